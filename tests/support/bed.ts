@@ -1,0 +1,162 @@
+// One Pulumi project in a temporary folder: the real CLI, a file backend, and the stand-in provider and AWS.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { Aws, listen } from "./aws";
+import { REGION } from "./cloud-model";
+import { PROVIDER_VERSION, providerHost, serveProgram } from "./grpc";
+import { pulumiCli, root } from "./tools";
+
+/** Runs a program without blocking this process, which serves the stand-ins. */
+export async function exec(command, args, options) {
+  const child = spawn(command, args, { stdio: ["ignore", "pipe", "pipe"], ...options });
+  const result = { code: 0, output: "", stdout: "" };
+  child.stdout.on("data", (chunk) => (result.stdout += chunk));
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (result.output += chunk));
+  [result.code] = await once(child, "close");
+  return result;
+}
+
+export function succeeded(result) {
+  if (result.code !== 0) throw new Error(`Exit code ${result.code}:\n${result.output}`);
+  return result;
+}
+
+/** Saves the state once, at the end. After each step, the file backend takes time quadratic in the resources. */
+export const ONE_CHECKPOINT = { PULUMI_EXPERIMENTAL: "true", PULUMI_SKIP_CHECKPOINTS: "true" };
+
+const uncoloured = (message) => message.replace(/<\{%.*?%\}>/g, "").trim();
+
+export class Bed {
+  dir = mkdtempSync(join(tmpdir(), "capacity-guard-"));
+  aws = new Aws();
+  providers = providerHost(this.aws);
+  env = {};
+
+  async start({ stack = "dev", env = {} } = {}) {
+    await this.aws.start();
+    // Built from nothing, so that no login or credential of the user's can leak in.
+    this.env = {
+      PATH: [dirname(process.execPath), dirname(pulumiCli()), process.env.PATH].join(delimiter),
+      HOME: this.dir,
+      PULUMI_HOME: join(this.dir, ".pulumi-home"),
+      PULUMI_BACKEND_URL: `file://${this.dir}`,
+      PULUMI_CONFIG_PASSPHRASE: "test",
+      PULUMI_SKIP_UPDATE_CHECK: "true",
+      PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION: "true",
+      PULUMI_IGNORE_AMBIENT_PLUGINS: "true",
+      PULUMI_DEBUG_COMMANDS: "true",
+      AWS_ACCESS_KEY_ID: "AKIDDEFAULT",
+      AWS_SECRET_ACCESS_KEY: "SECRET-default",
+      AWS_REGION: REGION,
+      AWS_ENDPOINT_URL: this.aws.url,
+      AWS_EC2_METADATA_DISABLED: "true",
+      STAND_IN_PROVIDER_PORT: String(await listen(this.providers)),
+      ...env,
+    };
+    this.installPlugin("analyzer-policy", "1.0.0", "policy-launcher.sh");
+    this.installPlugin("resource-aws", PROVIDER_VERSION, "provider.mjs");
+    this.installPlugin("resource-aws-native", PROVIDER_VERSION, "provider.mjs");
+    this.write("Pulumi.yaml", "name: shop\nruntime: nodejs\n");
+    succeeded(await this.pulumi(["stack", "init", stack]));
+    return this;
+  }
+
+  installPlugin(name, version, script) {
+    const launcher = `#!/bin/sh\nexec "${join(__dirname, "plugins", script)}" "$@"\n`;
+    this.write(`.pulumi-home/plugins/${name}-v${version}/pulumi-${name}`, launcher, 0o755);
+  }
+
+  stop() {
+    this.aws.stop();
+    this.providers.close();
+    rmSync(this.dir, { recursive: true, force: true });
+  }
+
+  write(name, content, mode = 0o644) {
+    const path = join(this.dir, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content), { mode });
+    return path;
+  }
+
+  pulumi(args, env = {}) {
+    return exec(pulumiCli(), [...args, "--non-interactive"], { cwd: this.dir, env: { ...this.env, ...env } });
+  }
+
+  /** Deploys with no policy pack. */
+  async deploy(program, options = {}) {
+    return succeeded(await this.up(program, { ...options, env: { ...ONE_CHECKPOINT, ...options.env }, pack: null }));
+  }
+
+  preview(program, options = {}) {
+    return this.run(["preview"], program, options);
+  }
+
+  up(program, options = {}) {
+    return this.run(["up", "--yes", "--skip-preview"], program, options);
+  }
+
+  async run(command, program, { pack = root, config = undefined, flags = [], env = {} }) {
+    const host = await serveProgram(program);
+    const log = join(this.dir, "events.jsonl");
+    rmSync(log, { force: true });
+    const args = [...command, ...flags, `--client=127.0.0.1:${host.port}`, "--event-log", log, "--color=never"];
+    if (pack) args.push("--policy-pack", pack);
+    if (config)
+      args.push("--policy-pack-config", typeof config === "string" ? config : this.write("policy.json", config));
+    this.aws.calls = [];
+    const started = performance.now();
+    const result = await this.pulumi(args, env);
+    const milliseconds = performance.now() - started;
+    host.stop();
+    const lines = existsSync(log) ? readFileSync(log, "utf8").split("\n") : [];
+    const events = lines.filter(Boolean).map((line) => JSON.parse(line));
+    const findings = events
+      .filter((event) => event.policyEvent)
+      .map(({ policyEvent: { resourceUrn, policyName, enforcementLevel, message }, sequence }) => ({
+        name: resourceUrn.split("::").slice(3).join("::"),
+        policy: policyName,
+        level: enforcementLevel,
+        message: uncoloured(message),
+        sequence,
+      }));
+    /** The messages of one policy about one resource. */
+    const about = (name, policy = "no-shrink-below-live") =>
+      findings
+        .filter((finding) => finding.name === name && finding.policy === policy)
+        .map((finding) => finding.message)
+        .join("\n");
+    const flagged = (policy = "no-shrink-below-live") =>
+      findings
+        .filter((finding) => finding.policy === policy)
+        .map((finding) => finding.name)
+        .sort();
+    const warnings = result.output.split("\n").filter((line) => line.includes("capacity-guard: "));
+    return { ...result, milliseconds, events, findings, about, flagged, warnings };
+  }
+
+  async state() {
+    return JSON.parse(succeeded(await this.pulumi(["stack", "export"])).stdout);
+  }
+
+  async setState(state) {
+    succeeded(await this.pulumi(["stack", "import", "--force", "--file", this.write("state.json", state)]));
+  }
+
+  /** Puts a shell script in the way of the `pulumi` that the pack starts. Returns the environment for the run. */
+  interceptCli(script) {
+    const path = this.write("intercept/pulumi", `#!/bin/sh\n${script}\nexec "${pulumiCli()}" "$@"\n`, 0o755);
+    return { PATH: dirname(path) + delimiter + this.env.PATH };
+  }
+}
+
+/** A bed for the enclosing `describe`. */
+export function useBed() {
+  const bed = new Bed();
+  before(() => bed.start());
+  after(() => bed.stop());
+  return bed;
+}

@@ -1,0 +1,61 @@
+// What the stand-in AWS holds, and AWS's own rules for resizing a group.
+export const ACCOUNT = "111111111111";
+export const REGION = "us-east-1";
+
+export class CloudModel {
+  /** Auto Scaling groups. `owner` is the logical name of the Pulumi resource that made one. */
+  groups = new Map();
+  /** The provider's view of every resource, by place and id. */
+  resources = new Map();
+  /** The first size request for each owner since it was last scaled. */
+  sent = new Map();
+  /** The lowest capacity that each owner has passed through since it was last scaled. */
+  lowest = new Map();
+
+  add({ account = ACCOUNT, region = REGION, tags = {}, owner = undefined, ...group }) {
+    const key = `${account}/${region}/${group.name}`;
+    if (this.groups.has(key)) throw new Error(`AlreadyExists: ${group.name}`);
+    const added = { account, region, tags, owner: owner ?? group.name, key, ...group };
+    this.groups.set(key, added);
+    return added;
+  }
+
+  remove(group) {
+    this.groups.delete(group.key);
+    this.watch(group.owner);
+  }
+
+  /** UpdateAutoScalingGroup and UpdateNodegroupConfig: a desired size must fit; without one, the bounds clamp it. */
+  resize(group, request) {
+    if (!this.sent.has(group.owner)) this.sent.set(group.owner, request);
+    const { min = group.min, max = group.max, desired } = request;
+    if (min > max || desired < min || desired > max) throw new Error("ValidationError: sizes are out of bounds");
+    Object.assign(group, request, { desired: desired ?? Math.min(Math.max(group.desired, min), max), eks: undefined });
+    this.watch(group.owner);
+  }
+
+  /** An autoscaler at work. `eks` gives the figures that DescribeNodegroup still reports, when it lags. */
+  scale(owner, desired, rest = {}) {
+    Object.assign(this.of(owner), { desired, ...rest });
+    this.lowest.set(owner, desired);
+    this.sent.delete(owner);
+  }
+
+  of(owner) {
+    return [...this.groups.values()].findLast((group) => group.owner === owner);
+  }
+
+  size(owner) {
+    return this.of(owner)?.desired;
+  }
+
+  watch(owner) {
+    if (this.lowest.has(owner)) this.lowest.set(owner, Math.min(this.lowest.get(owner), this.size(owner) ?? 0));
+  }
+}
+
+/** The sizes that the EKS API gives for the node group behind an Auto Scaling group. */
+export function scalingConfig(group) {
+  const { min, max, desired } = { ...group, ...group.eks };
+  return { minSize: min, maxSize: max, desiredSize: desired };
+}

@@ -1,0 +1,82 @@
+// Serves the stand-in provider and inline programs to the real engine.
+import * as grpc from "@grpc/grpc-js";
+import { LanguageServer } from "@pulumi/pulumi/automation/server";
+import { LanguageRuntimeService } from "@pulumi/pulumi/proto/language_grpc_pb";
+import { ResourceProviderService } from "@pulumi/pulumi/proto/provider_grpc_pb";
+import { Struct } from "google-protobuf/google/protobuf/struct_pb";
+import { createServer } from "node:net";
+import { promisify } from "node:util";
+import manifest from "../../package.json";
+import { Provider } from "./provider";
+
+export const PROVIDER_VERSION = manifest.devDependencies["@pulumi/aws"];
+
+const from = (struct) => struct?.toJavaScript() ?? {};
+const to = (object) => Struct.fromJavaScript(JSON.parse(JSON.stringify(object)));
+
+async function serve(service, implementation) {
+  const server = new grpc.Server({ "grpc.max_receive_message_length": -1 });
+  server.addService(service, implementation);
+  const port = await promisify(server.bindAsync.bind(server))("127.0.0.1:0", grpc.ServerCredentials.createInsecure());
+  return { port, stop: () => server.forceShutdown() };
+}
+
+export const serveProgram = (program) => serve(LanguageRuntimeService, new LanguageServer(async () => void program()));
+
+// The raw service, because the SDK's provider host hides `preview` and `ignoreChanges`.
+function providerService(provider) {
+  const methods = {
+    getPluginInfo: (_, reply) => reply.setVersion(PROVIDER_VERSION),
+    cancel() {},
+    checkConfig: (request, reply) => reply.setInputs(request.getNews()),
+    diffConfig(request, reply) {
+      const moved = from(request.getOlds()).region !== from(request.getNews()).region;
+      if (moved) reply.setChanges(2).setReplacesList(["region"]);
+    },
+    configure(request, reply) {
+      provider.configure(from(request.getArgs()));
+      reply.setSupportspreview(true);
+    },
+    check: (r, reply) => reply.setInputs(to(provider.check(r.getUrn(), from(r.getOlds()), from(r.getNews())))),
+    diff(r, reply) {
+      const states = [r.getOldInputs(), r.getOlds(), r.getNews()].map(from);
+      const diff = provider.diff(r.getUrn(), ...states, r.getIgnorechangesList());
+      reply.setChanges(diff.changed ? 2 : 1).setReplacesList(diff.replaces);
+      reply.setDeletebeforereplace(diff.deleteBeforeReplace);
+    },
+    create(r, reply) {
+      const { id, outputs } = provider.create(r.getUrn(), from(r.getProperties()), r.getPreview());
+      reply.setId(id).setProperties(to(outputs));
+    },
+    update(r, reply) {
+      const states = [r.getOlds(), r.getNews()].map(from);
+      reply.setProperties(
+        to(provider.update(r.getUrn(), r.getId(), ...states, r.getIgnorechangesList(), r.getPreview())),
+      );
+    },
+    read(r, reply) {
+      const outputs = provider.read(r.getUrn(), r.getId(), from(r.getProperties()));
+      if (!outputs) return;
+      reply.setId(r.getId()).setProperties(to(outputs));
+      reply.setInputs(to(provider.refreshedInputs(from(r.getInputs()), outputs)));
+    },
+    delete: (r) => provider.delete(r.getId(), from(r.getProperties())),
+  };
+  const handler = (name) => (call, callback) => {
+    try {
+      const reply = new ResourceProviderService[name].responseType();
+      methods[name](call.request, reply);
+      callback(null, reply);
+    } catch (error) {
+      callback(error);
+    }
+  };
+  return Object.fromEntries(Object.keys(methods).map((name) => [name, handler(name)]));
+}
+
+/** Each connection from plugins/provider.mjs gets a provider of its own, which lives as long as that plugin process. */
+export const providerHost = (aws) =>
+  createServer(async (socket) => {
+    const { port, stop } = await serve(ResourceProviderService, providerService(new Provider(aws)));
+    socket.on("error", stop).on("close", stop).resume().write(`${port}\n`);
+  });

@@ -1,0 +1,45 @@
+// Real @pulumi/aws resources, with the required properties that do not matter filled in.
+import * as aws from "@pulumi/aws";
+import * as pulumi from "@pulumi/pulumi";
+
+export const POLICY = "no-shrink-below-live";
+export const NODE_GROUP = "aws:eks/nodeGroup:NodeGroup";
+export const ASG = "aws:autoscaling/group:Group";
+export const ignoreSize = { ignoreChanges: ["scalingConfig.desiredSize"] };
+export const ignoreCapacity = { ignoreChanges: ["desiredCapacity"] };
+
+export const nodeGroupDefaults = {
+  clusterName: "main",
+  nodeRoleArn: "arn:aws:iam::111111111111:role/nodes",
+  subnetIds: ["subnet-a", "subnet-b"],
+};
+
+export function nodeGroup(name, { min = 1, max = 20, desired = 2, ...props } = {}, opts = {}) {
+  const scalingConfig = { minSize: min, maxSize: max, desiredSize: desired };
+  return new aws.eks.NodeGroup(name, { ...nodeGroupDefaults, scalingConfig, ...props }, opts);
+}
+
+/** `desired: null` leaves the desired capacity out. */
+export function asg(name, { min = 1, max = 20, desired = 2, ...props } = {}, opts = {}) {
+  return new aws.autoscaling.Group(
+    name,
+    { minSize: min, maxSize: max, desiredCapacity: desired ?? undefined, ...props },
+    opts,
+  );
+}
+
+export const resource = (type, name, props, opts = {}) => new pulumi.CustomResource(type, name, props, opts);
+
+/** The options for a child of a component, such as `under("eks:index:Cluster", "name")`. */
+export const under = (type, name, opts = {}) => ({ parent: new pulumi.ComponentResource(type, name, {}, opts) });
+
+/** A value that a preview cannot know, as if it came from a resource that is yet to be created. */
+export const later = (value) => pulumi.output(pulumi.runtime.isDryRun() ? pulumi.unknown : value);
+
+export const urnOf = (type, name) => `urn:pulumi:dev::shop::${type}::${name}`;
+
+/** A policy config that turns on these policies alone. */
+export const only = (policy, options = {}) => ({
+  all: "disabled",
+  [policy]: { enforcementLevel: "mandatory", ...options },
+});

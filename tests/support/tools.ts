@@ -1,0 +1,62 @@
+// Finds the programs that the tests need, and installs the missing ones under .cache/.
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+
+export const root = resolve(__dirname, "../..");
+export const cache = join(root, ".cache");
+
+const onPath = (name) =>
+  process.env.PATH.split(delimiter)
+    .map((dir) => join(dir, name))
+    .find(existsSync);
+const run = (command, ...args) => execFileSync(command, args, { stdio: ["ignore", "pipe", "pipe"] });
+
+function fromConda(folder, ...packages) {
+  const conda = ["micromamba", "mamba", "conda"].find(onPath);
+  if (!conda) throw new Error("no micromamba, mamba or conda on PATH");
+  run(conda, "create", "-y", "-q", "-p", folder, "--override-channels", "-c", "conda-forge", ...packages);
+}
+
+function findOrInstall(name, installers) {
+  const folder = join(cache, name);
+  const installed = join(folder, "bin", name);
+  const found = onPath(name) ?? [installed].find(existsSync);
+  if (found) return found;
+  mkdirSync(cache, { recursive: true });
+  const failures = [];
+  for (const [source, install] of Object.entries(installers)) {
+    console.error(`Installing ${name} from ${source} into .cache/ ...`);
+    try {
+      install(folder);
+      if (existsSync(installed)) return installed;
+      throw new Error("the program is missing after the install");
+    } catch (error) {
+      failures.push(`  ${source}: ${error.message.split("\n")[0]}`);
+      rmSync(folder, { recursive: true, force: true });
+    }
+  }
+  throw new Error(`Could not install ${name}. Put it on PATH and run again.\n${failures.join("\n")}`);
+}
+
+export const pulumiCli = () =>
+  findOrInstall("pulumi", {
+    "conda-forge": (folder) => fromConda(folder, "pulumi-core"),
+    npm: (folder) => {
+      // The package is a launcher: its first run downloads the CLI to $PULUMI_HOME/versions/<version>.
+      run("npm", "install", "--prefix", folder, "pulumi");
+      const env = { ...process.env, PULUMI_HOME: folder, PULUMI_SKIP_UPDATE_CHECK: "true" };
+      execFileSync(join(folder, "node_modules/.bin/pulumi"), ["version"], { env, stdio: "pipe" });
+      const [version] = readdirSync(join(folder, "versions"));
+      symlinkSync(join(folder, "versions", version, "bin"), join(folder, "bin"));
+    },
+  });
+
+export const motoServer = () =>
+  findOrInstall("moto_server", {
+    "conda-forge": (folder) => fromConda(folder, "moto"),
+    "a Python venv": (folder) => {
+      run("python3", "-m", "venv", folder);
+      run(join(folder, "bin/pip"), "install", "moto[server]");
+    },
+  });
