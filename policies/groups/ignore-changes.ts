@@ -1,0 +1,31 @@
+// Which ignoreChanges entries protect a size. The engine parses a path grammar, but the provider compares strings.
+
+const parentOf = (path: string) => path.split(".")[0] ?? path;
+
+export const protects = (ignoreChanges: string[], path: string): boolean =>
+  ignoreChanges.includes(path) || ignoreChanges.includes(parentOf(path));
+
+/** The entries that look meant for `path` and do not protect it, each with the reason. */
+export function nearMisses(ignoreChanges: string[], path: string): { entry: string; why: string }[] {
+  if (protects(ignoreChanges, path)) return [];
+  const [whole, parent, leaf] = [path, parentOf(path), path.split(".").at(-1) ?? path].map(letters);
+  return ignoreChanges
+    .filter((entry) => [whole, parent, leaf, `${parent}*`, `*${leaf}`, "*"].includes(letters(entry)))
+    .map((entry) => ({ entry, why: whyItFails(entry, path) }));
+}
+
+const letters = (path: string) => path.toLowerCase().replace(/\[\*\](?=.)|[^a-z*]/g, "");
+
+function whyItFails(entry: string, path: string): string {
+  const reasons = [
+    /\s/.test(entry) && "Pulumi does not trim spaces from a path",
+    entry.includes("_") && "a path is camelCase in every language, Python too",
+    /\[\d+\]|\.\d|\[\*\]./.test(entry) && `${parentOf(path)} is not a list in Pulumi, so it takes no index`,
+    /(^|\.)[A-Z]|size|config|capacity/.test(entry.replace(/_[a-z]/g, "")) && "a path is case-sensitive",
+    path.includes(".") && /^\W*desired/i.test(entry) && `the size is nested inside ${parentOf(path)}`,
+  ].filter(Boolean);
+  if (reasons.length > 0) return reasons.join(", and ");
+  return /[*"]/.test(entry)
+    ? "the engine understands it but the provider matches exact strings, so it stops protecting after the next update"
+    : "it is not spelt as the property is";
+}

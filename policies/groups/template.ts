@@ -1,0 +1,53 @@
+// Turns the text of a CloudFormation template into data.
+import type * as Yaml from "yaml";
+import { isObject, type Props, remember } from "../resource";
+
+export type Template = { document: Props } | { refusal: string };
+
+const MAX_BYTES = 1024 * 1024;
+export const ASG_TYPE = "AWS::AutoScaling::AutoScalingGroup";
+
+const parsed = new Map<string, Template>();
+
+export function parseTemplate(body: string): Template {
+  if (Buffer.byteLength(body) > MAX_BYTES) return { refusal: "its template is over CloudFormation's limit of 1 MB" };
+  if (!body.includes(ASG_TYPE)) return { document: {} };
+  return remember(parsed, body, () => {
+    try {
+      const document = parseJson(body) ?? parseYaml(body);
+      return { document: isObject(document) ? document : {} };
+    } catch (error) {
+      // The parser's own message quotes the template, which may be a secret.
+      if (String(error).includes("Excessive alias count")) return { refusal: "its template has runaway YAML aliases" };
+      const line = (error as Yaml.YAMLError).linePos?.[0].line;
+      return { refusal: `its template is not valid YAML or JSON${line ? ` (line ${line})` : ""}` };
+    }
+  });
+}
+
+function parseJson(body: string): unknown {
+  try {
+    return JSON.parse(body);
+  } catch {
+    return undefined;
+  }
+}
+
+function parseYaml(body: string): unknown {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- most stacks never need it, and loading takes 50 ms
+  const yaml = require("yaml") as typeof Yaml;
+  // The check for duplicate keys takes quadratic time.
+  const document = yaml.parseDocument(body, { uniqueKeys: false, merge: true, logLevel: "silent" });
+  if (document.errors[0]) throw document.errors[0];
+  // Spell each short intrinsic in its long form: `!Ref Size` is `{ Ref: Size }`.
+  const lengthen = (_: unknown, node: Yaml.Scalar | Yaml.YAMLMap | Yaml.YAMLSeq) => {
+    if (!node.tag?.startsWith("!")) return undefined;
+    const long = new yaml.YAMLMap();
+    long.set(node.tag === "!Ref" ? "Ref" : `Fn::${node.tag.slice(1)}`, node);
+    long.anchor = node.anchor;
+    node.tag = node.anchor = undefined;
+    return long;
+  };
+  yaml.visit(document, { Value: lengthen });
+  return document.toJS();
+}
