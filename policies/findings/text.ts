@@ -1,0 +1,18 @@
+// Names and reasons come from users, and go to terminals, CI logs and Markdown. They must stay plain text in each.
+
+const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+/**
+ * One line of JSON that is safe to print: without control characters, line breaks or reordering marks, and without
+ * `<{%`, which Pulumi reads as a colour directive, or `##[`, which CI runners read as a command.
+ */
+export const quote = (value: unknown): string =>
+  (JSON.stringify(value) ?? "undefined").replace(
+    /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|(?<=<)\{(?=%)|(?<=##)\[/g,
+    escape,
+  );
+
+export const markdown = (text: string): string =>
+  text
+    .replace(/[\\`*_[\]<>|&~#!@$:]|(?<=www)\./gi, (character) => `&#${character.charCodeAt(0)};`)
+    .replace(/\r\n?|\n/g, "<br>");
