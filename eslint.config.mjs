@@ -12,7 +12,10 @@ export default tseslint.config(
     rules: { "@typescript-eslint/switch-exhaustiveness-check": "error" },
   },
   {
-    files: ["**/*.mjs"],
-    languageOptions: { globals: { process: "readonly", console: "readonly", fetch: "readonly" } },
+    files: ["**/*.{mjs,cjs}"],
+    languageOptions: {
+      globals: { process: "readonly", console: "readonly", require: "readonly", setInterval: "readonly" },
+    },
   },
+  { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
 );

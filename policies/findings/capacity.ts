@@ -116,7 +116,7 @@ function explain(assessment: Assessment, outcome: Blocking, live: Sizes, unit?: 
     case "replacement":
       return [what, `${replaced}, and the new group starts at ${outcome.size}.`, fixes];
     case "delete-first":
-      return [what, `${replaced}, and the old group is deleted before the new one is created.`, fixes];
+      return [what, `${replaced}, and the old group has to be deleted before the new one is created.`, fixes];
   }
 }
 

@@ -3,6 +3,7 @@ import { NodeHttpHandler } from "@smithy/node-http-handler";
 import type { HttpsProxyAgent as ProxyAgent } from "https-proxy-agent";
 import { readFile } from "node:fs/promises";
 import { BlockList, isIP } from "node:net";
+import { checkServerIdentity, type PeerCertificate } from "node:tls";
 import type { Network } from "./access";
 import { Fault } from "./faults";
 
@@ -20,10 +21,13 @@ export async function transportFor(network: Network): Promise<Handler> {
 
   const { HttpProxyAgent } = await import("http-proxy-agent");
   const { HttpsProxyAgent } = await import("https-proxy-agent");
-  // The agent applies its own TLS options to the proxy only, not to the server behind it.
+  // The agent applies its own TLS options to the proxy only, not to the server behind it, and it forgets that
+  // server's address when it is an IP.
   class Tunnel extends HttpsProxyAgent<string> {
     override connect(...[request, options]: Parameters<ProxyAgent<string>["connect"]>) {
-      return super.connect(request, { ...options, ...tls });
+      const identify = (_: string, certificate: PeerCertificate) =>
+        checkServerIdentity(options.host ?? "", certificate);
+      return super.connect(request, { ...options, ...tls, ...{ checkServerIdentity: identify } });
     }
   }
   const proxied = new NodeHttpHandler({

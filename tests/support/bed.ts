@@ -6,7 +6,8 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { Aws, listen } from "./aws";
 import { REGION } from "./cloud-model";
-import { PROVIDER_VERSION, providerHost, serveProgram } from "./grpc";
+import { providerHost, serveProgram } from "./grpc";
+import { PROVIDER_VERSION } from "./programs";
 import { pulumiCli, root } from "./tools";
 
 /** Runs a program without blocking this process, which serves the stand-ins. */
@@ -82,6 +83,14 @@ export class Bed {
     return path;
   }
 
+  has(name) {
+    return existsSync(join(this.dir, name));
+  }
+
+  read(name) {
+    return readFileSync(join(this.dir, name), "utf8");
+  }
+
   pulumi(args, env = {}) {
     return exec(pulumiCli(), [...args, "--non-interactive"], { cwd: this.dir, env: { ...this.env, ...env } });
   }
@@ -99,11 +108,12 @@ export class Bed {
     return this.run(["up", "--yes", "--skip-preview"], program, options);
   }
 
-  async run(command, program, { pack = root, config = undefined, flags = [], env = {} }) {
+  async run(command, program, { pack = root, config = undefined, flags = [], env = {}, logEvents = true }) {
     const host = await serveProgram(program);
     const log = join(this.dir, "events.jsonl");
     rmSync(log, { force: true });
-    const args = [...command, ...flags, `--client=127.0.0.1:${host.port}`, "--event-log", log, "--color=never"];
+    const args = [...command, ...flags, `--client=127.0.0.1:${host.port}`, "--color=never"];
+    if (logEvents) args.push("--event-log", log);
     if (pack) args.push("--policy-pack", pack);
     if (config)
       args.push("--policy-pack-config", typeof config === "string" ? config : this.write("policy.json", config));

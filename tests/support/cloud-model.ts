@@ -50,7 +50,10 @@ export class CloudModel {
   }
 
   watch(owner) {
-    if (this.lowest.has(owner)) this.lowest.set(owner, Math.min(this.lowest.get(owner), this.size(owner) ?? 0));
+    if (!this.lowest.has(owner)) return;
+    // During a replacement an owner has two groups.
+    const sizes = [...this.groups.values()].filter((group) => group.owner === owner).map((group) => group.desired);
+    this.lowest.set(owner, Math.min(this.lowest.get(owner), Math.max(0, ...sizes)));
   }
 }
 

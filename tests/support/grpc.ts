@@ -6,10 +6,8 @@ import { ResourceProviderService } from "@pulumi/pulumi/proto/provider_grpc_pb";
 import { Struct } from "google-protobuf/google/protobuf/struct_pb";
 import { createServer } from "node:net";
 import { promisify } from "node:util";
-import manifest from "../../package.json";
+import { PROVIDER_VERSION } from "./programs";
 import { Provider } from "./provider";
-
-export const PROVIDER_VERSION = manifest.devDependencies["@pulumi/aws"];
 
 const from = (struct) => struct?.toJavaScript() ?? {};
 const to = (object) => Struct.fromJavaScript(JSON.parse(JSON.stringify(object)));
@@ -21,7 +19,13 @@ async function serve(service, implementation) {
   return { port, stop: () => server.forceShutdown() };
 }
 
-export const serveProgram = (program) => serve(LanguageRuntimeService, new LanguageServer(async () => void program()));
+export async function serveProgram(program) {
+  // The SDK keeps a stack trace for each of its promises, which under ts-node costs more than the engine's whole run.
+  const { stackTraceLimit, prepareStackTrace } = Error;
+  Object.assign(Error, { stackTraceLimit: 0, prepareStackTrace: undefined });
+  const { port, stop } = await serve(LanguageRuntimeService, new LanguageServer(async () => void program()));
+  return { port, stop: () => [stop(), Object.assign(Error, { stackTraceLimit, prepareStackTrace })] };
+}
 
 // The raw service, because the SDK's provider host hides `preview` and `ignoreChanges`.
 function providerService(provider) {
@@ -41,7 +45,10 @@ function providerService(provider) {
     diff(r, reply) {
       const states = [r.getOldInputs(), r.getOlds(), r.getNews()].map(from);
       const diff = provider.diff(r.getUrn(), ...states, r.getIgnorechangesList());
-      reply.setChanges(diff.changed ? 2 : 1).setReplacesList(diff.replaces);
+      reply
+        .setChanges(diff.changed.length > 0 ? 2 : 1)
+        .setDiffsList(diff.changed)
+        .setReplacesList(diff.replaces);
       reply.setDeletebeforereplace(diff.deleteBeforeReplace);
     },
     create(r, reply) {

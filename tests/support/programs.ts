@@ -1,6 +1,7 @@
 // Real @pulumi/aws resources, with the required properties that do not matter filled in.
 import * as aws from "@pulumi/aws";
 import * as pulumi from "@pulumi/pulumi";
+import manifest from "../../package.json";
 
 export const POLICY = "no-shrink-below-live";
 export const NODE_GROUP = "aws:eks/nodeGroup:NodeGroup";
@@ -28,7 +29,11 @@ export function asg(name, { min = 1, max = 20, desired = 2, ...props } = {}, opt
   );
 }
 
-export const resource = (type, name, props, opts = {}) => new pulumi.CustomResource(type, name, props, opts);
+export const PROVIDER_VERSION = manifest.devDependencies["@pulumi/aws"];
+
+/** A resource of any type, with its props as they are. It shares the default provider of the real ones. */
+export const resource = (type, name, props, opts = {}) =>
+  new pulumi.CustomResource(type, name, props, { version: PROVIDER_VERSION, ...opts });
 
 /** The options for a child of a component, such as `under("eks:index:Cluster", "name")`. */
 export const under = (type, name, opts = {}) => ({ parent: new pulumi.ComponentResource(type, name, {}, opts) });

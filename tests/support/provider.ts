@@ -13,7 +13,9 @@ const withoutDefaults = (props) => JSON.parse(JSON.stringify(props, (k, v) => (k
 const parseUrn = (urn) => ({ type: urn.split("::")[2].split("$").pop(), owner: urn.split("::").slice(3).join("::") });
 
 function differs(path, olds, news) {
-  const [before, after] = [olds, news].map((props) => get(props, path) ?? undefined);
+  const [before, after] = [olds, news]
+    .map((props) => get(props, path))
+    .map((value) => (value === null || value?.length === 0 ? undefined : value));
   return path === "subnetIds" && Array.isArray(after)
     ? !isDeepStrictEqual(before.toSorted(), after.toSorted())
     : !isDeepStrictEqual(before, after);
@@ -63,7 +65,7 @@ export class Provider {
     const replaces = replacedBy.filter((path) => differs(path, olds, planned)).map((path) => path.split(".")[0]);
     const keepsExplicitName = nameKey in news && news.__defaults?.length === 0 && news[nameKey] === olds[nameKey];
     return {
-      changed: replaces.length > 0 || keys.some((key) => differs(key, olds, planned)),
+      changed: [...new Set([...replaces, ...keys.filter((key) => differs(key, olds, planned))])],
       replaces,
       deleteBeforeReplace: replaces.length > 0 && keepsExplicitName,
     };

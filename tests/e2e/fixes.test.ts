@@ -1,0 +1,157 @@
+// Each kind of fix: a case is blocked with that advice, the advice is applied, and the block clears.
+import assert from "node:assert/strict";
+import { succeeded, useBed } from "../support/bed";
+import { asg, ignoreCapacity, ignoreSize, nodeGroup, only, POLICY, under } from "../support/programs";
+
+const hook = { initialLifecycleHooks: [{ name: "warm", lifecycleTransition: "autoscaling:EC2_INSTANCE_LAUNCHING" }] };
+const large = { instanceTypes: ["m5.large"] };
+
+/** What the eks components do with ignoreScalingChanges, and what a transform on them does. */
+const inside = (type, make, ignore) => ({
+  before: (name) => make(name, {}, under(type, name)),
+  fixed: (name) => make(name, {}, { ...under(type, name), ...ignore }),
+});
+const transform = ({ props, opts }) => ({ props, opts: { ...opts, ...ignoreSize } });
+
+const cases = {
+  "node-group": {
+    before: nodeGroup,
+    advice: /Fix: add "scalingConfig.desiredSize" to the resource's ignoreChanges option\.\n/,
+    fixed: (name) => nodeGroup(name, {}, ignoreSize),
+  },
+  group: {
+    before: asg,
+    advice: /Fix: add "desiredCapacity" to the resource's ignoreChanges option\.\n/,
+    fixed: (name) => asg(name, {}, ignoreCapacity),
+  },
+  managed: {
+    ...inside("eks:index:ManagedNodeGroup", nodeGroup, ignoreSize),
+    advice: /Fix: set ignoreScalingChanges: true on the eks.ManagedNodeGroup/,
+  },
+  v2: {
+    ...inside("eks:index:NodeGroupV2", asg, ignoreCapacity),
+    advice: /Fix: set ignoreScalingChanges: true on the eks.NodeGroupV2/,
+  },
+  "default-group": {
+    ...inside("eks:index:Cluster", asg, ignoreCapacity),
+    advice: /Fix: set nodeGroupOptions: \{ ignoreScalingChanges: true \} on the eks.Cluster/,
+  },
+  "old-managed": {
+    before: (name) => nodeGroup(name, {}, under("eks:index:Cluster", name)),
+    advice: /Fix: add "scalingConfig.desiredSize" .* through the eks.Cluster's transforms option/,
+    fixed: (name) => nodeGroup(name, {}, under("eks:index:Cluster", name, { transforms: [transform] })),
+  },
+  "low-max": {
+    before: (name) => asg(name, {}, ignoreCapacity),
+    edit: (name) => asg(name, { max: 5 }, ignoreCapacity),
+    advice: /from 10 nodes to 5[^]*Fix: raise maxSize to at least 10\.\n/,
+    fixed: (name) => asg(name, { max: 10 }, ignoreCapacity),
+  },
+  replaced: {
+    before: nodeGroup,
+    edit: (name) => nodeGroup(name, large),
+    advice: /replaced \(instanceTypes\), and the new group starts at 2.\nFix: set scalingConfig.desiredSize to 10/,
+    fixed: (name) => nodeGroup(name, { ...large, desired: 10 }),
+  },
+  "named-and-replaced": {
+    before: (name) => asg(name, { name, desired: 10 }),
+    edit: (name) => asg(name, { name, desired: 10, ...hook }),
+    advice: /from 10 nodes to 0[^]*Fix: remove the explicit name so that the new group can be created first\.\n/,
+    fixed: (name) => asg(name, { desired: 10, ...hook }),
+  },
+  "deleted-first": {
+    before: (name) => asg(name, { desired: 10 }),
+    edit: (name) => asg(name, { desired: 10, ...hook }, { deleteBeforeReplace: true }),
+    advice: /Fix: remove the deleteBeforeReplace option\.\n/,
+    fixed: (name) => asg(name, { desired: 10, ...hook }),
+  },
+  unit: {
+    before: (name) => asg(name, { desired: null }),
+    edit: (name) => asg(name, { desired: null, desiredCapacityType: "vcpu" }),
+    advice: /Fix: keep desiredCapacityType as "units"/,
+    fixed: (name) => asg(name, { desired: null, desiredCapacityType: "units" }),
+  },
+  "desired-under-min": {
+    before: nodeGroup,
+    edit: (name) => nodeGroup(name, { min: 12 }),
+    advice: /AWS would refuse[^]*Fix: set scalingConfig.desiredSize to 12\.\n/,
+    fixed: (name) => nodeGroup(name, { min: 12, desired: 12 }),
+  },
+};
+
+const ignoring = (props) => (name) => nodeGroup(name, props, ignoreSize);
+const refreshCases = {
+  stale: { before: ignoring({}), edit: ignoring({ max: 30 }), advice: /from 10 nodes to 2[^]*Fix: run with --refresh/ },
+  "min-over-stale": { before: ignoring({}), edit: ignoring({ min: 5 }), advice: /refuse[^]*Fix: run with --refresh/ },
+  "min-over-live": {
+    before: ignoring({}),
+    edit: ignoring({ min: 12 }),
+    advice:
+      /Fix: set the group's desired size to 12 in AWS \(aws eks update-nodegroup-config .*desiredSize=12\), and run with --refresh/,
+    inAws: 12,
+  },
+  "edited-and-not-ignored": {
+    before: nodeGroup,
+    edit: (name) => nodeGroup(name, { max: 30 }),
+    advice: /Fix: add "scalingConfig.desiredSize" to the resource's ignoreChanges option, and run with --refresh/,
+    fixed: ignoring({ max: 30 }),
+  },
+  "stale-and-low-max": {
+    before: ignoring({}),
+    edit: ignoring({ max: 5 }),
+    advice: /Fix: raise scalingConfig.maxSize to at least 10, and run with --refresh/,
+    fixed: ignoring({ max: 10 }),
+  },
+  "ignored-and-replaced": {
+    before: ignoring({}),
+    edit: ignoring(large),
+    advice: /Fix: set scalingConfig.desiredSize to 10 in the program, and run with --refresh/,
+    fixed: ignoring({ ...large, desired: 10 }),
+  },
+  "ignored-and-renamed": {
+    before: (name) => asg(name, { name: "old" }, ignoreCapacity),
+    edit: (name) => asg(name, { name: "new" }, ignoreCapacity),
+    advice: /Fix: set desiredCapacity to 10 in the program, and run with --refresh/,
+    fixed: (name) => asg(name, { name: "new", desired: 10 }, ignoreCapacity),
+  },
+};
+
+for (const [title, table, flags] of [
+  ["fixes in the program", cases, []],
+  ["fixes that need a refresh", refreshCases, ["--refresh"]],
+]) {
+  describe(title, () => {
+    const bed = useBed();
+    const entries = Object.entries(table);
+    const program = (pick) => () => entries.forEach(([name, entry]) => (pick(entry) ?? entry.before)(name));
+    const config = only(POLICY);
+    let blocked, cleared, applied;
+
+    before(async () => {
+      await bed.deploy(program(() => undefined));
+      entries.forEach(([name]) => bed.aws.scale(name, 10));
+      blocked = await bed.preview(
+        program((entry) => entry.edit),
+        { config },
+      );
+      entries.forEach(([name, { inAws }]) => inAws && bed.aws.scale(name, inAws));
+      const fixed = program((entry) => entry.fixed ?? entry.edit);
+      cleared = await bed.preview(fixed, { config, flags });
+      applied = await bed.up(fixed, { config, flags });
+    });
+
+    it("blocks first, and then lets the preview and the update through", () => {
+      assert.notEqual(blocked.code, 0);
+      succeeded(cleared);
+      succeeded(applied);
+    });
+
+    for (const [name, { advice }] of entries) {
+      it(name, () => {
+        assert.match(blocked.about(name), advice);
+        assert.equal(cleared.about(name), "");
+        assert.ok(bed.aws.lowest.get(name) >= 10);
+      });
+    }
+  });
+}

@@ -1,0 +1,119 @@
+// moto is an implementation of AWS that this project did not write, so it checks the code that reads AWS.
+import { AutoScaling } from "@aws-sdk/client-auto-scaling";
+import { EKS } from "@aws-sdk/client-eks";
+import { STS } from "@aws-sdk/client-sts";
+import * as aws from "@pulumi/aws";
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { createServer } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { listen } from "../support/aws";
+import { useBed } from "../support/bed";
+import { asg, nodeGroup, only, POLICY } from "../support/programs";
+import { motoServer } from "../support/tools";
+
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
+const role = (account) => `arn:aws:iam::${account}:role/deploy`;
+const [FIRST, SECOND, THIRD] = ["123456789012", "222222222222", "333333333333"];
+
+describe("against moto", () => {
+  const bed = useBed();
+  let moto, endpoint;
+
+  before(async function () {
+    this.timeout(900_000);
+    let program;
+    try {
+      program = motoServer();
+    } catch (error) {
+      if (process.env.CI) throw error;
+      console.error(`\n*** SKIPPING THE moto SUITE ***\n${error.message}\n`);
+      this.skip();
+    }
+    const probe = createServer();
+    const port = await listen(probe);
+    probe.close();
+    endpoint = `http://127.0.0.1:${port}`;
+    moto = spawn(program, ["-H", "127.0.0.1", "-p", `${port}`], { stdio: "ignore", env: bed.env });
+    for (let i = 0; !(await fetch(`${endpoint}/moto-api/`).catch(() => false)); i++) {
+      assert.ok(i < 300, "moto did not start");
+      await sleep(200);
+    }
+  });
+  after(() => moto?.kill());
+
+  const client = (credentials = { accessKeyId: "test", secretAccessKey: "test" }) => ({
+    endpoint,
+    region: "us-east-1",
+    credentials,
+  });
+
+  async function as(account) {
+    const { Credentials: c } = await new STS(client()).assumeRole({ RoleArn: role(account), RoleSessionName: "test" });
+    return client({ accessKeyId: c.AccessKeyId, secretAccessKey: c.SecretAccessKey, sessionToken: c.SessionToken });
+  }
+
+  async function createGroup(config, name, DesiredCapacity, tags = {}) {
+    const api = new AutoScaling(config);
+    await api.createLaunchConfiguration({
+      LaunchConfigurationName: name,
+      ImageId: "ami-12c6146b",
+      InstanceType: "t3.small",
+    });
+    await api.createAutoScalingGroup({
+      ...{ AutoScalingGroupName: name, LaunchConfigurationName: name, AvailabilityZones: ["us-east-1a"] },
+      ...{
+        MinSize: 0,
+        MaxSize: 20,
+        DesiredCapacity,
+        Tags: Object.entries(tags).map(([Key, Value]) => ({ Key, Value })),
+      },
+    });
+  }
+
+  it("reads groups by name, by tag and from EKS, through roles in three accounts", async () => {
+    const program = () => {
+      const through = (name, settings) => ({ provider: new aws.Provider(name, { region: "us-east-1", ...settings }) });
+      const own = through("own", { allowedAccountIds: [FIRST] });
+      asg("first", { name: "web" }, own);
+      asg(
+        "second",
+        { name: "web" },
+        through("one-role", { assumeRoles: [{ roleArn: role(SECOND), externalId: "id" }] }),
+      );
+      asg(
+        "third",
+        { name: "web" },
+        through("chain", { assumeRoles: [{ roleArn: role(SECOND) }, { roleArn: role(THIRD) }] }),
+      );
+      const assumeRoleWithWebIdentity = { roleArn: role(SECOND), webIdentityToken: "token" };
+      asg("by-token", { name: "api" }, through("token", { assumeRoleWithWebIdentity }));
+      asg("gone", { name: "gone" }, own);
+      ["tagged", "unbacked", "gone-too"].forEach((name) => nodeGroup(name, { nodeGroupName: name }, own));
+    };
+    await bed.deploy(program);
+
+    await createGroup(client(), "web", 3);
+    await createGroup(await as(SECOND), "web", 4);
+    await createGroup(await as(THIRD), "web", 5);
+    await createGroup(await as(SECOND), "api", 6);
+    await createGroup(client(), "backing", 7, { "eks:cluster-name": "main", "eks:nodegroup-name": "tagged" });
+    await createGroup(client(), "sibling", 9, { "eks:cluster-name": "other", "eks:nodegroup-name": "tagged" });
+    const eks = new EKS(client());
+    await eks.createCluster({ name: "main", roleArn: role(FIRST), resourcesVpcConfig: {} });
+    const scalingConfig = { minSize: 1, maxSize: 20, desiredSize: 8 };
+    await eks.createNodegroup({
+      clusterName: "main",
+      nodegroupName: "unbacked",
+      nodeRole: role(FIRST),
+      subnets: ["s"],
+      scalingConfig,
+    });
+
+    const run = await bed.preview(program, { config: only(POLICY), env: { AWS_ENDPOINT_URL: endpoint } });
+    const sizes = Object.fromEntries(
+      run.findings.map(({ name, message }) => [name, /runs (\d+) nodes/.exec(message)?.[1] ?? message]),
+    );
+    assert.deepEqual(sizes, { first: "3", second: "4", third: "5", "by-token": "6", tagged: "7", unbacked: "8" });
+  });
+});
