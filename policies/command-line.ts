@@ -17,7 +17,7 @@ export function parseCommandLine(args: string[], folder: string, mayRefresh: boo
   const patterns = (...flags: string[]) => words.filter((_, i) => flags.includes(words[i - 1] ?? "")).map(urnPattern);
   const replace = patterns("--replace", "--target-replace");
   const targets = patterns("--target", "-t", "--target-replace");
-  const flag = args.filter((arg) => /^(--refresh|-[a-z]*r[a-z]*)(=|$)/.test(arg)).at(-1);
+  const flag = args.filter((arg) => /^(--refresh|-[dfjy]*r[dfjy]*)(=|$)/.test(arg)).at(-1);
   return {
     folder,
     refresh: flag ? !/=(f|0)/i.test(flag) : mayRefresh ? undefined : false,

@@ -38,7 +38,8 @@ function checkResource(resource: Resource) {
   void prefetch(resource.provider);
   // `pulumi policy analyze` changes nothing, so a group that only its outputs name can wait too.
   if (isPreview() || (!stackName() && !subjects[0]?.type.locate(resource.props))) {
-    waiting.set(resource.urn, resource);
+    // A copy, so as not to keep the engine's whole request alive.
+    waiting.set(resource.urn, { ...resource });
     return [];
   }
   judged.add(resource.urn);

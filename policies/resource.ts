@@ -55,14 +55,15 @@ export function toResource(args: ResourceValidationArgs | PolicyResource): Resou
 /** The policy SDK's proxies throw on an unknown value, and an uncaught throw demotes a policy to advisory. */
 function copy(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
-  const entries = Object.keys(value).map((key) => {
+  const plain = (Array.isArray(value) ? [] : {}) as Props;
+  for (const key of Object.keys(value)) {
     try {
-      return [key, copy((value as Props)[key])] as const;
+      plain[key] = copy((value as Props)[key]);
     } catch {
-      return [key, UNKNOWN] as const;
+      plain[key] = UNKNOWN;
     }
-  });
-  return Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries);
+  }
+  return plain;
 }
 
 export function remember<K, V>(cache: Map<K, V>, key: K, make: () => V): V {

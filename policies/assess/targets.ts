@@ -22,7 +22,6 @@ export function storedTargets(state: State | undefined, provider: Provider | und
   return [...(state?.resources.values() ?? [])].flatMap((stored) => {
     const type = groupTypes.get(stored.type);
     if (!type || stored.providerUrn !== provider?.urn) return [];
-    const groups = type.groups(stored.outputs);
-    return groups.flatMap(({ part }) => targetOf(type, stored.outputs, part, provider) ?? []);
+    return type.groups(stored.outputs).flatMap(({ part }) => targetOf(type, stored.outputs, part, provider) ?? []);
   });
 }

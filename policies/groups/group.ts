@@ -56,10 +56,12 @@ export const sizesAt = (props: Props, paths: GroupType["paths"]): PlannedSizes =
   mapSizes((name) => sizeOf(at(props, paths[name])));
 
 /** The values at `paths`, where an omission counts as a value, and at `optionalPaths`, where it changes nothing. */
-export const pick = (props: Props, paths: string[], optionalPaths: string[] = []): Props => ({
-  ...Object.fromEntries(paths.map((path) => [path, at(props, path) ?? null])),
-  ...Object.fromEntries(optionalPaths.map((path) => [path, at(props, path)])),
-});
+export function pick(props: Props, paths: string[], optionalPaths: string[] = []): Props {
+  const picked: Props = {};
+  for (const path of paths) picked[path] = at(props, path) ?? null;
+  for (const path of optionalPaths) picked[path] = at(props, path);
+  return picked;
+}
 
 /** For a list that the provider treats as a set. */
 export const unordered = (list: unknown): unknown =>

@@ -7,6 +7,7 @@ import { exportStack } from "./export";
 export type { State, StoredResource };
 
 let state: Promise<State | undefined> | undefined;
+let confirmed: Promise<boolean> | undefined;
 
 /** Undefined when there is none to be had. Never rejects. */
 export function storedState(): Promise<State | undefined> {
@@ -36,7 +37,9 @@ export const storedTwin = (state: State | undefined, resource: Resource): Stored
  * Compares ids with those of a preview's resources, and discards a state that disagrees. Returns whether one agreed:
  * an empty state from the wrong backend contradicts nothing.
  */
-export async function confirmState(resources: Resource[]): Promise<boolean> {
+export const confirmState = (resources: Resource[]): Promise<boolean> => (confirmed ??= compareIds(resources));
+
+async function compareIds(resources: Resource[]): Promise<boolean> {
   const state = await storedState();
   const agreement = resources.flatMap((resource) => {
     const storedId = resource.type.startsWith("aws:") ? textOf(storedTwin(state, resource)?.outputs.id) : undefined;

@@ -1,0 +1,102 @@
+// Times whole runs of the real CLI with this pack, an empty pack and a template-style pack. See docs/performance.md.
+import { cpus } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { Bed, ONE_CHECKPOINT, succeeded } from "../support/bed";
+import { fleet } from "../support/fleet";
+import { root } from "../support/tools";
+
+const { values: options } = parseArgs({
+  options: { pairs: { type: "string", default: "7" }, only: { type: "string" }, "skip-template": { type: "boolean" } },
+});
+const packs = { floor: join(__dirname, "floor"), guard: root, template: join(__dirname, "template") };
+const stacks = {
+  "0": { groups: 0 },
+  "10": { groups: 10 },
+  "200": { groups: 200 },
+  "2000": { groups: 2000 },
+  "200-up": { groups: 200, command: "up" },
+  "state-25mb": { groups: 10, padding: 25 },
+  "state-100mb": { groups: 10, padding: 100 },
+};
+
+const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+
+/** Has the pack's export print the stack's state with that many megabytes of other resources added. */
+async function padded(bed, megabytes) {
+  const state = await bed.state();
+  const tags = Object.fromEntries(Array.from({ length: 40 }, (_, i) => [`key-${i}`, `value-${i}-${"x".repeat(20)}`]));
+  const filler = (i) => ({
+    urn: `urn:pulumi:dev::shop::aws:s3/bucket:Bucket::pad-${i}`,
+    type: "aws:s3/bucket:Bucket",
+    inputs: { tags },
+    outputs: { tags },
+  });
+  const count = (megabytes * 1e6) / JSON.stringify(filler(0)).length;
+  for (let i = 0; i < count; i++) state.deployment.resources.push(filler(i));
+  return bed.interceptCli(`exec cat "${bed.write("padded.json", state)}"`);
+}
+
+async function measure({ groups, command = "preview", padding = 0 }) {
+  const bed = await new Bed().start();
+  try {
+    await bed.deploy(fleet(groups, 20), { logEvents: false });
+    bed.aws.latency = 50;
+    const common = { ...ONE_CHECKPOINT, ...(padding && (await padded(bed, padding))) };
+    let max = 20;
+    const run = async (pack, env = {}) => {
+      const result = await bed[command](fleet(groups, ++max), {
+        pack: packs[pack],
+        env: { ...common, ...env },
+        logEvents: false,
+      });
+      if (succeeded(result).warnings.length > 0) throw new Error(result.output);
+      return { time: result.milliseconds, calls: bed.aws.calls.length };
+    };
+    const peak = async (pack) => {
+      await run(pack, {
+        NODE_OPTIONS: `--require ${join(__dirname, "peak-memory.cjs")}`,
+        PEAK_MEMORY_FILE: join(bed.dir, "peak"),
+      });
+      return Math.round(Number(bed.read("peak").split("\n").at(-1)) / 1024);
+    };
+    const pairs = async (pack, count) => {
+      const results = [];
+      for (let i = 0; i < count; i++) {
+        const pair = {};
+        for (const name of i % 2 ? [pack, "floor"] : ["floor", pack]) pair[name] = await run(name);
+        results.push({ floor: pair.floor.time, ratio: pair[pack].time / pair.floor.time, calls: pair[pack].calls });
+      }
+      return results;
+    };
+
+    // These two also warm the caches.
+    const memory = { floor: await peak("floor"), guard: await peak("guard") };
+    const guard = await pairs("guard", Number(options.pairs));
+    const [template] = options["skip-template"] || padding ? [] : await pairs("template", 1);
+    const ratios = guard.map(({ ratio }) => ratio);
+    return {
+      "floor (s)": (median(guard.map(({ floor }) => floor)) / 1000).toFixed(2),
+      ratio: median(ratios).toFixed(2),
+      range: `${Math.min(...ratios).toFixed(2)}-${Math.max(...ratios).toFixed(2)}`,
+      calls: Math.max(...guard.map(({ calls }) => calls)),
+      "peak MB (floor)": `${memory.guard} (${memory.floor})`,
+      "template ratio": template?.ratio.toFixed(1) ?? "-",
+      "template calls": template?.calls ?? "-",
+    };
+  } finally {
+    bed.stop();
+  }
+}
+
+async function main() {
+  console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}, ${options.pairs} pairs`);
+  const table = {};
+  for (const name of options.only?.split(",") ?? Object.keys(stacks)) {
+    console.error(`Measuring ${name} ...`);
+    table[name] = await measure(stacks[name]);
+  }
+  console.table(table);
+}
+
+void main();
