@@ -1,5 +1,5 @@
 import { definePolicy } from "./define-policy";
-import { ignoreFix, nearMissLines } from "./findings/fixes";
+import { ignoreFix, nearMissLines } from "./findings/ignore-fixes";
 import { quote } from "./findings/text";
 import { groupTypes } from "./groups";
 import { sizesAt } from "./groups/group";

@@ -1,4 +1,5 @@
-import { assess, prefetch, subjectsOf } from "./assess";
+import { assess, subjectsOf } from "./assess";
+import { prefetch } from "./assess/locate";
 import type { Subject } from "./assess/plan";
 import { raiseToLive } from "./assess/remediation";
 import { definePolicy } from "./define-policy";
@@ -35,7 +36,7 @@ async function judge(subjects: Subject[], confirmed = false): Promise<Finding[]>
 function checkResource(resource: Resource) {
   const subjects = subjectsOf(resource);
   if (subjects.length === 0) return [];
-  void prefetch(resource.provider);
+  prefetch(resource.provider);
   // `pulumi policy analyze` changes nothing, so a group that only its outputs name can wait too.
   if (isPreview() || (!stackName() && !subjects[0]?.type.locate(resource.props))) {
     // A copy, so as not to keep the engine's whole request alive.

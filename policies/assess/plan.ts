@@ -27,7 +27,7 @@ export interface Twin {
   cliVersion?: string;
 }
 
-export interface Reading {
+export interface Planning {
   plan: Plan;
   /** What replaces the group, as far as the state shows. */
   causes: string[];
@@ -37,7 +37,7 @@ export interface Reading {
   replacement: Plan["action"];
 }
 
-export function planOf(subject: Subject, twin: Twin | undefined): Reading {
+export function planOf(subject: Subject, twin: Twin | undefined): Planning {
   const { resource, type, group, planned } = subject;
   const diff = (key: "identity" | "innerIdentity" | "content") =>
     changesOf(group[key], twin?.inputs?.[key], twin?.outputs[key]);

@@ -1,6 +1,7 @@
 // Raises a desired size to the live one. Validation then sees the raised value even where the engine or the provider
 // goes on to drop it, so this must hold back wherever that could happen.
-import { assess, prefetch, subjectsOf } from ".";
+import { assess, subjectsOf } from ".";
+import { prefetch } from "./locate";
 import { findingOf } from "../findings/capacity";
 import type { Finding } from "../findings/finding";
 import type { Props, Resource } from "../resource";
@@ -8,7 +9,7 @@ import type { Props, Resource } from "../resource";
 export async function raiseToLive(resource: Resource, props: Props, isWaived: (finding: Finding) => boolean) {
   const [subject] = subjectsOf(resource);
   if (!subject || subject.type.kind === "CloudFormation") return false;
-  void prefetch(resource.provider);
+  prefetch(resource.provider);
   const assessment = await assess(subject);
   const { plan, live, inState, hidden, outcome } = assessment;
 

@@ -1,11 +1,12 @@
 // Turns an assessment into words: what will happen, with numbers; why; what to do.
 import type { Assessment } from "../assess";
 import { forecast } from "../forecast";
-import type { Outcome, Sizes } from "../forecast/types";
+import type { Sizes } from "../forecast/types";
 import type { GroupType } from "../groups/group";
 import { isPreview, settings } from "../run";
 import type { About, Finding } from "./finding";
-import { componentOf, ignoreFix, nearMissLines } from "./fixes";
+import { nearMissLines } from "./ignore-fixes";
+import { type Blocking, sizeFixes } from "./size-fixes";
 import { quote } from "./text";
 
 export function titleOf({ name, part }: About, { kind }: GroupType): string {
@@ -51,7 +52,7 @@ export function findingOf(assessment: Assessment): Finding | undefined {
       if (live.kind !== "found") throw new Error("an outcome with numbers needs a reading");
       const [what, why, fixes] = explain(assessment, outcome, live.sizes, live.unit);
       const misses = nearMissLines(assessment.resource, type);
-      const fix = `Fix: ${fixes.filter(Boolean).join(", and ")}.`;
+      const fix = `Fix: ${fixes.join(", and ")}.`;
       return { about, size: outcome.size, message: [`${title} ${what}`, why, ...misses, fix].join("\n") };
     }
   }
@@ -73,14 +74,13 @@ function caveat({ plan, hidden, replacement, stored, live, group, inState, type 
   return undefined;
 }
 
-type Blocking = Extract<Outcome, { kind: "shrinks" | "armed" | "refused" | "incomparable" }>;
-type Words = [what: string, why: string, fixes: (string | false)[]];
+type Words = [what: string, why: string, fixes: string[]];
 
 function explain(assessment: Assessment, outcome: Blocking, live: Sizes, unit?: string): Words {
   const { plan, type, causes } = assessment;
   const { desired, max } = type.paths;
   const now = amount(live.desired, unit);
-  const fixes = plan.action === "update" ? updateFixes(assessment, outcome, live) : startFixes(assessment, live);
+  const fixes = sizeFixes(assessment, outcome, live);
 
   if (outcome.kind === "incomparable") {
     return [
@@ -118,57 +118,4 @@ function explain(assessment: Assessment, outcome: Blocking, live: Sizes, unit?: 
     case "delete-first":
       return [what, `${replaced}, and the old group has to be deleted before the new one is created.`, fixes];
   }
-}
-
-const REFRESH = "run with --refresh (or run `pulumi refresh` first)";
-
-function updateFixes({ plan, type, resource, target }: Assessment, outcome: Blocking, live: Sizes): (string | false)[] {
-  const { paths } = type;
-  const { min, max, desired } = plan.sizes;
-  const least = Math.max(live.desired, typeof min === "number" && !plan.ignored.min ? min : 0);
-  const boundsEdited = "boundsEdited" in outcome && outcome.boundsEdited;
-  const maxTooLow = typeof max === "number" && max < least && !plan.ignored.max;
-  const raiseMax = maxTooLow && `raise ${paths.max} to at least ${least}`;
-  const declared = !plan.ignored.desired && typeof desired === "number";
-  const misfit = declared && (desired < least || (!maxTooLow && desired > Number(max)));
-
-  if (type.kind === "CloudFormation") return [misfit && templateFix(resource.urn, least), raiseMax];
-  if (type.sends === "changed") return [misfit && ignoreFix(resource, type), raiseMax];
-  // All three sizes go out together here, so an ignored size has to be both fresh and inside the new bounds.
-  if (declared && least > live.desired) return [misfit && `set ${paths.desired} to ${least}`, raiseMax];
-  const lagging = outcome.kind === "shrinks" && outcome.cause === "stale" && outcome.refreshed;
-  const nodeGroup = target?.locator.nodeGroup;
-  const command = nodeGroup
-    ? ` (aws eks update-nodegroup-config --cluster-name ${quote(nodeGroup.clusterName)} --nodegroup-name ${quote(nodeGroup.nodegroupName)} --scaling-config maxSize=${Math.max(least, live.max)},desiredSize=${least})`
-    : "";
-  return [
-    misfit && ignoreFix(resource, type),
-    raiseMax,
-    (lagging || least > live.desired) && `set the group's desired size to ${least} in AWS${command}`,
-    (boundsEdited || plan.ignored.desired) && REFRESH,
-  ];
-}
-
-function templateFix(urn: string, least: number): string {
-  const component = componentOf(urn);
-  if (!component) return `set DesiredCapacity to at least ${least} in the template, or leave it out`;
-  return `set desiredCapacity to at least ${least} on the ${component} (or move to eks.NodeGroupV2, which can ignore its size)`;
-}
-
-function startFixes({ plan, type, resource }: Assessment, live: Sizes): (string | false)[] {
-  const { min, max, desired } = plan.sizes;
-  const least = Math.max(live.desired, Number(min) || 0);
-  const createFirst = resource.deleteBeforeReplace
-    ? "remove the deleteBeforeReplace option"
-    : type.measured
-      ? `remove the explicit ${type.nameKey} so that the new group can be created first`
-      : `set the option deleteBeforeReplace: false with a new or automatic ${type.nameKey}`;
-  const misfit = !(Number(desired ?? min) >= least && Number(desired ?? min) <= Number(max));
-  return [
-    plan.action === "delete-then-create" && createFirst,
-    misfit && `set ${type.paths.desired} to ${least} in the program`,
-    Number(max) < least && `raise ${type.paths.max} to at least ${least}`,
-    // Some engines start the new group at the old value of an ignored size, and `up` shows nothing else.
-    misfit && plan.ignored.desired && REFRESH,
-  ];
 }

@@ -26,8 +26,12 @@ function groups(props: Props): Group[] {
   // Planned outputs leave an unknown value out.
   if (typeof props.templateBody !== "string") return opaque();
   const template = parseTemplate(props.templateBody);
-  if ("refusal" in template) {
-    return opaque({ cause: template.refusal, remedy: "correct the template or make it smaller", refusal: true });
+  if ("flaw" in template) {
+    return opaque({
+      cause: `its template ${template.flaw}`,
+      remedy: "correct the template",
+      refusal: template.refusal,
+    });
   }
 
   const { document } = template;

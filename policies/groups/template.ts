@@ -2,7 +2,8 @@
 import type * as Yaml from "yaml";
 import { isObject, type Props, remember } from "../resource";
 
-export type Template = { document: Props } | { refusal: string };
+/** A `refusal` is a template that CloudFormation would not take either. */
+export type Template = { document: Props } | { flaw: string; refusal: boolean };
 
 const MAX_BYTES = 1024 * 1024;
 export const ASG_TYPE = "AWS::AutoScaling::AutoScalingGroup";
@@ -10,7 +11,7 @@ export const ASG_TYPE = "AWS::AutoScaling::AutoScalingGroup";
 const parsed = new Map<string, Template>();
 
 export function parseTemplate(body: string): Template {
-  if (Buffer.byteLength(body) > MAX_BYTES) return { refusal: "its template is over CloudFormation's limit of 1 MB" };
+  if (Buffer.byteLength(body) > MAX_BYTES) return { flaw: "is over CloudFormation's limit of 1 MB", refusal: true };
   if (!body.includes(ASG_TYPE)) return { document: {} };
   return remember(parsed, body, () => {
     try {
@@ -18,9 +19,12 @@ export function parseTemplate(body: string): Template {
       return { document: isObject(document) ? document : {} };
     } catch (error) {
       // The parser's own message quotes the template, which may be a secret.
-      if (String(error).includes("Excessive alias count")) return { refusal: "its template has runaway YAML aliases" };
+      if (String(error).includes("Excessive alias count")) return { flaw: "has runaway YAML aliases", refusal: true };
       const line = (error as Yaml.YAMLError).linePos?.[0].line;
-      return { refusal: `its template is not valid YAML or JSON${line ? ` (line ${line})` : ""}` };
+      return {
+        flaw: `is unchecked, because it is not valid YAML or JSON${line ? ` (line ${line})` : ""}`,
+        refusal: false,
+      };
     }
   });
 }

@@ -3,10 +3,11 @@ import { AutoScalingClient, DescribeAutoScalingGroupsCommand, type Filter } from
 import pLimit from "p-limit";
 import type { Found } from "../forecast/types";
 import { at, remember } from "../resource";
-import type { Access, Service } from "./access";
+import type { Access } from "./access";
 import { type Credentials, credentialsFor } from "./credentials";
 import { deadline } from "./deadline";
 import { Fault, notTheApi } from "./faults";
+import type { Service } from "./network";
 import { findProfile } from "./profile";
 import { transportFor } from "./transport";
 

@@ -3,7 +3,7 @@ import type { AssumeRoleCommandInput, STSClientConfig } from "@aws-sdk/client-st
 import * as sdk from "@aws-sdk/credential-providers";
 import { readFile } from "node:fs/promises";
 import { quote } from "../findings/text";
-import type { Identity, Role } from "./access";
+import type { Identity, Role } from "./identity";
 import { Fault, noCredentials, toFault } from "./faults";
 import type { Profile } from "./profile";
 

@@ -1,7 +1,7 @@
 // Finds a profile among the shared config and credentials files.
 import { loadSharedConfigFiles } from "@smithy/core/config";
 import { devNull } from "node:os";
-import type { Identity } from "./access";
+import type { Identity } from "./identity";
 import { Fault } from "./faults";
 
 export interface Profile {

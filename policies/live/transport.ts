@@ -4,7 +4,7 @@ import type { HttpsProxyAgent as ProxyAgent } from "https-proxy-agent";
 import { readFile } from "node:fs/promises";
 import { BlockList, isIP } from "node:net";
 import { checkServerIdentity, type PeerCertificate } from "node:tls";
-import type { Network } from "./access";
+import type { Network } from "./network";
 import { Fault } from "./faults";
 
 type Handler = Pick<NodeHttpHandler, "handle">;

@@ -1,11 +1,11 @@
 // Reads an exported deployment.
+import { groupTypes } from "../groups";
 import { at, isObject, listOf, logicalName, type Props, textOf, UNKNOWN } from "../resource";
 
 export interface StoredResource {
   urn: string;
   name: string;
   type: string;
-  id?: string;
   inputs: Props;
   outputs: Props;
   /** The inputs that the provider filled in, an auto-name among them. Policies are never shown this list. */
@@ -32,13 +32,15 @@ export function toState(exported: unknown, stack: string): State {
     const [urn = "", type = ""] = [textOf(entry.urn), textOf(entry.type)];
     if (!urn.startsWith(`urn:pulumi:${stackName}::${projectName}::`)) throw new Error("it belongs to another stack");
     if (!/^(pulumi:providers:)?aws/.test(type) || entry.delete || entry.external) continue;
+    // Of most resources only the id is needed, and a state can be very large.
+    const props = (key: string) =>
+      groupTypes.has(type) || /^pulumi:|Subnet$/.test(type) ? (decode(entry[key]) as Props) : undefined;
     resources.set(urn, {
       urn,
       type,
       name: logicalName(urn),
-      id: textOf(entry.id),
-      inputs: decode(entry.inputs ?? {}) as Props,
-      outputs: { id: entry.id, ...(decode(entry.outputs ?? {}) as Props) },
+      inputs: props("inputs") ?? {},
+      outputs: { id: at(entry, "outputs.id") ?? entry.id, ...props("outputs") },
       defaults: at(entry, "inputs.__defaults") as unknown[] | undefined,
       providerUrn: textOf(entry.provider)?.replace(/::[^:]*$/, ""),
       retainOnDelete: entry.retainOnDelete === true,

@@ -45,6 +45,7 @@ scenarios("groups inside CloudFormation", {
     says: /Fix: set desiredCapacity to at least 10 on the eks.NodeGroup /,
   },
   "component-fixed": { before: eks(), after: eks({ image: "two", desired: 10 }) },
+  "component-low-max": { before: eks(), after: eks({ max: 6 }), says: /raise maxSize to at least 10/ },
   "low-max": {
     before: stack(template()),
     after: stack(template({ desired: null, max: 6 })),

@@ -65,6 +65,13 @@ const cases = {
     advice: /Fix: remove the deleteBeforeReplace option\.\n/,
     fixed: (name) => asg(name, { desired: 10, ...hook }),
   },
+  "min-over-the-max-in-aws": {
+    before: (name) => asg(name, { desired: null }),
+    outside: { max: 12 },
+    edit: (name) => asg(name, { desired: null, min: 15 }),
+    advice: /Fix: make minSize and maxSize fit the group's bounds in AWS, 1 to 12/,
+    fixed: (name) => asg(name, { desired: null, min: 12 }),
+  },
   unit: {
     before: (name) => asg(name, { desired: null }),
     edit: (name) => asg(name, { desired: null, desiredCapacityType: "vcpu" }),
@@ -129,7 +136,7 @@ for (const [title, table, flags] of [
 
     before(async () => {
       await bed.deploy(program(() => undefined));
-      entries.forEach(([name]) => bed.aws.scale(name, 10));
+      entries.forEach(([name, { outside }]) => bed.aws.scale(name, 10, outside));
       blocked = await bed.preview(
         program((entry) => entry.edit),
         { config },

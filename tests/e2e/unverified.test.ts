@@ -140,7 +140,9 @@ describe("a long update", () => {
       const first = asg("first", { desired });
       // Runs once the first group is done, and before the second is analysed.
       const afterwards = first.desiredCapacity.apply((size) => {
-        if (size === 3) [bed.aws.scale("second", 10), bed.write("later", "")];
+        if (size !== 3) return size;
+        bed.aws.scale("second", 10);
+        bed.write("later", "");
         return size;
       });
       asg("second", { desired: afterwards });
