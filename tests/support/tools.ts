@@ -27,13 +27,13 @@ function findOrInstall(name, installers) {
   const failures = [];
   for (const [source, install] of Object.entries(installers)) {
     console.error(`Installing ${name} from ${source} into .cache/ ...`);
+    rmSync(folder, { recursive: true, force: true });
     try {
       install(folder);
       if (existsSync(installed)) return installed;
       throw new Error("the program is missing after the install");
     } catch (error) {
       failures.push(`  ${source}: ${error.message.split("\n")[0]}`);
-      rmSync(folder, { recursive: true, force: true });
     }
   }
   throw new Error(`Could not install ${name}. Put it on PATH and run again.\n${failures.join("\n")}`);
