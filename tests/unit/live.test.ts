@@ -1,0 +1,127 @@
+// The reader on its own, against the stand-in AWS.
+import assert from "node:assert/strict";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import iamPolicy from "../../examples/iam-policy.json";
+import { locateNodeGroup } from "../../policies/groups/node-group";
+import { readLive } from "../../policies/live";
+import { Aws } from "../support/aws";
+import { ACCOUNT } from "../support/cloud-model";
+import { startProxy } from "../support/proxy";
+import { root } from "../support/tools";
+
+const HOSTS = ["autoscaling-fips.us-east-1.amazonaws.com", "autoscaling.us-east-1.api.aws"];
+let providers = 0;
+
+describe("the reader", () => {
+  const original = process.env;
+  let aws, home;
+
+  beforeEach(async () => {
+    aws = await new Aws().start();
+    home = mkdtempSync(join(tmpdir(), "capacity-guard-"));
+    const files = { AWS_CONFIG_FILE: join(home, "config"), AWS_SHARED_CREDENTIALS_FILE: join(home, "credentials") };
+    process.env = { HOME: home, ...files, AWS_EC2_METADATA_DISABLED: "true", AWS_ENDPOINT_URL: aws.url };
+  });
+  afterEach(() => {
+    process.env = original;
+    aws.stop();
+    rmSync(home, { recursive: true });
+  });
+
+  const providerOf = (props = {}) => ({
+    urn: `provider-${providers++}`,
+    props: { region: "us-east-1", accessKey: "AKIDDEFAULT", secretKey: "secret", ...props },
+  });
+  const add = (name, desired, tags = {}) => aws.add({ name, min: 0, max: 5000, desired, tags });
+  const sizes = async (provider, locators) =>
+    (await Promise.all(locators.map((locator) => readLive({ provider, locator })))).map(
+      (live) => live.sizes?.desired ?? live.kind,
+    );
+
+  it("reads 2,000 groups in 20 calls, at most four at a time", async () => {
+    const counts = Array.from({ length: 2000 }, (_, i) => i);
+    counts.forEach((i) => add(`g${i}`, i));
+    aws.latency = 20;
+    assert.deepEqual(
+      await sizes(
+        providerOf(),
+        counts.map((i) => ({ name: `g${i}` })),
+      ),
+      counts,
+    );
+    assert.equal(aws.calls.length, 20);
+    assert.ok(aws.mostInFlight <= 4);
+    assert.ok(aws.calls.every(({ params }) => params.get("IncludeInstances") === "false"));
+  });
+
+  it("follows short pages, and finds many node groups of one cluster by tag", async () => {
+    const counts = Array.from({ length: 9 }, (_, i) => i);
+    counts.forEach((i) => add(`g${i}`, i, { "eks:cluster-name": "main", "eks:nodegroup-name": `n${i}` }));
+    add("other", 99, { "eks:cluster-name": "other", "eks:nodegroup-name": "n0" });
+    aws.pageSize = 4;
+    assert.deepEqual(
+      await sizes(
+        providerOf(),
+        counts.map((i) => locateNodeGroup("main", `n${i}`)),
+      ),
+      counts,
+    );
+    assert.equal(aws.calls.length, 3);
+  });
+
+  it("makes exactly the calls in the published IAM policy", async () => {
+    const live = await readLive({ provider: providerOf(), locator: locateNodeGroup("main", "gone"), account: ACCOUNT });
+    assert.equal(live.kind, "missing");
+    const published = iamPolicy.Statement.flatMap(({ Action }) => Action).sort();
+    const made = aws.calls.map(
+      ({ action, request }) => `${/([a-z]+)\/aws4_request/.exec(request.headers.authorization)[1]}:${action}`,
+    );
+    assert.deepEqual(made.sort(), published);
+
+    const folder = join(root, "policies");
+    const source = readdirSync(folder, { recursive: true })
+      .filter((name) => name.endsWith(".ts"))
+      .map((name) => readFileSync(join(folder, name), "utf8"));
+    const commands = [...source.join().matchAll(/new (\w+)Command\(/g)].map(([, name]) => name);
+    assert.deepEqual(commands.sort(), published.map((action) => action.split(":")[1]).sort());
+    for (const action of published) assert.ok(readFileSync(join(root, "docs/credentials.md"), "utf8").includes(action));
+  });
+
+  it("takes the region from the profile, and a web identity from the environment", async () => {
+    add("web", 4).region = "eu-west-3";
+    writeFileSync(process.env.AWS_CONFIG_FILE, `[default]\nregion = eu-west-3\n`);
+    writeFileSync(join(home, "token"), "jwt");
+    Object.assign(process.env, {
+      AWS_ROLE_ARN: `arn:aws:iam::${ACCOUNT}:role/ci`,
+      AWS_WEB_IDENTITY_TOKEN_FILE: join(home, "token"),
+    });
+    assert.deepEqual(await sizes({ urn: "bare", props: {} }, [{ name: "web" }]), [4]);
+    assert.equal(aws.calls[0].action, "AssumeRoleWithWebIdentity");
+  });
+
+  it("asks for the FIPS and dual-stack hosts, seen at a loopback proxy that answers for them", async () => {
+    add("web", 4);
+    const proxy = await startProxy(aws, HOSTS);
+    writeFileSync(join(home, "ca.pem"), proxy.cert);
+    const through = { httpsProxy: proxy.url, customCaBundle: join(home, "ca.pem") };
+    try {
+      // Only once the proxy is known to carry the calls is the loopback endpoint taken away.
+      assert.deepEqual(
+        await sizes(providerOf({ ...through, endpoints: [{ autoscaling: proxy.tlsUrl }] }), [{ name: "web" }]),
+        [4],
+      );
+      assert.equal(proxy.asked.splice(0).length, 1);
+      delete process.env.AWS_ENDPOINT_URL;
+      assert.deepEqual(await sizes(providerOf({ ...through, useFipsEndpoint: "true" }), [{ name: "web" }]), [4]);
+      assert.deepEqual(await sizes(providerOf({ ...through, useDualstackEndpoint: true }), [{ name: "web" }]), [4]);
+      assert.deepEqual(
+        proxy.asked,
+        HOSTS.map((host) => `${host}:443`),
+      );
+    } finally {
+      proxy.stop();
+    }
+  });
+});
