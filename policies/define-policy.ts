@@ -110,7 +110,9 @@ export function definePolicy<Values>(definition: Definition<Values>): Policy {
 
   const validateStack: sdk.StackValidation = async (args, report) => {
     const first = checkStack && args.resources.find((resource) => covers(resource.type));
-    if (first) await check(args, first, report, () => checkStack(args.resources.map(toResource)));
+    // A fault here concerns every group, so it must not fall under the waiver of one.
+    const stack = first && args.resources.find((resource) => resource.type === "pulumi:pulumi:Stack");
+    if (first) await check(args, stack ?? first, report, () => checkStack(args.resources.map(toResource)));
     writeReport(true);
   };
 
