@@ -7,17 +7,18 @@ import { fleet } from "../support/fleet";
 import { root } from "../support/tools";
 
 const { values: options } = parseArgs({
-  options: { pairs: { type: "string", default: "7" }, only: { type: "string" }, "skip-template": { type: "boolean" } },
+  options: { pairs: { type: "string", default: "15" }, only: { type: "string" }, "skip-template": { type: "boolean" } },
 });
 const packs = { floor: join(__dirname, "floor"), guard: root, template: join(__dirname, "template") };
 const stacks = {
-  "0": { groups: 0 },
-  "10": { groups: 10 },
-  "200": { groups: 200 },
-  "2000": { groups: 2000 },
-  "200-up": { groups: 200, command: "up" },
-  "state-25mb": { groups: 10, padding: 25 },
-  "state-100mb": { groups: 10, padding: 100 },
+  none: { groups: 0 },
+  "10-groups": { groups: 10 },
+  "200-groups": { groups: 200 },
+  "200-groups-up": { groups: 200, command: "up" },
+  "25mb-state": { groups: 10, padding: 25, mostPairs: 5 },
+  "100mb-state": { groups: 10, padding: 100, mostPairs: 5 },
+  // Last, because the Pulumi SDK keeps about 100 MB in this process after each such run.
+  "2000-groups": { groups: 2000, mostPairs: 5 },
 };
 
 const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
@@ -37,7 +38,7 @@ async function padded(bed, megabytes) {
   return bed.interceptCli(`exec cat "${bed.write("padded.json", state)}"`);
 }
 
-async function measure({ groups, command = "preview", padding = 0 }) {
+async function measure({ groups, command = "preview", padding = 0, mostPairs = Infinity }) {
   const bed = await new Bed().start();
   try {
     await bed.deploy(fleet(groups, 20), { logEvents: false });
@@ -72,7 +73,7 @@ async function measure({ groups, command = "preview", padding = 0 }) {
 
     // These two also warm the caches.
     const memory = { floor: await peak("floor"), guard: await peak("guard") };
-    const guard = await pairs("guard", Number(options.pairs));
+    const guard = await pairs("guard", Math.min(Number(options.pairs), mostPairs));
     const [template] = options["skip-template"] || padding ? [] : await pairs("template", 1);
     const ratios = guard.map(({ ratio }) => ratio);
     return {
