@@ -1,6 +1,6 @@
 // Turns the text of a CloudFormation template into data.
 import type * as Yaml from "yaml";
-import { isObject, type Props, remember } from "../resource";
+import { at, isObject, type Props, remember } from "../resource";
 
 /** A `refusal` is a template that CloudFormation would not take either. */
 export type Template = { document: Props } | { flaw: string; refusal: boolean };
@@ -16,7 +16,12 @@ export function parseTemplate(body: string): Template {
   return remember(parsed, body, () => {
     try {
       const document = parseJson(body) ?? parseYaml(body);
-      return { document: isObject(document) ? document : {} };
+      const resources = at(document, "Resources");
+      // The text names the type, so finding no group here would be a pass in silence.
+      if (!isObject(resources) || Object.keys(resources).some((key) => key.startsWith("Fn::"))) {
+        return { flaw: "is unchecked, because its Resources are missing or made by a macro", refusal: false };
+      }
+      return { document: document as Props };
     } catch (error) {
       // The parser's own message quotes the template, which may be a secret.
       if (String(error).includes("Excessive alias count")) return { flaw: "has runaway YAML aliases", refusal: true };

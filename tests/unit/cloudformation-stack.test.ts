@@ -31,6 +31,14 @@ describe("a size in a CloudFormation template", () => {
     assert.match(read("!Ref Size", parameter("AWS::SSM::Parameter::Value<String>")).problem.cause, /unchecked/);
   });
 
+  it("is unchecked when the group is not plainly under Resources", () => {
+    const group = { G: { Type: "AWS::AutoScaling::AutoScalingGroup" } };
+    const looped = JSON.stringify({ Resources: { "Fn::ForEach::Groups": ["Name", ["a"], group] } });
+    for (const templateBody of [looped, JSON.stringify({ resources: group })]) {
+      assert.match(cloudFormationStack.groups({ templateBody })[0].problem.cause, /unchecked/);
+    }
+  });
+
   it("survives a byte order mark and Windows line ends", () => {
     const templateBody = `\ufeff${template({ desired: 4 }).replaceAll("\n", "\r\n")}`;
     assert.equal(cloudFormationStack.groups({ templateBody })[0].sizes.desired, 4);
