@@ -106,5 +106,5 @@ export function storedSizes({ inputs, outputs }: Twin, type: GroupType): Stored 
   const input = inputs.sizes.desired;
   // An unmeasured provider may send either of the two for an ignored size.
   const lowest = !type.measured && typeof input === "number" ? Math.min(input, desired) : desired;
-  return { inputs: inputs.sizes, outputs: { min, max, desired: lowest } };
+  return { inputs: inputs.sizes, outputs: { min, max, desired: lowest }, unit: outputs.unit };
 }

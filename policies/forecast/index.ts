@@ -11,7 +11,7 @@ export function forecast(plan: Plan, stored: Stored | undefined, live: Live): Ou
   if (live.kind === "missing") return { kind: "absent" };
   if (live.kind === "found") return against(plan, stored, live);
 
-  const worst = against(plan, stored, { ...ENDLESS, unit: plan.unit });
+  const worst = against(plan, stored, { ...ENDLESS, unit: stored?.unit });
   if (worst.kind === "safe") return { kind: "safe" };
   if (worst.kind === "deferred" || worst.kind === "absent") return worst;
   return { kind: "unverified", size: worst.size, cause: live.cause, remedy: live.remedy };

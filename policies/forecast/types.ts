@@ -26,6 +26,7 @@ export interface Plan {
 export interface Stored {
   inputs: PlannedSizes;
   outputs: Sizes;
+  unit?: string;
 }
 
 export interface Found {

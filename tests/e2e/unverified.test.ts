@@ -66,6 +66,8 @@ describe("a group that cannot be read", () => {
       nodeGroup("harmless-labels", { labels: { edited: String(edited) } }, { provider, ...ignoreSize });
       asg("harmless-min", { min: edited ? 2 : 1 }, { provider, ...ignoreCapacity });
       asg("harmless-omitted", { desired: null, defaultCooldown: Number(edited) }, { provider });
+      asg("harmless-same-unit", { desired: null, desiredCapacityType: "vcpu" }, { provider });
+      asg("unit-changed", { desired: null, desiredCapacityType: edited ? "vcpu" : undefined }, { provider });
       if (edited) asg("harmless-new", { name: "new" }, { provider });
       asg("max-lowered", { max: edited ? 19 : 20 }, { provider, ...ignoreCapacity });
     }
@@ -101,6 +103,10 @@ describe("a group that cannot be read", () => {
       [],
     );
     assert.match(run.about("max-lowered"), /could not verify/);
+  });
+
+  it("does not take a change of unit for such a change", () => {
+    assert.match(run.about("unit-changed"), /could not verify/);
   });
 
   it("repeats no key, token or external id", () => {
