@@ -74,9 +74,18 @@ export const noShrinkBelowLive = definePolicy({
     "min or max. To shrink on purpose, add a waiver.",
   options: {
     onUnverified: choice(["block", "warn"], "What to do with a group whose live size could not be read."),
-    timeoutSeconds: seconds(20, "The deadline for one read of AWS, retries included, and for the state's export."),
-    readState: flag(true, "Whether the pack may run `pulumi stack export`. Without it, forecasts are less exact."),
-    jobSummary: flag(true, "Whether the pack's findings are added to the job summary under GitHub Actions."),
+    timeoutSeconds: seconds(
+      settings.timeoutSeconds,
+      "The deadline for one read of AWS, retries included, and for the state's export.",
+    ),
+    readState: flag(
+      settings.readState,
+      "Whether the pack may run `pulumi stack export`. Without it, forecasts are less exact.",
+    ),
+    jobSummary: flag(
+      settings.jobSummary,
+      "Whether the pack's findings are added to the job summary under GitHub Actions.",
+    ),
   },
   configure({ onUnverified, timeoutSeconds, readState, jobSummary }) {
     Object.assign(settings, { onUnverified, timeoutSeconds, readState, jobSummary });

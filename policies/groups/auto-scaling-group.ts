@@ -1,10 +1,7 @@
-import { type Props, textOf, UNKNOWN } from "../resource";
-import { type GroupType, pick, sizesAt, unordered } from "./group";
+import { textOf } from "../resource";
+import { type GroupType, pick, sizesAt, unitOf, unordered } from "./group";
 
 const paths = { min: "minSize", max: "maxSize", desired: "desiredCapacity" };
-
-export const unitOf = (props: Props): string | undefined =>
-  props.desiredCapacityType === UNKNOWN ? "unknown" : textOf(props.desiredCapacityType);
 
 export const autoScalingGroup: GroupType = {
   type: "aws:autoscaling/group:Group",
@@ -16,7 +13,7 @@ export const autoScalingGroup: GroupType = {
   groups: (props) => [
     {
       sizes: sizesAt(props, paths),
-      unit: unitOf(props),
+      unit: unitOf(props.desiredCapacityType),
       identity: {
         ...pick(props, [], ["name", "namePrefix"]),
         initialLifecycleHooks: unordered(props.initialLifecycleHooks) ?? null,

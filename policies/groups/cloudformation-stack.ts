@@ -1,5 +1,5 @@
 import { at, isObject, type Props, textOf, UNKNOWN } from "../resource";
-import { type Group, type GroupType, mapSizes, pick, sizeOf, unordered } from "./group";
+import { type Group, type GroupType, mapSizes, pick, sizeOf, unitOf, unordered } from "./group";
 import { ASG_TYPE, parseTemplate } from "./template";
 
 const paths = { min: "MinSize", max: "MaxSize", desired: "DesiredCapacity" };
@@ -39,7 +39,6 @@ function groups(props: Props): Group[] {
     .filter(([, resource]) => at(resource, "Type") === ASG_TYPE)
     .map(([part, resource]) => {
       const property = (name: string) => resolve(at(resource, `Properties.${name}`), document, props);
-      const unit = property("DesiredCapacityType");
       const unresolved = [...Object.values(paths), "DesiredCapacityType"].filter((name) => {
         const value = property(name);
         return isObject(value) || (name !== "DesiredCapacityType" && value !== UNKNOWN && sizeOf(value) === "unknown");
@@ -50,7 +49,7 @@ function groups(props: Props): Group[] {
         ...stack,
         part,
         sizes: mapSizes((name) => sizeOf(property(paths[name]))),
-        unit: unit === UNKNOWN ? "unknown" : textOf(unit),
+        unit: unitOf(property("DesiredCapacityType")),
         innerIdentity: Object.fromEntries(replacedBy.map((name) => [name, property(name) ?? null])),
         problem: unresolved[0] ? unresolvable(unresolved.join(" and ")) : undefined,
       };

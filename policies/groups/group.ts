@@ -1,6 +1,6 @@
 // The one shape that every resource type is turned into.
 import type { PlannedSizes, Sending, SizeName } from "../forecast/types";
-import { at, hasUnknown, type Props } from "../resource";
+import { at, hasUnknown, type Props, textOf, UNKNOWN } from "../resource";
 
 export interface Group {
   /** Tells apart the groups of one resource: the logical id in a CloudFormation template. */
@@ -45,6 +45,8 @@ export function sizeOf(value: unknown): PlannedSizes[SizeName] {
   const size = typeof value === "string" && /^\s*\d+\s*$/.test(value) ? Number(value) : value;
   return typeof size === "number" ? size : "unknown";
 }
+
+export const unitOf = (value: unknown): string | undefined => (value === UNKNOWN ? "unknown" : textOf(value));
 
 export const mapSizes = <T>(value: (name: SizeName) => T): Record<SizeName, T> => ({
   min: value("min"),

@@ -1,6 +1,6 @@
 import { textOf } from "../resource";
-import { autoScalingGroup, unitOf } from "./auto-scaling-group";
-import { type GroupType, pick, sizesAt } from "./group";
+import { autoScalingGroup } from "./auto-scaling-group";
+import { type GroupType, pick, sizesAt, unitOf } from "./group";
 
 export const nativeAutoScalingGroup: GroupType = {
   ...autoScalingGroup,
@@ -11,7 +11,7 @@ export const nativeAutoScalingGroup: GroupType = {
   groups: (props) => [
     {
       sizes: sizesAt(props, autoScalingGroup.paths),
-      unit: unitOf(props),
+      unit: unitOf(props.desiredCapacityType),
       identity: pick(props, ["instanceId"], ["autoScalingGroupName"]),
     },
   ],
