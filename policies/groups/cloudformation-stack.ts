@@ -29,7 +29,7 @@ function groups(props: Props): Group[] {
   if ("flaw" in template) {
     return opaque({
       cause: `its template ${template.flaw}`,
-      remedy: "correct the template",
+      remedy: "pass a valid template under 1 MB that writes each group out under Resources",
       refusal: template.refusal,
     });
   }
