@@ -1,0 +1,96 @@
+// A Node language host that does only what the tests need. A current CLI starts every policy pack through one, and
+// Pulumi's own is not published as a Go module.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/pulumi/pulumi/sdk/v3"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/util/rpcutil"
+	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/grpc"
+	"google.golang.org/protobuf/types/known/emptypb"
+)
+
+type host struct {
+	rpc.UnimplementedLanguageRuntimeServer
+}
+
+func (host) GetPluginInfo(context.Context, *emptypb.Empty) (*rpc.PluginInfo, error) {
+	return &rpc.PluginInfo{Version: "1.0.0"}, nil
+}
+
+func (host) RunPlugin(request *rpc.RunPluginRequest, stream rpc.LanguageRuntime_RunPluginServer) error {
+	closer, stdout, stderr, err := rpcutil.MakeRunPluginStreams(stream, false)
+	if err != nil {
+		return err
+	}
+	defer closer.Close()
+
+	ctx := stream.Context()
+	proxy, packOutput, err := sdk.NewPolicyProxy(ctx, stdout)
+	if err != nil {
+		return err
+	}
+	stack, err := proxy.AwaitConfiguration(ctx)
+	if err != nil {
+		return err
+	}
+
+	folder := request.Info.ProgramDirectory
+	pack := node(ctx, folder, "run-policy-pack", append(request.Args, folder), packOutput, stderr)
+	pack.Env = append(os.Environ(), request.Env...)
+	// `policy analyze` and `policy publish` name no stack.
+	if stack != nil {
+		config := []byte("{}")
+		if len(stack.Config) > 0 {
+			config, _ = json.Marshal(stack.Config)
+		}
+		pack.Env = append(pack.Env,
+			"PULUMI_NODEJS_ORGANIZATION="+stack.Organization,
+			"PULUMI_NODEJS_PROJECT="+stack.Project,
+			"PULUMI_NODEJS_STACK="+stack.Stack,
+			fmt.Sprint("PULUMI_NODEJS_DRY_RUN=", stack.DryRun),
+			"PULUMI_CONFIG="+string(config))
+	}
+	if err := pack.Start(); err != nil {
+		proxy.Abort(err)
+		return err
+	}
+	return proxy.Attach(ctx, pack)
+}
+
+// node prepares one of the SDK's commands, from the nearest node_modules at or above the folder.
+func node(ctx context.Context, folder, name string, args []string, stdout, stderr io.Writer) *exec.Cmd {
+	var script string
+	for above := folder; ; above = filepath.Dir(above) {
+		script = filepath.Join(above, "node_modules/@pulumi/pulumi/cmd", name)
+		if _, err := os.Stat(script); err == nil || above == filepath.Dir(above) {
+			break
+		}
+	}
+	command := exec.CommandContext(ctx, "node", append([]string{script}, args...)...)
+	command.Dir, command.Stdout, command.Stderr = folder, stdout, stderr
+	return command
+}
+
+func main() {
+	server, err := rpcutil.ServeWithOptions(rpcutil.ServeOptions{
+		Init: func(server *grpc.Server) error {
+			rpc.RegisterLanguageRuntimeServer(server, host{})
+			return nil
+		},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(server.Port)
+	<-server.Done
+}

@@ -1,0 +1,166 @@
+// The attributes have the Required, Computed, ForceNew and ConflictsWith of terraform-provider-aws 6.46.0.
+package main
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+)
+
+func size(d *schema.ResourceData, key string) *int {
+	value := d.Get(key).(int)
+	return &value
+}
+
+// launchTemplate gives both the id and the name, as AWS does. The tests know one template.
+func launchTemplate(found record) []any {
+	templates, _ := found.Props["launch_template"].([]any)
+	for _, entry := range templates {
+		template := entry.(map[string]any)
+		template["id"], template["name"] = first(template["id"].(string), "lt-0a1"), first(template["name"].(string), "template")
+	}
+	return templates
+}
+
+func nodeGroup() *schema.Resource {
+	all := func(d *schema.ResourceData) *sizes {
+		const block = "scaling_config.0."
+		return &sizes{Min: size(d, block+"min_size"), Max: size(d, block+"max_size"), Desired: size(d, block+"desired_size")}
+	}
+	return resource(attributes{
+		"cluster_name":           text(required, forceNew),
+		"node_group_name":        text(optional, computed, forceNew, conflicts("node_group_name_prefix")),
+		"node_group_name_prefix": text(optional, computed, forceNew, conflicts("node_group_name")),
+		"node_role_arn":          text(required, forceNew),
+		"subnet_ids":             texts(required, forceNew, asSet),
+		"ami_type":               text(optional, computed, forceNew),
+		"capacity_type":          text(optional, computed, forceNew),
+		"disk_size":              number(optional, computed, forceNew),
+		"instance_types":         texts(optional, computed, forceNew),
+		"version":                text(optional, computed),
+		"labels":                 textMap(optional),
+		"tags":                   textMap(optional),
+		"tags_all":               textMap(optional, computed),
+		"update_config":          blocks(attributes{"max_unavailable": number(optional)}, optional, computed, single),
+		"resources":              blocks(attributes{"autoscaling_groups": blocks(attributes{"name": text(computed)}, computed)}, computed),
+		"scaling_config": blocks(attributes{
+			"min_size": number(required), "max_size": number(required), "desired_size": number(required),
+		}, required, single),
+		"launch_template": blocks(attributes{
+			"id": text(optional, computed, forceNew), "name": text(optional, computed, forceNew), "version": text(required),
+		}, optional, single),
+		"remote_access": blocks(attributes{
+			"ec2_ssh_key": text(optional, forceNew), "source_security_group_ids": texts(optional, forceNew, asSet),
+		}, optional, forceNew, single),
+	}, behaviour{
+		name: "node_group_name",
+		create: func(d *schema.ResourceData) request {
+			return request{Service: "eks", Cluster: d.Get("cluster_name").(string), Sizes: all(d)}
+		},
+		update: func(d *schema.ResourceData) request {
+			if d.HasChange("scaling_config") {
+				return request{Sizes: all(d)}
+			}
+			return request{}
+		},
+		read: func(found record) map[string]any {
+			live := found.Sizes
+			return map[string]any{
+				"scaling_config":  []any{map[string]any{"min_size": *live.Min, "max_size": *live.Max, "desired_size": *live.Desired}},
+				"resources":       []any{map[string]any{"autoscaling_groups": []any{map[string]any{"name": found.GroupName}}}},
+				"launch_template": launchTemplate(found),
+			}
+		},
+	})
+}
+
+func autoScalingGroup() *schema.Resource {
+	group := resource(attributes{
+		"name":                             text(optional, computed, forceNew, conflicts("name_prefix")),
+		"name_prefix":                      text(optional, computed, forceNew, conflicts("name")),
+		"min_size":                         number(required),
+		"max_size":                         number(required),
+		"desired_capacity":                 number(optional, computed),
+		"desired_capacity_type":            text(optional),
+		"default_cooldown":                 number(optional, computed),
+		"health_check_grace_period":        number(optional),
+		"force_delete":                     flag(optional),
+		"force_delete_warm_pool":           flag(optional),
+		"ignore_failed_scaling_activities": flag(optional),
+		"protect_from_scale_in":            flag(optional),
+		"metrics_granularity":              text(optional),
+		"wait_for_capacity_timeout":        text(optional),
+		"vpc_zone_identifier":              texts(optional, computed, asSet),
+		"tag": blocks(attributes{
+			"key": text(required), "value": text(required), "propagate_at_launch": flag(required),
+		}, optional, asSet),
+		"launch_template": blocks(attributes{
+			"id": text(optional, computed), "name": text(optional, computed), "version": text(optional, computed),
+		}, optional, computed, single),
+		"initial_lifecycle_hook": blocks(attributes{
+			"name": text(required, forceNew), "lifecycle_transition": text(required, forceNew),
+		}, optional, forceNew, asSet),
+		"instance_refresh": blocks(attributes{
+			"strategy": text(required),
+			"preferences": blocks(attributes{
+				"min_healthy_percentage": number(optional), "max_healthy_percentage": number(optional), "skip_matching": flag(optional),
+				"scale_in_protected_instances": text(optional), "standby_instances": text(optional),
+			}, optional, single),
+		}, optional, single),
+	}, behaviour{
+		name: "name",
+		create: func(d *schema.ResourceData) request {
+			sent := &sizes{Min: size(d, "min_size"), Max: size(d, "max_size"), Unit: d.Get("desired_capacity_type").(string)}
+			if _, ok := d.GetOk("desired_capacity"); ok {
+				sent.Desired = size(d, "desired_capacity")
+			}
+			return request{Service: "autoscaling", Sizes: sent}
+		},
+		update: func(d *schema.ResourceData) request {
+			changed := func(key string) *int {
+				if d.HasChange(key) {
+					return size(d, key)
+				}
+				return nil
+			}
+			sent := sizes{Min: changed("min_size"), Max: changed("max_size"), Desired: changed("desired_capacity")}
+			if d.HasChange("desired_capacity_type") {
+				sent.Unit = d.Get("desired_capacity_type").(string)
+			}
+			if sent == (sizes{}) {
+				return request{}
+			}
+			return request{Sizes: &sent}
+		},
+		read: func(found record) map[string]any {
+			live := found.Sizes
+			return map[string]any{
+				"min_size": *live.Min, "max_size": *live.Max, "desired_capacity": *live.Desired,
+				"launch_template": launchTemplate(found),
+			}
+		},
+	})
+	// States that the real provider wrote have this version.
+	group.SchemaVersion = 1
+	return group
+}
+
+func cloudFormationStack() *schema.Resource {
+	call := func(d *schema.ResourceData) request {
+		return request{Service: "cloudformation", Template: d.Get("template_body").(string), Parameters: d.Get("parameters")}
+	}
+	stack := resource(attributes{
+		"name":          text(required, forceNew),
+		"template_body": text(optional, computed),
+		"template_url":  text(optional),
+		"parameters":    textMap(optional, computed),
+		"outputs":       textMap(computed),
+		"tags":          textMap(optional),
+		"tags_all":      textMap(optional, computed),
+	}, behaviour{name: "name", create: call, update: call, read: func(record) map[string]any { return nil }})
+	stack.CustomizeDiff = customdiff.ComputedIf("outputs", func(_ context.Context, d *schema.ResourceDiff, _ any) bool {
+		return d.Id() != "" && d.HasChanges("template_body", "template_url", "parameters", "tags")
+	})
+	return stack
+}

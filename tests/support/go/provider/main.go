@@ -1,0 +1,48 @@
+// A thin aws provider on the real Terraform bridge. The bridge and the plugin SDK do every diff, plan and
+// ignoreChanges. This code only declares the attributes, and says which sizes each call sends.
+package main
+
+import (
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge"
+	shim "github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfshim/sdk-v2"
+)
+
+// version is set by the build, to that of the @pulumi/aws that the test programs use.
+var version string
+
+func main() {
+	provider := &schema.Provider{
+		Schema:               settings,
+		ConfigureContextFunc: configure,
+		ResourcesMap: map[string]*schema.Resource{
+			"aws_eks_node_group":       nodeGroup(),
+			"aws_autoscaling_group":    autoScalingGroup(),
+			"aws_cloudformation_stack": cloudFormationStack(),
+			"aws_eks_cluster":          plain(attributes{"name": text(optional, computed, forceNew), "role_arn": text(optional, forceNew)}),
+			"aws_s3_bucket":            plain(attributes{}),
+			"aws_subnet":               plain(attributes{"vpc_id": text(required, forceNew)}),
+		},
+	}
+	autoNamed := func(attribute, name string) map[string]*tfbridge.SchemaInfo {
+		return map[string]*tfbridge.SchemaInfo{attribute: tfbridge.AutoName(name, 255, "-")}
+	}
+	tfbridge.Main("aws", version, tfbridge.ProviderInfo{
+		P:       shim.NewProvider(provider),
+		Name:    "aws",
+		Version: version,
+		Config: map[string]*tfbridge.SchemaInfo{
+			"region":      {ForcesProviderReplace: tfbridge.True()},
+			"role_chain":  {Name: "assumeRoles"},
+			"assume_role": {Name: "assumeRole"},
+		},
+		Resources: map[string]*tfbridge.ResourceInfo{
+			"aws_eks_node_group":       {Tok: "aws:eks/nodeGroup:NodeGroup", Fields: autoNamed("node_group_name", "nodeGroupName")},
+			"aws_autoscaling_group":    {Tok: "aws:autoscaling/group:Group", Fields: autoNamed("name", "name")},
+			"aws_cloudformation_stack": {Tok: "aws:cloudformation/stack:Stack", Fields: autoNamed("name", "name")},
+			"aws_eks_cluster":          {Tok: "aws:eks/cluster:Cluster", Fields: autoNamed("name", "name")},
+			"aws_s3_bucket":            {Tok: "aws:s3/bucket:Bucket"},
+			"aws_subnet":               {Tok: "aws:ec2/subnet:Subnet"},
+		},
+	}, nil)
+}
