@@ -1,16 +1,34 @@
 import js from "@eslint/js";
 import tseslint from "typescript-eslint";
 
+/** Imports point one way. Each entry gives some files, and what they must not import. */
+const HOSTS = ["**/policies/**", "@pulumi/*"];
+const SDK = ["@aws-sdk/*", "@smithy/*"];
+const only = (...folders) => ({ regex: `^\\.\\./(?!(\\.\\./)?(${folders.join("|")})(/|$))` });
+const LAYERS = [
+  ["core/*.ts", { group: [...HOSTS, ...SDK, "./output/*"] }],
+  ["core/output/*.ts", { group: [...HOSTS, ...SDK] }],
+  ["core/model/*.ts", { group: ["../*", "@*", "node:*", "!node:util"] }],
+  ["core/kinds/**/*.ts", { group: [...HOSTS, ...SDK] }, only("model", "kind")],
+  ["core/stack/*.ts", { group: [...HOSTS, ...SDK] }, only("model")],
+  ["core/aws/*.ts", { group: HOSTS }, only("model")],
+  ["policies/*.ts", { group: SDK }],
+];
+
 export default tseslint.config(
   { ignores: ["dist", ".cache"] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {
-    files: ["index.ts", "policies/**/*.ts"],
+    files: ["index.ts", "{core,policies}/**/*.ts"],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: { "@typescript-eslint/switch-exhaustiveness-check": "error" },
   },
+  LAYERS.map(([files, ...patterns]) => ({
+    files: [files],
+    rules: { "no-restricted-imports": ["error", { patterns }] },
+  })),
   {
     files: ["**/*.{mjs,cjs}"],
     languageOptions: {

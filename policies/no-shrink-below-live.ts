@@ -1,69 +1,27 @@
-import { assess, subjectsOf } from "./assess";
-import { prefetch } from "./assess/locate";
-import type { Subject } from "./assess/plan";
-import { raiseToLive } from "./assess/remediation";
-import { definePolicy } from "./define-policy";
-import { aboutOf, findingOf } from "./findings/capacity";
-import type { Finding } from "./findings/finding";
-import { recordFigures } from "./findings/report";
-import { groupTypes } from "./groups";
-import { choice, flag, seconds } from "./options/options";
-import { type Resource, textOf } from "./resource";
-import { isPreview, settings, stackName } from "./run";
-import { confirmState, discardState, storedState, storedTwin } from "./state";
+import { check, type Verdict } from "../core/check";
+import { plannedGroups } from "../core/groups";
+import { kinds } from "../core/kinds";
+import { isHarm, OUTCOMES } from "../core/model/codes";
+import { aboutOf } from "../core/model/resource";
+import type { Props } from "../core/model/values";
+import { waiverFor } from "../core/model/waivers";
+import { verdictMessage } from "../core/output/messages";
+import { checkPreview } from "../core/preview";
+import { remedyFor } from "../core/remediation";
+import { DEFAULT_SETTINGS as defaults } from "../core/run";
+import type { Definition, Finding } from "./adapter";
+import { choice, flag, seconds } from "./options";
+import type { Session } from "./session";
 
-// In a preview the stack hook holds the truth, and can read all groups at once. In `up` it comes after the harm, so
-// there the resource hook decides.
-const waiting = new Map<string, Resource>();
-const judged = new Set<string>();
-
-async function judge(subjects: Subject[], confirmed = false): Promise<Finding[]> {
-  const assessments = await Promise.all(subjects.map((subject) => assess(subject, confirmed)));
-  return assessments.flatMap((assessment) => {
-    const { outcome, live } = assessment;
-    const forecast =
-      outcome.kind === "safe" || outcome.kind === "shrinks" || outcome.kind === "armed" ? outcome.size : null;
-    const figures = {
-      outcome: outcome.kind,
-      live: live.kind === "found" ? live.sizes : null,
-      forecast: forecast ?? null,
-    };
-    recordFigures(aboutOf(assessment), figures);
-    return findingOf(assessment) ?? [];
-  });
+function findingsOf({ run, report }: Session, verdict: Verdict): Finding[] {
+  const { code, size, group, live } = verdict;
+  const [about, outcome, message] = [aboutOf(group.resource, group.part), OUTCOMES[code], verdictMessage(verdict)];
+  report.addFigures(about, outcome, live, ["safe", "shrinks", "armed"].includes(outcome) ? (size ?? null) : null);
+  const blocks = isHarm(verdict) || (code === "unverified" && run().settings.onUnverified === "block");
+  return message ? [{ about, size, message, status: blocks ? "violation" : "warning" }] : [];
 }
 
-function checkResource(resource: Resource) {
-  const subjects = subjectsOf(resource);
-  if (subjects.length === 0) return [];
-  prefetch(resource.provider);
-  // `pulumi policy analyze` changes nothing, so a group that only its outputs name can wait too.
-  if (isPreview() || (!stackName() && !subjects[0]?.type.locate(resource.props))) {
-    // A copy, so as not to keep the engine's whole request alive.
-    waiting.set(resource.urn, { ...resource });
-    return [];
-  }
-  judged.add(resource.urn);
-  return judge(subjects);
-}
-
-async function checkStack(resources: Resource[]) {
-  if (!isPreview() && stackName()) return [];
-  // An import can skip the resource hook, and then its outputs have to stand in for its inputs.
-  const subjects = resources
-    .filter(({ urn, type }) => groupTypes.has(type) && !judged.has(urn))
-    .flatMap((resource) => subjectsOf(waiting.get(resource.urn) ?? resource, resource.props));
-  if (subjects.length === 0) return [];
-
-  const confirmed = await confirmState(resources);
-  const state = await storedState();
-  const isMissed = ({ resource, planned }: Subject) =>
-    waiting.has(resource.urn) && textOf(planned?.id) && !storedTwin(state, resource);
-  if (state && !confirmed && subjects.some(isMissed)) discardState();
-  return judge(subjects, confirmed);
-}
-
-export const noShrinkBelowLive = definePolicy({
+export const noShrinkBelowLive: Definition = {
   name: "no-shrink-below-live",
   displayName: "No shrink below the live size",
   description: "An update must not leave a group with less capacity than it has in AWS.",
@@ -73,25 +31,44 @@ export const noShrinkBelowLive = definePolicy({
     "Ignore the desired size, keep the max at or above the live size, and use --refresh when editing a node group's " +
     "min or max. To shrink on purpose, add a waiver.",
   options: {
-    onUnverified: choice(["block", "warn"], "What to do with a group whose live size could not be read."),
-    timeoutSeconds: seconds(
-      settings.timeoutSeconds,
-      "The deadline for one read of AWS, retries included, and for the state's export.",
-    ),
+    onUnverified: choice(defaults.onUnverified, ["block", "warn"], "What to do with a group that cannot be verified."),
+    timeoutSeconds: seconds(defaults.timeoutSeconds, "The deadline for one read of AWS, and for the state's export."),
     readState: flag(
-      settings.readState,
-      "Whether the pack may run `pulumi stack export`. Without it, forecasts are less exact.",
+      defaults.readState,
+      "Whether the pack may run `pulumi stack export`, which forecasts need to be exact.",
     ),
-    jobSummary: flag(
-      settings.jobSummary,
-      "Whether the pack's findings are added to the job summary under GitHub Actions.",
-    ),
+    jobSummary: flag(defaults.jobSummary, "Whether findings are added to the job summary under GitHub Actions."),
   },
-  configure({ onUnverified, timeoutSeconds, readState, jobSummary }) {
-    Object.assign(settings, { onUnverified, timeoutSeconds, readState, jobSummary });
+  covers: (type) => kinds.has(type),
+
+  // In a preview the stack hook holds the truth, and can read all groups at once. In `up` it comes after the harm, so
+  // there the resource hook decides.
+  async checkResource(session, resource) {
+    const groups = plannedGroups(session.run(), resource);
+    if (groups.length > 0) session.prefetch(resource.provider);
+    if (session.host.mode !== "update") return [];
+    const verdicts = await Promise.all(groups.map((group) => check(session.run(), group)));
+    return verdicts.flatMap((verdict) => findingsOf(session, verdict));
   },
-  covers: (type) => groupTypes.has(type),
-  checkResource,
-  checkStack,
-  remediate: raiseToLive,
-});
+
+  async checkStack(session, resources) {
+    if (session.host.mode === "update") return [];
+    const verdicts = await checkPreview(session.run(), await session.preview(resources));
+    return verdicts.flatMap((verdict) => findingsOf(session, verdict));
+  },
+
+  async remediate(session, resource, props, { rules }) {
+    const [group] = plannedGroups(session.run(), resource);
+    if (!group) return false;
+    session.prefetch(resource.provider);
+    const verdict = await check(session.run(), group);
+    const raised = remedyFor(verdict);
+    // A waiver asks for the shrink.
+    if (raised === undefined || waiverFor({ about: resource, size: verdict.size }, rules, session.host.now()))
+      return false;
+    const [key = "", ...parents] = group.kind.paths.desired.split(".").reverse();
+    const holder = parents.reduceRight((inner, name) => inner[name] as Props, props);
+    holder[key] = typeof holder[key] === "string" ? String(raised) : raised;
+    return true;
+  },
+};

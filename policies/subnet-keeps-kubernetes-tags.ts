@@ -1,23 +1,22 @@
-import { definePolicy } from "./define-policy";
-import { quote } from "./findings/text";
-import { at, isObject, listOf, type Props, structured, UNKNOWN } from "./resource";
-import { storedState, storedTwin } from "./state";
+import { storedSelf } from "../core/model/resource";
+import { quote } from "../core/model/text";
+import { at, isObject, listOf, structured, UNKNOWN } from "../core/model/values";
+import type { Definition } from "./adapter";
 
 const KUBERNETES_TAG = /^kubernetes\.io\/(cluster|role)\//;
 
 const keysOf = (tags: unknown) => (isObject(tags) ? Object.keys(tags) : []);
 
-export const subnetKeepsKubernetesTags = definePolicy({
+export const subnetKeepsKubernetesTags: Definition = {
   name: "subnet-keeps-kubernetes-tags",
   displayName: "Subnets keep their Kubernetes tags",
   description: "An update should not remove the tags by which Kubernetes finds a subnet.",
   enforcementLevel: "advisory",
   severity: "medium",
   remediationSteps: "Add the prefix kubernetes.io/ to the provider's ignoreTags, or the tag to ignoreChanges.",
-  options: {},
   covers: (type) => type === "aws:ec2/subnet:Subnet" || type === "aws:ec2/defaultSubnet:DefaultSubnet",
-  async checkResource(resource) {
-    const stored: Props = storedTwin(await storedState(), resource)?.outputs ?? {};
+  async checkResource({ run }, resource) {
+    const stored = storedSelf(await run().state.get(), resource)?.outputs ?? {};
     const held = new Set([...keysOf(stored.tags), ...keysOf(stored.tagsAll)].filter((key) => KUBERNETES_TAG.test(key)));
     const { ignoreChanges, props, provider } = resource;
     if (held.size === 0 || ignoreChanges.includes("tags")) return [];
@@ -36,13 +35,13 @@ export const subnetKeepsKubernetesTags = definePolicy({
     const subnet = `Subnet ${quote(resource.name)}`;
     if ([props.tags, defaultTags, ignoreTags].includes(UNKNOWN)) {
       const message = `${subnet} has tags that this preview cannot know. The check is deferred to \`pulumi up\`.`;
-      return [{ about: resource, message, warning: true }];
+      return [{ about: resource, message, status: "warning" }];
     }
     const lines = [
       `${subnet} would lose ${dropped.length === 1 ? "the tag" : "the tags"} ${dropped.map(quote).join(", ")}.`,
       "The state holds what the program does not set, and load balancers find their subnets by these tags.",
       `Fix: set ignoreTags: { keyPrefixes: ["kubernetes.io/"] } on the aws provider, or add ${dropped.map(pathOf).join(" and ")} to the subnet's ignoreChanges option.`,
     ];
-    return [{ about: resource, message: lines.join("\n") }];
+    return [{ about: resource, message: lines.join("\n"), status: "violation" }];
   },
-});
+};

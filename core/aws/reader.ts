@@ -1,0 +1,85 @@
+// Reads live sizes. Nothing here rejects, and the AWS SDK is loaded only when it is first needed.
+import type { AwsPlace } from "../model/locator";
+import type { Found, Live } from "../model/plan";
+import { type Env, remember } from "../model/values";
+import { type Access, accessOf } from "./access";
+import type { Shared } from "./connection";
+import { unreadable } from "./faults";
+import { finderFor } from "./finder";
+
+const FRESH_MILLISECONDS = 30_000;
+
+export interface Reader {
+  /**
+   * A reading at most 30 s old, or one taken "now". When one has to be taken, the `others` are read along with it: the
+   * engine analyses one resource at a time, and will ask for them next.
+   */
+  read(place: AwsPlace, others?: "now" | (() => AwsPlace[])): Promise<Live>;
+  /** Adds the figures that a refresh stores, where a service has its own. */
+  withReported(place: AwsPlace, live: Found): Promise<Live>;
+  /** Loads the SDK now, so that this overlaps with other waiting. */
+  warmUp(): void;
+}
+
+export function createReader(options: {
+  env: Env;
+  folder?: string;
+  timeoutSeconds: number;
+  now: () => number;
+}): Reader {
+  const shared: Shared = { ...options, credentials: new Map(), outages: new Map() };
+  const accesses = new Map<string, [Access, string]>();
+  const sessions = new Map<string, ReturnType<typeof open>>();
+  const readings = new Map<string, { taken: number; live: Promise<Live> }>();
+
+  async function open(access: Access, region: string | undefined) {
+    const connection = await (await import("./connection")).connect(access, region, shared);
+    return { access, connection, find: finderFor(connection) };
+  }
+
+  /** Providers that reach AWS in the same way share a session, and so share calls. */
+  async function session(place: AwsPlace) {
+    const [access, key] = remember(accesses, JSON.stringify([place.provider?.urn, place.envMappings]), () => {
+      const made = accessOf(place, options.env, options.folder);
+      return [made, JSON.stringify(made)] as [Access, string];
+    });
+    return remember(sessions, `${key} ${place.region ?? access.region}`, () => open(access, place.region));
+  }
+
+  async function look(place: AwsPlace): Promise<Live> {
+    const { access, connection, find } = await session(place);
+    const group = await find(place.locator, place.presumedNew);
+    // In the wrong account every group looks gone, or worse, is a stranger with the same name.
+    const role = access.identity.roles.at(-1)?.roleArn.split(":")[4];
+    const account = group ? group.account : place.account && (access.mayAskAccount ? await connection.account() : role);
+    if (place.account && account && account !== place.account) {
+      const cause = `it is in account ${place.account}, but the provider's credentials are for account ${account}`;
+      const remedy = `use credentials for account ${place.account}; to move the group, add a new one and drain this one`;
+      return { kind: "other-account", cause, remedy };
+    }
+    return group ? { kind: "found", sizes: group.sizes, unit: group.unit } : { kind: "missing" };
+  }
+
+  const read: Reader["read"] = (place, others) => {
+    const key = JSON.stringify({ ...place, provider: place.provider?.urn });
+    const reading = readings.get(key);
+    if (reading && others !== "now" && options.now() - reading.taken <= FRESH_MILLISECONDS) return reading.live;
+    const live = look(place).catch(unreadable);
+    readings.set(key, { taken: options.now(), live });
+    if (typeof others === "function") others().forEach((other) => void read(other));
+    return live;
+  };
+
+  async function withReported({ locator, ...place }: AwsPlace, live: Found): Promise<Live> {
+    if (locator.service !== "eks") return live;
+    const { connection } = await session({ locator, ...place });
+    const { clusterName, nodegroupName } = locator;
+    return { ...live, reported: (await connection.describeNodeGroup({ clusterName, nodegroupName }))?.sizes };
+  }
+
+  return {
+    read,
+    withReported: (place, live) => withReported(place, live).catch(unreadable),
+    warmUp: () => void import("./connection").catch(() => undefined),
+  };
+}

@@ -1,0 +1,88 @@
+// Matches a group in the program to its stored self and to its live one.
+import { isSameGroup, placeOf, type PlannedGroup, type StoredGroup, storedGroups } from "./groups";
+import type { AwsPlace } from "./model/locator";
+import type { Live } from "./model/plan";
+import { type Provider, type State, storedSelf } from "./model/resource";
+import { hasUnknown, textOf, UNKNOWN } from "./model/values";
+import type { Run } from "./run";
+
+export const handoverKey = ({ resource, part }: StoredGroup): string => `${resource.urn} ${resource.id} ${part}`;
+
+export async function findStored(run: Run, group: PlannedGroup): Promise<StoredGroup | undefined> {
+  const { resource, kind, planned } = group;
+  const find = (state: State | undefined) => {
+    const self = storedSelf(state, resource);
+    return self && storedGroups(run, self).find((other) => isSameGroup(other, group));
+  };
+  const state = await run.state.get();
+  const stored = find(state);
+  if (!stored) return undefined;
+  // An import has put another group in its place.
+  if (planned.fate === "kept" && planned.id !== stored.resource.id) return undefined;
+  if (run.mode === "update" && run.handover.take()[handoverKey(stored)] === "swapped") return undefined;
+
+  const [name, storedName] = [resource.props, stored.resource.outputs].map((props) => textOf(props[kind.nameKey]));
+  if (planned.fate === "unseen" && name && storedName && name !== storedName) {
+    // A new name is a replacement's, unless AWS has a group by that name and none by the stored one.
+    const [own, other] = [resource.props, stored.resource.outputs].map((it) =>
+      placeOf(group, it, resource.provider, state),
+    );
+    const isMissing = other && (await run.aws.read(other)).kind === "missing";
+    if (isMissing && own && (await run.aws.read({ ...own, presumedNew: true })).kind === "found") {
+      return void run.state.discard();
+    }
+  }
+  const { min, max, desired } = stored.sizes;
+  const secretSize = [min, max, desired].includes("unknown") && !stored.problem && run.cli.flags().refresh !== "yes";
+  const secretChange = hasUnknown([stored.content, run.mode === "update" && stored.identity]);
+  return (secretSize || secretChange ? find(await run.state.decrypted()) : undefined) ?? stored;
+}
+
+export type Whereabouts =
+  { is: "stored" | "somewhere" | "presumed-new"; place: AwsPlace } | { is: "new" | "nameless"; place?: undefined };
+
+/** `confirmed` says that the state is known to be this stack's, so that what it lacks is new. */
+export function whereabouts(group: PlannedGroup, stored?: StoredGroup, state?: State, confirmed = false): Whereabouts {
+  const { resource, planned } = group;
+  const props = stored?.resource.outputs ?? (planned.fate === "kept" ? planned.props : resource.props);
+  const place = props.region === UNKNOWN && !stored ? undefined : placeOf(group, props, resource.provider, state);
+  if (stored) return place ? { is: "stored", place } : { is: "nameless" };
+  const self = storedSelf(state, resource);
+  if (state && (planned.fate !== "kept" || planned.id === self?.id)) {
+    // It may yet be an import, so look.
+    return !place || (confirmed && planned.fate === "created") ? { is: "new" } : { is: "presumed-new", place };
+  }
+  return place ? { is: "somewhere", place } : { is: planned.fate === "created" ? "new" : "nameless" };
+}
+
+export async function findLive(
+  run: Run,
+  where: Whereabouts,
+  state?: State,
+  age: "recent" | "now" = "recent",
+): Promise<Live> {
+  switch (where.is) {
+    case "stored":
+      return run.aws.read(where.place, age === "now" ? "now" : () => storedPlaces(run, state, where.place.provider));
+    case "somewhere":
+      return run.aws.read(where.place);
+    case "presumed-new": {
+      // A failed look is no reason to block.
+      const live = await run.aws.read({ ...where.place, presumedNew: true });
+      return live.kind === "found" ? live : { kind: "missing" };
+    }
+    case "new":
+      return { kind: "missing" };
+    case "nameless": {
+      const cause = "its name in AWS is in neither its inputs nor a readable stored state";
+      return { kind: "unreadable", cause, remedy: "let the pack read the state (readState), or name the group" };
+    }
+  }
+}
+
+/** Every group that the state holds under this provider. */
+export const storedPlaces = (run: Run, state: State | undefined, provider: Provider | undefined): AwsPlace[] =>
+  [...(state?.resources.values() ?? [])]
+    .filter(({ providerUrn }) => providerUrn === provider?.urn)
+    .flatMap((resource) => storedGroups(run, resource))
+    .flatMap((group) => placeOf(group, group.resource.outputs, provider, state) ?? []);

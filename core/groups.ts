@@ -1,0 +1,72 @@
+// Turns resources into groups: those of the program, and those of the stored state.
+import { kinds } from "./kinds";
+import type { Group, Kind } from "./kinds/kind";
+import type { AwsPlace } from "./model/locator";
+import type { Provider, Resource, State, StoredResource } from "./model/resource";
+import { type Props, textOf, UNKNOWN } from "./model/values";
+import type { Run } from "./run";
+
+/** What a preview's stack hook shows of a resource. It is "unseen" in `up`, and when the provider gives no plan. */
+export type Planned = { props: Props } & (
+  { fate: "unseen" | "created"; id?: undefined } | { fate: "kept"; id: string }
+);
+
+export interface PlannedGroup extends Group {
+  /** With the checked inputs as its props. */
+  resource: Resource;
+  kind: Kind;
+  planned: Planned;
+}
+
+export interface StoredGroup extends Group {
+  resource: StoredResource;
+  kind: Kind;
+}
+
+export function plannedOf(props: Props = {}): Planned {
+  const id = textOf(props.id);
+  // Before bridge 3.91, the id of a new resource is "".
+  return id
+    ? { fate: "kept", props, id }
+    : { fate: props.id === UNKNOWN || props.id === "" ? "created" : "unseen", props };
+}
+
+export function plannedGroups(run: Run, resource: Resource, outputs?: Props): PlannedGroup[] {
+  const kind = kinds.get(resource.type);
+  if (!kind || isLookup(run, kind, resource)) return [];
+  // A change to the provider's default tags updates a resource, and may show in its planned outputs alone.
+  const props = kind.bridged ? { tagsAll: outputs?.tagsAll, ...resource.props } : resource.props;
+  const planned = kind.bridged ? plannedOf(outputs) : { fate: "unseen" as const, props: outputs ?? {} };
+  return kind.groups(props, run.memo).map((group) => ({ ...group, resource, kind, planned }));
+}
+
+/** Only `pulumi policy analyze` shows a policy what the program merely looks up. */
+export const isLookup = (run: Run, kind: Kind, { props }: Resource): boolean =>
+  run.mode === "analyze" && kind.required.every((key) => props[key] === undefined);
+
+export function storedGroups(
+  run: Run,
+  resource: StoredResource,
+  side: "inputs" | "outputs" = "outputs",
+): StoredGroup[] {
+  const kind = kinds.get(resource.type);
+  return kind?.groups(resource[side], run.memo).map((group) => ({ ...group, resource, kind })) ?? [];
+}
+
+/** A group without a part stands for any of its resource's groups. */
+export const isSameGroup = (a: Group, b: Group): boolean => !a.part || !b.part || a.part === b.part;
+
+/** The region and the account in a resource's ARN. A CloudFormation stack's id is its ARN. */
+export function regionAndAccount(props: Props): Pick<AwsPlace, "region" | "account"> {
+  const arn = [props.arn, props.autoScalingGroupArn, props.id].map(textOf).find((text) => text?.startsWith("arn:"));
+  const [region, account] = arn?.split(":").slice(3) ?? [];
+  return { region: region ?? textOf(props.region), account };
+}
+
+export function placeOf(group: PlannedGroup | StoredGroup, props: Props, provider?: Provider, state?: State) {
+  const locator = group.kind.locate(props, group.part);
+  const urns = provider ? [provider.urn, ...(provider.aliases ?? [])] : [];
+  // Policies are not shown a provider's envVarMappings.
+  const envMappings = urns.map((urn) => state?.resources.get(urn)?.envMappings).find(Boolean);
+  return locator && ({ locator, provider, envMappings, ...regionAndAccount(props) } satisfies AwsPlace);
+}

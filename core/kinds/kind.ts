@@ -1,0 +1,91 @@
+// A kind says all that is particular to one resource type, and turns it into the one shape that the rest knows.
+import { protects } from "../model/ignore-changes";
+import type { Locator } from "../model/locator";
+import { mapSizes, type Plan, type PlannedSizes, type SizeName } from "../model/plan";
+import { type About, typeChain } from "../model/resource";
+import { at, hasUnknown, type Props, textOf, UNKNOWN } from "../model/values";
+import type { PolicyName } from "../model/waivers";
+
+export interface Group {
+  /** Tells apart the groups of one resource: the logical id in a CloudFormation template. */
+  part?: string;
+  sizes: PlannedSizes;
+  unit?: string;
+  /** A change to any of these replaces the resource. `undefined` is an omission that changes nothing. */
+  identity: Props;
+  /** A change to any of these replaces the group inside a resource that is itself only updated. */
+  innerIdentity?: Props;
+  /** Where any update can send a size: a change to any of these is an update. */
+  content?: Props;
+  problem?: Plan["problem"];
+}
+
+export interface Kind {
+  type: string;
+  /** On the Terraform bridge, and measured. Of another provider the pack assumes the worst. */
+  bridged: boolean;
+  sends: Plan["sends"];
+  /** The action when nothing is edited. */
+  atRest: "none" | "idle";
+  /** The input that names it, and the one within which that name is unique. */
+  nameKey: string;
+  scopeKey?: string;
+  /** A resource that has none of these inputs is only looked up, with `.get()`. */
+  required: string[];
+  /** Where each size is, as `ignoreChanges` and messages spell it. */
+  paths: Record<SizeName, string>;
+  /** The policy that asks for its desired size to be ignored. Without one, its sizes cannot be ignored. */
+  ignorePolicy?: PolicyName;
+  /** Takes inputs or outputs, planned or stored. `memo` lasts for the run. */
+  groups(props: Props, memo: Map<string, unknown>): Group[];
+  locate(props: Props, part?: string): Locator | undefined;
+  title(about: About): string;
+  /** Who sets the sizes, as the subject of a sentence. */
+  sender: string;
+  /** How to stop an update from sending a desired size below `least`. */
+  sizeFix(urn: string, least: number): string;
+  /** How the user spells the max, where that is not its path. */
+  maxName?(urn: string): string | undefined;
+}
+
+export const ignoredSizes = ({ ignorePolicy, paths }: Kind, ignoreChanges: string[]): Record<SizeName, boolean> =>
+  mapSizes((name) => ignorePolicy !== undefined && protects(ignoreChanges, paths[name]));
+
+/** aws-native and CloudFormation spell sizes as strings. */
+export function sizeOf(value: unknown): PlannedSizes[SizeName] {
+  if (value === undefined || value === null) return undefined;
+  const size = typeof value === "string" && /^\s*\d+\s*$/.test(value) ? Number(value) : value;
+  return typeof size === "number" ? size : "unknown";
+}
+
+export const unitOf = (value: unknown): string | undefined => (value === UNKNOWN ? "unknown" : textOf(value));
+
+export const sizesAt = (props: Props, paths: Kind["paths"]) => mapSizes((name) => sizeOf(at(props, paths[name])));
+
+/** The values at `paths`, where an omission counts as a value, and at `optionalPaths`, where it changes nothing. */
+export const pick = (props: Props, paths: string[], optionalPaths: string[] = []): Props => ({
+  ...Object.fromEntries(paths.map((path) => [path, at(props, path) ?? null])),
+  ...Object.fromEntries(optionalPaths.map((path) => [path, at(props, path)])),
+});
+
+/** For a list that the provider treats as a set. */
+export const unordered = (list: unknown): unknown =>
+  Array.isArray(list) && !hasUnknown(list) ? list.map((item) => JSON.stringify(item)).sort() : list;
+
+/** The eks component that made the resource, such as "eks.Cluster". Children do not inherit its ignoreChanges. */
+export function componentOf(urn: string): string | undefined {
+  const [, parent = "", grandparent = ""] = typeChain(urn);
+  const owner = parent === "aws:eks/cluster:Cluster" ? grandparent : parent;
+  return /^eks:index:(ManagedNodeGroup|NodeGroupV2|NodeGroup|Cluster)$/.exec(owner)?.[0].replace(":index:", ".");
+}
+
+/** How to ignore a path, where `holder` is the component that has an argument for it. */
+export function ignoreFix(path: string, component?: string, holder?: string): string {
+  // A URN does not show the eks version, so the advice has to cover both.
+  const before3 = `before that, add "${path}" to ignoreChanges through its transforms option`;
+  if (component && component === holder) {
+    return `set ignoreScalingChanges: true on the ${component} (eks 3.0 and later; ${before3})`;
+  }
+  const through = component ? ` (if the eks package created it, through the ${component}'s transforms option)` : "";
+  return `add "${path}" to the resource's ignoreChanges option${through}`;
+}

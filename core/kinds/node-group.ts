@@ -1,0 +1,45 @@
+import type { Locator } from "../model/locator";
+import { quote } from "../model/text";
+import { at, type Props, textOf } from "../model/values";
+import { componentOf, ignoreFix, type Kind, pick, sizesAt, unordered } from "./kind";
+
+const paths = { min: "scalingConfig.minSize", max: "scalingConfig.maxSize", desired: "scalingConfig.desiredSize" };
+
+export function locateNodeGroup(cluster: unknown, nodeGroup: unknown, name?: string): Locator | undefined {
+  const [clusterName, nodegroupName] = [textOf(cluster), textOf(nodeGroup)];
+  return clusterName && nodegroupName ? { service: "eks", clusterName, nodegroupName, name } : undefined;
+}
+
+const identity = (props: Props) => ({
+  ...pick(
+    props,
+    ["clusterName", "nodeRoleArn", "remoteAccess.ec2SshKey"],
+    ["nodeGroupName", "nodeGroupNamePrefix", "amiType", "capacityType", "diskSize", "instanceTypes"],
+  ),
+  // The stored outputs hold both the id and the name, so switching from one to the other, or to none, replaces nothing.
+  ...pick(props, [], ["launchTemplate.id", "launchTemplate.name"]),
+  remoteAccess: unordered(at(props, "remoteAccess.sourceSecurityGroupIds")) ?? null,
+  subnetIds: unordered(props.subnetIds),
+});
+
+export const nodeGroup: Kind = {
+  type: "aws:eks/nodeGroup:NodeGroup",
+  bridged: true,
+  sends: "all-if-any",
+  atRest: "idle",
+  nameKey: "nodeGroupName",
+  scopeKey: "clusterName",
+  required: ["scalingConfig"],
+  paths,
+  ignorePolicy: "nodegroup-ignores-desired-size",
+  groups: (props) => [{ sizes: sizesAt(props, paths), identity: identity(props) }],
+  locate(props) {
+    // The id, "cluster:name", is never a secret, as the names can be.
+    const [cluster, name] = textOf(props.id)?.split(":") ?? [];
+    const backing = textOf(at(props, "resources.0.autoscalingGroups.0.name"));
+    return locateNodeGroup(textOf(props.clusterName) ?? cluster, textOf(props.nodeGroupName) ?? name, backing);
+  },
+  title: ({ name }) => `Node group ${quote(name)}`,
+  sender: "The program",
+  sizeFix: (urn) => ignoreFix(paths.desired, componentOf(urn), "eks.ManagedNodeGroup"),
+};

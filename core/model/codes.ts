@@ -1,0 +1,45 @@
+// What the forecast gives. The codes are stable, and each belongs to one outcome of the report.
+import type { Problem, Sizes } from "./plan";
+
+export const OUTCOMES = {
+  keeps: "safe",
+  retained: "safe",
+  "left-out": "safe",
+  "may-be-replaced": "safe",
+  absent: "absent",
+  "nothing-to-check": "absent",
+  deferred: "deferred",
+  armed: "armed",
+  "sends-desired": "shrinks",
+  "sends-stale": "shrinks",
+  "max-too-low": "shrinks",
+  "starts-smaller": "shrinks",
+  "delete-first": "shrinks",
+  "deleted-with-dependency": "shrinks",
+  "out-of-bounds": "refused",
+  "name-taken": "refused",
+  "unit-changes": "incomparable",
+  unverified: "unverified",
+} as const;
+
+export type Code = keyof typeof OUTCOMES;
+export type Outcome = (typeof OUTCOMES)[Code];
+type CodeOf<O extends Outcome> = { [C in Code]: (typeof OUTCOMES)[C] extends O ? C : never }[Code];
+
+/** `size` is what the group ends with; for `armed` and `out-of-bounds`, the lowest that the plan asks for. */
+export interface Harm {
+  code: CodeOf<"armed" | "shrinks" | "refused" | "incomparable">;
+  size: number;
+  request?: Sizes;
+  boundsEdited?: boolean;
+  /** The size that is sent comes from this run's refresh. */
+  refreshed?: boolean;
+}
+
+export type Forecast =
+  | Harm
+  | { code: CodeOf<"safe" | "absent" | "deferred">; size?: number }
+  | { code: "unverified"; size: number; problem: Problem };
+
+export const isHarm = (forecast: Forecast): forecast is Harm =>
+  ["armed", "shrinks", "refused", "incomparable"].includes(OUTCOMES[forecast.code]);

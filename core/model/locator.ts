@@ -1,0 +1,19 @@
+// Where in AWS a group is.
+import type { Provider } from "./resource";
+
+/** A name, where there is one, is that of the Auto Scaling group. Of the tags, the widest comes first. */
+export type Locator =
+  | { service: "autoscaling"; name?: string; tags?: Record<string, string> }
+  | { service: "eks"; name?: string; clusterName: string; nodegroupName: string };
+
+export interface AwsPlace {
+  locator: Locator;
+  provider: Provider | undefined;
+  envMappings?: Record<string, string>;
+  /** Overrides the provider's region. */
+  region?: string;
+  /** The account that the group is known to be in. */
+  account?: string;
+  /** The state says that there is no such group, so a miss needs no second opinion. */
+  presumedNew?: boolean;
+}

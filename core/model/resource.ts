@@ -1,0 +1,61 @@
+// A resource as plain data: in the program, and in the stored state.
+import type { Props } from "./values";
+
+export interface Provider {
+  urn: string;
+  props: Props;
+  aliases?: string[];
+}
+
+export interface Resource {
+  urn: string;
+  name: string;
+  type: string;
+  /** The checked inputs in the resource hook, and the outputs in the stack hook. */
+  props: Props;
+  ignoreChanges: string[];
+  /** The engine gives one at most: the old URN under which it found the resource. */
+  aliases: string[];
+  deleteBeforeReplace?: boolean;
+  provider?: Provider;
+}
+
+export interface StoredResource extends Pick<Resource, "urn" | "name" | "type"> {
+  id?: string;
+  inputs: Props;
+  outputs: Props;
+  /** The inputs that the provider filled in, an auto-name among them. Policies are never shown this list. */
+  defaults?: unknown[];
+  providerUrn?: string;
+  /** A provider's `envVarMappings`, from the variable that is set to the one that the provider sees. */
+  envMappings?: Record<string, string>;
+  /** Everything that it depends on, with its parent and provider. */
+  dependencies: string[];
+  propertyDependencies: Record<string, string[]>;
+  /** The resources of its options `replaceWith` and `deletedWith`. */
+  replacedWith: string[];
+  replaceOnChanges: string[];
+  hasTrigger: boolean;
+  tainted: boolean;
+  retainOnDelete: boolean;
+  /** Its last update failed, so the next run repeats it. */
+  failed: boolean;
+}
+
+export interface State {
+  /** What the stack manages, by URN. */
+  resources: Map<string, StoredResource>;
+  /** The old halves of unfinished replacements, which the next update deletes. */
+  awaitingDeletion: StoredResource[];
+}
+
+export const storedSelf = (state: State | undefined, { urn, aliases }: Pick<Resource, "urn" | "aliases">) =>
+  [urn, ...aliases].map((candidate) => state?.resources.get(candidate)).find(Boolean);
+
+/** What a finding is about. `part` is the logical id of a group inside a CloudFormation stack. */
+export type About = Pick<Resource, "urn" | "name" | "type"> & { part?: string };
+
+export const aboutOf = ({ urn, name, type }: About, part?: string): About => ({ urn, name, type, part });
+
+/** The chain of types in a URN, from the resource's own outward to its furthest parent. */
+export const typeChain = (urn: string): string[] => (urn.split("::")[2] ?? "").split("$").reverse();

@@ -1,0 +1,117 @@
+// Reads waivers, and says whether one covers a finding. A faulty entry is reported and never applied.
+import type { About } from "./resource";
+import { quote } from "./text";
+import { isObject, type Props } from "./values";
+
+export interface Waiver {
+  resource: string;
+  reason: string;
+  /** YYYY-MM-DD, good through that day in UTC. */
+  expires?: string;
+  allowDownTo?: number;
+  source: "policy" | "stack";
+}
+
+export const POLICY_NAMES = [
+  "no-shrink-below-live",
+  "nodegroup-ignores-desired-size",
+  "asg-ignores-desired-capacity",
+  "no-live-group-removal",
+  "subnet-keeps-kubernetes-tags",
+] as const;
+export type PolicyName = (typeof POLICY_NAMES)[number];
+
+/** Whether a waiver has to say until when and down to what size. */
+export const isBounded = (policy: PolicyName): boolean => policy === "no-shrink-below-live";
+
+export const STACK_KEY = "capacity-guard:waivers";
+
+// `pulumi config set --path` turns digits into a number, and YAML turns a date into a timestamp.
+const text = (value: unknown) =>
+  (typeof value === "string" && value.trim()) || Number.isSafeInteger(value) ? String(value) : undefined;
+
+function date(value: unknown): string | undefined {
+  const day = /^(\d{4}-\d\d-\d\d)(?:[T ]00:00:00(?:\.0+)?(?:Z|\+00:00| \+0000 UTC))?$/.exec(text(value) ?? "")?.[1];
+  return day && new Date(day).toJSON()?.startsWith(day) ? day : undefined;
+}
+
+const size = (value: unknown) => (/^(0|[1-9]\d{0,8})$/.test(text(value) ?? "") ? Number(value) : undefined);
+
+export const FIELDS = {
+  resource: { read: text, allowed: "a logical name or a URN, with * as a wildcard" },
+  reason: { read: text, allowed: "text that says why" },
+  expires: { read: date, allowed: "a date as YYYY-MM-DD, the last good day in UTC" },
+  allowDownTo: { read: size, allowed: "a whole number from 0 up, the lowest size to allow" },
+};
+
+export function parseWaivers(policy: PolicyName, entries: unknown[], source: Waiver["source"]) {
+  const [waivers, errors]: [Waiver[], string[]] = [[], []];
+  const required = ["resource", "reason", ...(isBounded(policy) ? ["expires", "allowDownTo"] : [])];
+  const fault = (key: string, value: unknown, allowed: string) =>
+    errors.push(`${key} is ${value === undefined ? "missing" : quote(value)}. Allowed: ${allowed}.`);
+  entries.forEach((entry, index) => {
+    const [key, before] = [`${source === "stack" ? STACK_KEY : "waivers"}[${index}]`, errors.length];
+    if (!isObject(entry)) return fault(key, entry, "an object");
+    if (source === "stack" && entry.policy !== policy) {
+      const exists = POLICY_NAMES.includes(entry.policy as PolicyName);
+      return exists || fault(`${key}.policy`, entry.policy, POLICY_NAMES.join(", "));
+    }
+    for (const name of Object.keys(entry)) {
+      if (Object.hasOwn(FIELDS, name) || (source === "stack" && name === "policy")) continue;
+      errors.push(`${key} has the key ${quote(name)}. Allowed: ${Object.keys(FIELDS).join(", ")}.`);
+    }
+    const values: Props = {};
+    for (const [name, { read, allowed }] of Object.entries(FIELDS)) {
+      if (!(name in entry) && !required.includes(name)) continue;
+      values[name] = read(entry[name]);
+      if (values[name] === undefined) fault(`${key}.${name}`, entry[name], allowed);
+    }
+    if (errors.length === before) waivers.push({ ...values, source } as Waiver);
+  });
+  return { waivers, errors };
+}
+
+/** Only a pattern that is written as a URN is tried on the URN, or `*prod*` would match all of a stack named prod. */
+export function matches(pattern: string, { urn, name }: About): boolean {
+  const [first = "", ...rest] = pattern.split(/(?<!\\)\*/).map((piece) => piece.replaceAll("\\*", "*"));
+  const last = rest.pop();
+  return (pattern.startsWith("urn:") || pattern.includes("::") ? [urn, name] : [name]).some((text) => {
+    if (last === undefined) return text === first;
+    let position = first.length;
+    const inOrder = rest.every((piece) => {
+      const found = text.indexOf(piece, position);
+      position = found + piece.length;
+      return found >= 0;
+    });
+    return text.startsWith(first) && inOrder && text.slice(position).endsWith(last);
+  });
+}
+
+export interface Rules {
+  policy: PolicyName;
+  waivers: Waiver[];
+  allowStackWaivers: boolean;
+}
+
+/** What a waiver is held against. `size` is the lowest that the group may be left with. */
+export interface Claim {
+  about: About;
+  size?: number;
+}
+
+export type Standing = "applies" | "not-allowed" | "expired" | "too-low";
+
+export const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
+
+/** Each waiver that names the resource, and how it stands. */
+export function standings(claim: Claim, rules: Rules, now: number): [Waiver, Standing][] {
+  const standing = ({ source, expires, allowDownTo = 0 }: Waiver): Standing => {
+    if (source === "stack" && !rules.allowStackWaivers) return "not-allowed";
+    if (expires !== undefined && expires < dayOf(now)) return "expired";
+    return (claim.size ?? Infinity) < allowDownTo ? "too-low" : "applies";
+  };
+  return rules.waivers.filter((it) => matches(it.resource, claim.about)).map((it) => [it, standing(it)]);
+}
+
+export const waiverFor = (claim: Claim, rules: Rules, now: number): Waiver | undefined =>
+  standings(claim, rules, now).find(([, standing]) => standing === "applies")?.[0];

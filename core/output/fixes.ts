@@ -1,0 +1,94 @@
+// The steps that together get a blocked group through.
+import type { Verdict } from "../check";
+import type { Kind } from "../kinds/kind";
+import type { Harm } from "../model/codes";
+import { nearMisses } from "../model/ignore-changes";
+import { type Found, known, type Sizes } from "../model/plan";
+import type { Resource } from "../model/resource";
+import { quote } from "../model/text";
+
+type Steps = (string | false | undefined)[];
+
+export const nearMissLines = ({ ignoreChanges }: Resource, { paths, ignorePolicy }: Kind): string[] =>
+  nearMisses(ignorePolicy ? ignoreChanges : [], paths.desired).map(
+    ({ entry, why }) =>
+      `ignoreChanges has ${quote(entry)}, which does not protect it: ${why}. The right spelling is ${quote(paths.desired)}.`,
+  );
+
+export function sizeFixes(verdict: Verdict & Harm, { sizes: live, unit = "units" }: Found): string[] {
+  if (verdict.code === "unit-changes") {
+    return [`keep desiredCapacityType as ${quote(unit)}, or work out the new sizes by hand and waive the change`];
+  }
+  const candidates = verdict.plan.action === "replace" ? startFixes(verdict, live) : updateFixes(verdict, live);
+  const steps = candidates.filter((step) => typeof step === "string");
+  // What is left is a bound that is at odds with the other one in AWS, which the update does not send.
+  const { min, max } = verdict.group.kind.paths;
+  return steps.length > 0
+    ? steps
+    : [`make ${min} and ${max} fit the group's bounds in AWS, ${live.min} to ${live.max}`];
+}
+
+const REFRESH = "run with --refresh (or run `pulumi refresh` first)";
+
+function updateFixes({ code, refreshed, boundsEdited, plan, group, place }: Verdict & Harm, live: Sizes): Steps {
+  const { kind, resource } = group;
+  const [min = 0, max, desired] = (["min", "max", "desired"] as const).map((name) =>
+    plan.ignored[name] ? undefined : known(plan.sizes[name]),
+  );
+  const least = Math.max(live.desired, min);
+  const maxTooLow = max !== undefined && max < least;
+  const raiseMax = maxTooLow && `raise ${kind.maxName?.(resource.urn) ?? kind.paths.max} to at least ${least}`;
+  const misfit = desired !== undefined && (desired < least || (!maxTooLow && desired > Number(max)));
+  if (plan.sends !== "all-if-any") return [misfit && kind.sizeFix(resource.urn, least), raiseMax];
+
+  // All three sizes go out together here, so an ignored size has to be both fresh and inside the new bounds.
+  const setDesired = `set ${kind.paths.desired} to ${least}`;
+  if (desired !== undefined && least > live.desired) return [misfit && setDesired, raiseMax];
+  // A refresh cannot be relied on to rewrite this provider's old input.
+  if (plan.ignoredFrom === "old-input") {
+    const waived = plan.ignored.desired
+      ? `, take it out of ignoreChanges for this one update, and waive ${kind.ignorePolicy} if it objects`
+      : "";
+    return [(misfit || plan.ignored.desired) && setDesired + waived, raiseMax];
+  }
+  const locator = place?.locator;
+  const command =
+    locator?.service === "eks"
+      ? ` (aws eks update-nodegroup-config --cluster-name ${quote(locator.clusterName)} --nodegroup-name ${quote(locator.nodegroupName)} --scaling-config maxSize=${Math.max(least, live.max)},desiredSize=${least})`
+      : "";
+  return [
+    misfit && kind.sizeFix(resource.urn, least),
+    raiseMax,
+    ((code === "sends-stale" && refreshed) || least > live.desired) &&
+      `set the group's desired size to ${least} in AWS${command}`,
+    (boundsEdited || plan.ignored.desired) && REFRESH,
+  ];
+}
+
+function startFixes({ code, plan, group: { kind, resource, sizes } }: Verdict, live: Sizes): Steps {
+  const { min, max, desired } = plan.replacement.start;
+  const least = Math.max(live.desired, Number(min) || 0);
+  const misfit = !(Number(desired ?? min) >= least && !(Number(desired ?? min) > Number(max)));
+  const unname = `remove the explicit ${kind.nameKey} so that the new group can be created first`;
+  const orders: Partial<Record<Verdict["code"], string>> = {
+    "name-taken": unname,
+    "deleted-with-dependency":
+      "have that resource created first, by removing its explicit name or its deleteBeforeReplace option",
+    "delete-first": resource.deleteBeforeReplace
+      ? "remove the deleteBeforeReplace option"
+      : plan.replacement.causes.includes(kind.nameKey) || !kind.bridged
+        ? `set the option deleteBeforeReplace: false, with a new or automatic ${kind.nameKey}`
+        : unname,
+  };
+  return [
+    orders[code],
+    misfit && `set ${kind.paths.desired} to ${least} in the program`,
+    Number(max) < least && `raise ${kind.paths.max} to at least ${least}`,
+    // Before CLI 3.249, a new group starts at the old input of a nested size that is ignored.
+    misfit &&
+      plan.ignored.desired &&
+      kind.paths.desired.includes(".") &&
+      desired === sizes.desired &&
+      `${REFRESH} if the CLI is older than 3.249`,
+  ];
+}

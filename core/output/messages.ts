@@ -1,0 +1,113 @@
+// Words a verdict: what will happen, with numbers; why; what to do. It decides nothing.
+import type { Verdict } from "../check";
+import type { PlannedGroup, StoredGroup } from "../groups";
+import { type Harm, isHarm } from "../model/codes";
+import type { Found, Problem } from "../model/plan";
+import { aboutOf } from "../model/resource";
+import { quote } from "../model/text";
+import type { Removal } from "../removals";
+import { nearMissLines, sizeFixes } from "./fixes";
+
+const titleOf = ({ kind, resource, part }: PlannedGroup | StoredGroup) => kind.title(aboutOf(resource, part));
+
+const amount = ({ sizes: { desired }, unit = "units" }: Found) =>
+  `${desired} ${unit !== "units" ? unit : desired === 1 ? "node" : "nodes"}`;
+
+const unverified = (title: string, { cause, remedy }: Problem) =>
+  `${title}: could not verify that it keeps its capacity.\nCause: ${cause}.\nFix: ${remedy}.`;
+
+/** Undefined when there is nothing to say. */
+export function verdictMessage(verdict: Verdict): string | undefined {
+  const { group, plan, live } = verdict;
+  const title = titleOf(group);
+  if (verdict.code === "unverified") return unverified(title, verdict.problem);
+  if (isHarm(verdict) && live.kind === "found") {
+    const [what, why] = explain(verdict, live);
+    const fix = `Fix: ${sizeFixes(verdict, live).join(", and ")}.`;
+    return [`${title} ${what}.`, `${why}.`, ...nearMissLines(group.resource, group.kind), fix].join("\n");
+  }
+  const notices: Partial<Record<Verdict["code"], string>> = {
+    deferred: "has a size that this preview cannot know. The check is deferred to `pulumi up`, which enforces it",
+    "nothing-to-check": `has no Auto Scaling group of its own in AWS, but ${group.problem?.cause}`,
+    "may-be-replaced":
+      `${live.kind === "found" ? `(${amount(live)}) ` : ""}has ${plan.replacement.causes.join(" and ")} in the state, ` +
+      "so it may be replaced by a smaller group, which only a preview shows. Run `pulumi up` without --skip-preview",
+  };
+  return notices[verdict.code] && `${title} ${notices[verdict.code]}.`;
+}
+
+function explain({ code, size, request, refreshed, plan, group }: Verdict & Harm, live: Found): [string, string] {
+  const { paths, sender, nameKey } = group.kind;
+  const { causes } = plan.replacement;
+  const shrinks = `would shrink from ${amount(live)} to ${size}`;
+  const refused = `runs ${amount(live)}, and AWS would refuse this change halfway through the update`;
+  const replaced = `It would be replaced${causes.length > 0 ? ` (${causes.join(", ")})` : ""}`;
+  const ignored = plan.ignored.desired && plan.action !== "replace" ? ", the ignored value in Pulumi's state," : "";
+  switch (code) {
+    case "armed":
+      return [
+        `runs ${amount(live)}, and is set to shrink to ${size}`,
+        `The program sets ${paths.desired} to ${size} and does not ignore it. This run does not send it, but a refresh or a later update will`,
+      ];
+    case "sends-desired":
+      return [shrinks, `${sender} sets ${paths.desired} to ${size}, which the update sends to AWS`];
+    case "max-too-low":
+      return [shrinks, `${sender} sets ${paths.max} to ${size}, and AWS lowers the group to fit`];
+    case "sends-stale": {
+      const why = {
+        "stored-output": "A change to the min or max makes the provider send all three sizes",
+        "old-input": "This provider does not read ignoreChanges, so an update can send an old size",
+      }[plan.ignoredFrom];
+      const holder = refreshed ? "that the refresh read from EKS" : "in Pulumi's state";
+      return [shrinks, `${why}, and the ignored ${paths.desired} ${holder} is still ${size}`];
+    }
+    case "starts-smaller":
+      return [shrinks, `${replaced}, and the new group starts at ${size}`];
+    case "delete-first":
+      return [shrinks, `${replaced}, and the old group has to be deleted before the new one is created`];
+    case "deleted-with-dependency":
+      return [
+        shrinks,
+        "A resource that it depends on is deleted before being replaced, and this group is deleted ahead of it",
+      ];
+    case "name-taken":
+      return [refused, `${replaced}, and the new group cannot be created while the old one has its ${nameKey}`];
+    case "out-of-bounds":
+      return [
+        refused,
+        `The request's ${paths.desired} of ${request?.desired}${ignored} is outside its bounds of ${request?.min} to ${request?.max}`,
+      ];
+    case "unit-changes":
+      return [
+        `runs ${amount(live)}, and the units cannot be compared with the plan's`,
+        `AWS counts its capacity in ${quote(live.unit ?? "units")}, and the plan in ${quote(plan.unit ?? "units")}`,
+      ];
+  }
+}
+
+export function removalMessage({ code, group, live, heir }: Removal): string {
+  const [fate, fix] = {
+    removed: [
+      "is gone from the program",
+      "put the group back, and drain it or deploy it with retainOnDelete before removing it",
+    ],
+    swapped: [
+      "gives way to the group that its import option names",
+      "drain it, or deploy it with retainOnDelete, before changing the import",
+    ],
+    "awaits-deletion": ["is left over from an unfinished replacement", "grow the new group, and drain the old one"],
+  }[code];
+  const gone = `${titleOf(group)} ${fate}`;
+  const lines = [live.kind === "found" ? `${gone}, and would be deleted with its ${amount(live)}.` : ""];
+  if (live.kind === "unreadable" || live.kind === "other-account") return unverified(gone, live);
+  if (heir) {
+    const inPlace = heir.resource.urn === group.resource.urn;
+    lines.push(
+      `This looks like a rename: ${quote(inPlace ? heir.part : heir.resource.name)} is new, and starts at ${heir.start}.`,
+      inPlace
+        ? `Fix: keep the logical id ${quote(group.part)} in the template.`
+        : `Fix: if it is the same group, give it the option aliases: [${quote(group.resource.urn)}].`,
+    );
+  }
+  return [...lines, `${heir ? "Otherwise" : "Fix"}: ${fix}.`].join("\n");
+}

@@ -1,0 +1,46 @@
+// Everything that holds for one stack's run. It is made once and passed, and nothing else in the core holds state.
+import { createReader, type Reader } from "./aws/reader";
+import { kinds } from "./kinds";
+import type { Env } from "./model/values";
+import { type Cli, createCli } from "./stack/cli";
+import { toState } from "./stack/deployment";
+import { createHandover, type Handover } from "./stack/handover";
+import type { CliProcess } from "./stack/process";
+import { type LoadState, type StoredState, storedState } from "./stack/stored-state";
+
+/** What a host knows of the run. */
+export interface Host {
+  mode: "preview" | "update" | "analyze";
+  /** `<org>/<project>/<stack>`. `pulumi policy analyze` names none. */
+  stack?: string;
+  env: Env;
+  cliProcess?: CliProcess;
+  now: () => number;
+  /** Prints, and never fails the run. */
+  warn: (message: string) => void;
+}
+
+export const DEFAULT_SETTINGS = { onUnverified: "block", timeoutSeconds: 20, readState: true, jobSummary: true };
+export type Settings = typeof DEFAULT_SETTINGS;
+
+export interface Run extends Host {
+  settings: Settings;
+  cli: Cli;
+  state: StoredState;
+  handover: Handover;
+  aws: Reader;
+  memo: Map<string, unknown>;
+}
+
+export function createRun(host: Host, settings: Settings = DEFAULT_SETTINGS): Run {
+  const { stack = "", env, cliProcess, now, warn } = host;
+  const cli = createCli(cliProcess, env, settings.timeoutSeconds);
+  const isWanted = (type: string) => kinds.has(type) || /^pulumi:providers:aws|^aws:.*Subnet$/.test(type);
+  const load: LoadState = async (secrets) => toState(await cli.exportStack(stack, secrets), stack, isWanted);
+  return {
+    ...{ ...host, settings, cli, memo: new Map() },
+    state: storedState(stack && settings.readState ? load : undefined, warn),
+    handover: createHandover(stack, env, () => cli.flags().command, now),
+    aws: createReader({ env, now, folder: cliProcess?.folder, timeoutSeconds: settings.timeoutSeconds }),
+  };
+}

@@ -1,0 +1,66 @@
+// The Pulumi CLI of this run: its flags, its version, and `pulumi stack export`.
+import { execFile, type ExecFileException, spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { attempt, type Env, once } from "../model/values";
+import { type Flags, parseFlags } from "./flags";
+import type { CliProcess } from "./process";
+
+const MAX_MEGABYTES = 256;
+
+export interface Cli {
+  flags(): Flags;
+  isBefore(minor: number): boolean;
+  /** Rejects with a message that is fit to print. */
+  exportStack(stack: string, secrets: "encrypted" | "decrypted"): Promise<unknown>;
+}
+
+export function createCli(running: CliProcess | undefined, env: Env, timeoutSeconds: number): Cli {
+  const isOption = (name: string) => name.startsWith("PULUMI_OPTION_");
+  // The run's own flags must not reach the export, where one of them would print secrets.
+  const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !isOption(name)));
+  const options = {
+    // From the project's folder, the CLI finds a backend that only Pulumi.yaml names.
+    cwd: running?.folder,
+    env: { ...inherited, PULUMI_SKIP_UPDATE_CHECK: "true" },
+    timeout: Math.ceil(timeoutSeconds * 1000),
+    killSignal: "SIGKILL" as const,
+    maxBuffer: MAX_MEGABYTES * 1024 * 1024,
+  };
+  const version = once(() => String(spawnSync(running?.program ?? "pulumi", ["version"], options).stdout));
+  const isBefore = (minor: number) => Number(/^v?3\.(\d+)/.exec(version())?.[1]) < minor;
+
+  const flags = once(() => {
+    const project = running && attempt(() => readFileSync(join(running.folder, "Pulumi.yaml"), "utf8"));
+    const readsVariables = Object.keys(env).some(isOption) && !isBefore(208);
+    return parseFlags(running?.args, readsVariables ? env : {}, project?.includes("refresh") ?? true);
+  });
+
+  async function exportStack(stack: string, secrets: "encrypted" | "decrypted") {
+    const args = ["stack", "export", "--stack", stack, "--non-interactive"];
+    const start = (program: string) => {
+      const all = secrets === "decrypted" ? [...args, "--show-secrets"] : args;
+      const started = promisify(execFile)(program, all, { ...options, encoding: "buffer" });
+      started.child.stdin?.end();
+      return started;
+    };
+    const { stdout } = await start("pulumi")
+      .catch((error: ExecFileException) => {
+        // The Automation API can bring a CLI of its own, and the one on PATH may be too old for its state.
+        if (running && (error.code === "ENOENT" || /is newer than/.test(error.message))) return start(running.program);
+        throw error;
+      })
+      .catch((error: ExecFileException) => Promise.reject(new Error(whyItFailed(error, timeoutSeconds))));
+    return attempt(() => JSON.parse(stdout.toString()) as unknown);
+  }
+  return { flags, isBefore, exportStack };
+}
+
+// The CLI's own message is left out, because it can quote a backend URL with its credentials.
+function whyItFailed(error: ExecFileException, timeoutSeconds: number): string {
+  if (error.code === "ENOENT") return "`pulumi` is not on PATH";
+  if (error.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") return `it is over the limit of ${MAX_MEGABYTES} MB`;
+  if (error.killed) return `\`pulumi stack export\` took over ${timeoutSeconds} s; raise timeoutSeconds`;
+  return "`pulumi stack export` failed; run it to see why, and set PULUMI_BACKEND_URL if Pulumi.yaml names the backend";
+}

@@ -1,0 +1,54 @@
+// Reads an exported deployment.
+import type { State, StoredResource } from "../model/resource";
+import { at, isObject, listOf, type Props, structured, textOf, UNKNOWN } from "../model/values";
+
+/** A state can be very large, so only the types that `isWanted` keep more than their id and name. */
+export function toState(exported: unknown, stack: string, isWanted: (type: string) => boolean): State {
+  // An old CLI prints null for a stack that was never deployed.
+  const deployment = isObject(exported) && exported.deployment === null ? {} : at(exported, "deployment");
+  if (!isObject(deployment)) throw new Error("`pulumi stack export` did not print a deployment");
+  const [, projectName, stackName] = stack.split("/");
+  const state: State = { resources: new Map(), awaitingDeletion: [] };
+  for (const entry of listOf(deployment.resources).filter(isObject)) {
+    const stored = toStored(entry, isWanted);
+    if (!stored.urn.startsWith(`urn:pulumi:${stackName}::${projectName}::`)) throw new Error("it is another stack's");
+    if (entry.external) continue;
+    if (entry.delete) state.awaitingDeletion.push(stored);
+    else state.resources.set(stored.urn, stored);
+  }
+  return state;
+}
+
+function toStored(entry: Props, isWanted: (type: string) => boolean): StoredResource {
+  const [urn = "", type = "", id] = [textOf(entry.urn), textOf(entry.type), textOf(entry.id)];
+  const props = (key: string) =>
+    decode(isWanted(type) ? (entry[key] ?? {}) : { name: at(entry[key], "name") }) as Props;
+  const texts = (...values: unknown[]) => values.flat().filter((value) => typeof value === "string");
+  const providerUrn = textOf(entry.provider)?.replace(/::[^:]*$/, "");
+  return {
+    ...{ urn, type, id, providerUrn, name: urn.split("::").slice(3).join("::") },
+    inputs: props("inputs"),
+    outputs: { id, ...props("outputs") },
+    defaults: at(entry, "inputs.__defaults") as unknown[] | undefined,
+    envMappings: at(entry, "inputs.__internal.envVarMappings") as StoredResource["envMappings"],
+    dependencies: texts(entry.dependencies, entry.parent, providerUrn),
+    propertyDependencies: (entry.propertyDependencies ?? {}) as StoredResource["propertyDependencies"],
+    replacedWith: texts(entry.replaceWith, entry.deletedWith),
+    replaceOnChanges: texts(entry.replaceOnChanges),
+    hasTrigger: at(entry, "replacementTrigger") !== undefined,
+    tainted: entry.taint === true,
+    retainOnDelete: entry.retainOnDelete === true,
+    failed: listOf(entry.initErrors).length > 0,
+  };
+}
+
+/** Gives the shape that the engine shows a policy: no `__` keys. A secret that is still encrypted is unknown. */
+function decode(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(decode);
+  if (!isObject(value)) return value;
+  if (value["4dabf18193072939515e22adb298388d"] === "1b47061264138c4ac30d75fd1eb44270") {
+    return value.plaintext === undefined ? UNKNOWN : decode(structured(value.plaintext));
+  }
+  const entries = Object.entries(value).filter(([key]) => !key.startsWith("__"));
+  return Object.fromEntries(entries.map(([key, item]) => [key, decode(item)]));
+}

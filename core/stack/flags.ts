@@ -1,0 +1,79 @@
+// What the command line and its variables ask of this run.
+import { parseArgs } from "node:util";
+import type { Plan } from "../model/plan";
+import type { Env } from "../model/values";
+
+export interface Flags {
+  /** "unknown" when the command line cannot be seen. */
+  command: "up" | "up-without-preview" | "preview" | "other" | "unknown";
+  refresh: Plan["refresh"];
+  replaces(urn: string): boolean;
+  /** `dependencies` are all of the resource's, direct or not, where they are known. */
+  leavesOut(urn: string, dependencies?: string[]): boolean;
+}
+
+/** The flags that take a value, as far as that value could be mistaken for a flag or a command. */
+const VALUED = {
+  target: "t",
+  exclude: "x",
+  stack: "s",
+  message: "m",
+  config: "c",
+  cwd: "C",
+  parallel: "p",
+  verbose: "v",
+};
+const options = {
+  ...Object.fromEntries(Object.entries(VALUED).map(([name, short]) => [name, { type: "string" as const, short }])),
+  replace: { type: "string" as const },
+  "target-replace": { type: "string" as const },
+  refresh: { type: "boolean" as const, short: "r" },
+  "skip-preview": { type: "boolean" as const, short: "f" },
+};
+const COMMANDS = ["up", "update", "preview", "pre", "destroy", "down", "refresh", "import", "policy", "watch"];
+
+/** `env` is empty for a CLI that does not read flags from it. `projectMayRefresh` is about Pulumi.yaml. */
+export function parseFlags(args: string[] | undefined, env: Env, projectMayRefresh: boolean): Flags {
+  // Unlike the CLI, parseArgs does not know `-t=URN` and `-r=false`.
+  const long = (short: string) => Object.entries(options).find(([, it]) => "short" in it && it.short === short)?.[0];
+  const words = (args ?? []).flatMap((arg) => {
+    const [, bundle, short = "", value] = /^-([dejyrf]*)([a-zA-Z])=(.*)$/s.exec(arg) ?? [];
+    return value === undefined ? [arg] : [`-${bundle}`, `--${long(short) ?? short}=${value}`];
+  });
+  const { tokens, positionals } = parseArgs({ args: words, options, strict: false, tokens: true });
+  const values = (name: string) => [
+    ...fromVariable(env[`PULUMI_OPTION_${name.toUpperCase().replaceAll("-", "_")}`]),
+    ...tokens.flatMap((token) => (token.kind === "option" && token.name === name ? [token.value ?? "true"] : [])),
+  ];
+  const isOn = (name: string) => /^(t|1)/i.test(values(name).at(-1) ?? "");
+  const matcher = (...names: string[]) => {
+    const patterns = names.flatMap(values).map(urnPattern);
+    return patterns.length > 0 ? (urn: string) => patterns.some((pattern) => pattern.test(urn)) : undefined;
+  };
+  const [replaced, excluded] = [matcher("replace", "target-replace"), matcher("exclude")];
+  // A command line that cannot be seen may add targets.
+  const targeted = args && matcher("target", "target-replace");
+  const word = positionals.find((positional) => COMMANDS.includes(positional)) ?? "";
+  const command = !args ? "unknown" : /^up/.test(word) ? "up" : /^pre/.test(word) ? "preview" : "other";
+  const refresh = isOn("refresh") ? "yes" : values("refresh").length > 0 || !projectMayRefresh ? "no" : "unknown";
+  return {
+    command: isOn("skip-preview") && (command === "up" || !args) ? "up-without-preview" : command,
+    refresh: args ? refresh : "unknown",
+    replaces: (urn) => replaced?.(urn) ?? false,
+    leavesOut(urn, dependencies) {
+      const reach = (flag: string) => [urn, ...(isOn(flag) ? (dependencies ?? []) : [])];
+      if (!targeted) return excluded !== undefined && reach("exclude-dependents").some(excluded);
+      return !reach("target-dependents").some(targeted) && !(isOn("target-dependents") && !dependencies);
+    },
+  };
+}
+
+/** The CLI reads a variable as one line of CSV. */
+const fromVariable = (line = "") =>
+  [...line.matchAll(/"((?:[^"]|"")*)"|[^,]+/g)].map(([field, quoted]) => quoted?.replaceAll('""', '"') ?? field);
+
+/** As the engine reads it: `*` stops at a colon, and `**` does not. */
+function urnPattern(glob: string): RegExp {
+  const escaped = glob.replace(/[.+?^${}()|[\]\\]/g, "\\$&");
+  return new RegExp(`^${escaped.replace(/\*\*?/g, (stars) => (stars === "*" ? "[^:]*" : ".*"))}$`);
+}

@@ -1,0 +1,58 @@
+// What the engine shows this process: of the run, and of each resource.
+import type { PolicyResource, ResourceValidationArgs } from "@pulumi/policy";
+import * as pulumi from "@pulumi/pulumi";
+import type { Provider, Resource } from "../core/model/resource";
+import { attempt, type Env, once, type Props, remember, UNKNOWN } from "../core/model/values";
+import type { Host } from "../core/run";
+import { findCli } from "../core/stack/process";
+
+export interface PackHost extends Host {
+  /** The stack's config. */
+  config: Env;
+}
+
+export function engineHost(): PackHost {
+  // `pulumi policy analyze` names no stack, and then there is no organization to get.
+  const stack = attempt(() => `${pulumi.getOrganization()}/${pulumi.getProject()}/${pulumi.getStack()}`);
+  const warned = new Map<string, unknown>();
+  return {
+    mode: pulumi.runtime.isDryRun() ? "preview" : stack ? "update" : "analyze",
+    ...{ stack, env: process.env, config: pulumi.runtime.allConfig(), cliProcess: findCli(), now: () => Date.now() },
+    // Not an advisory violation, since `"all": "mandatory"` would promote that.
+    warn: (text) => void remember(warned, text, () => pulumi.log.warn(`capacity-guard: ${text.replaceAll("\n", " ")}`)),
+  };
+}
+
+/** Gives a function that turns the SDK's resources into plain data, in which reading an unknown value cannot throw. */
+export function resourceReader() {
+  const providers = new Map<string, Provider>();
+  const providerAliases = new Map<string, string[]>();
+  return (args: ResourceValidationArgs | PolicyResource): Resource => {
+    const { urn, name, type, opts, provider } = args;
+    // A provider's aliases show only when it is analysed itself, which happens before any of its resources are.
+    if (type.startsWith("pulumi:providers:aws")) providerAliases.set(urn, opts.aliases);
+    // Copied on first use, because most resources are dismissed by their type alone.
+    const props = once(() => copy(args.props) as Props);
+    const plain = ({ urn, props }: Provider) => ({
+      urn,
+      props: copy(props) as Props,
+      aliases: providerAliases.get(urn),
+    });
+    return {
+      ...{ urn, name, type, ignoreChanges: opts.ignoreChanges, aliases: opts.aliases },
+      deleteBeforeReplace: opts.deleteBeforeReplace,
+      provider: provider && remember(providers, provider.urn, () => plain(provider)),
+      get props() {
+        return props();
+      },
+    };
+  };
+}
+
+/** The policy SDK's proxies throw on an unknown value, and an uncaught throw demotes a policy to advisory. */
+function copy(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  const plain = (Array.isArray(value) ? [] : {}) as Props;
+  for (const key of Object.keys(value)) plain[key] = attempt(() => copy((value as Props)[key]), UNKNOWN);
+  return plain;
+}

@@ -1,0 +1,23 @@
+import { once } from "../core/model/values";
+import { adapt, type Policy } from "./adapter";
+import { asgIgnoresDesiredCapacity } from "./asg-ignores-desired-capacity";
+import type { PackHost } from "./engine";
+import { noLiveGroupRemoval } from "./no-live-group-removal";
+import { noShrinkBelowLive } from "./no-shrink-below-live";
+import { nodegroupIgnoresDesiredSize } from "./nodegroup-ignores-desired-size";
+import { createSession } from "./session";
+import { subnetKeepsKubernetesTags } from "./subnet-keeps-kubernetes-tags";
+
+const all = [
+  noShrinkBelowLive,
+  nodegroupIgnoresDesiredSize,
+  asgIgnoresDesiredCapacity,
+  noLiveGroupRemoval,
+  subnetKeepsKubernetesTags,
+];
+
+/** The policies for one stack. The host is first asked when the engine shows a resource. */
+export function createPolicies(host: () => PackHost, reportIsWanted: boolean): Policy[] {
+  const session = once(() => createSession(host()));
+  return all.map((definition) => adapt(definition, session, reportIsWanted));
+}

@@ -1,0 +1,43 @@
+// What the policies of one pack share while the engine takes them through a stack.
+import { storedPlaces } from "../core/find";
+import type { Provider, Resource } from "../core/model/resource";
+import { once, remember } from "../core/model/values";
+import type { PolicyName } from "../core/model/waivers";
+import { createReport } from "../core/output/report";
+import { createSummary } from "../core/output/summary";
+import { type Preview, survey } from "../core/preview";
+import { createRun, type Settings } from "../core/run";
+import { type PackHost, resourceReader } from "./engine";
+import type { Config } from "./options";
+
+export type Session = ReturnType<typeof createSession>;
+
+export function createSession(host: PackHost) {
+  const configs = new Map<PolicyName, Config>();
+  // The engine shows each policy only its own options, at the stack's first resource. The run is needed after that.
+  const run = once(() => createRun(host, configs.get("no-shrink-below-live")?.values as Settings | undefined));
+  /** Each resource that can hold groups, as the resource hook saw it. */
+  const program = new Map<string, Resource>();
+  const prefetched = new Map<Provider | undefined, unknown>();
+  let preview: Promise<Preview> | undefined;
+  const report = createReport(host);
+  // Replaces any report that an earlier run left.
+  report.write(false);
+  return {
+    ...{ host, configs, run, program, report },
+    toResource: resourceReader(),
+    summary: once(() => createSummary(run())),
+    preview: (resources: Resource[]) => (preview ??= survey(run(), resources, program)),
+
+    /** Starts the export, and then the reads that it calls for, while the engine carries on. */
+    prefetch(provider: Provider | undefined): void {
+      const start = async () => {
+        const exported = run().state.get();
+        run().aws.warmUp();
+        for (const place of storedPlaces(run(), await exported, provider)) void run().aws.read(place);
+      };
+      // Whatever goes wrong here happens again when the group is judged, and is reported then.
+      remember(prefetched, provider, () => start().catch(() => undefined));
+    },
+  };
+}
