@@ -10,12 +10,20 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 75
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
           node-version: 20
           cache: npm
+      - uses: actions/setup-go@v6
+        with:
+          go-version: "1.26"
+          cache-dependency-path: tests/support/go/*/go.sum
+      # With no command, this only installs the released CLI, which the tests then take in place of building one.
+      - uses: pulumi/actions@v6
+        with:
+          pulumi-version: ^3.277.0
       - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run

@@ -2,10 +2,13 @@
 import * as aws from "@pulumi/aws";
 import * as pulumi from "@pulumi/pulumi";
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { Aws } from "../support/aws";
 import { useBed } from "../support/bed";
-import { asg, only, POLICY, resource } from "../support/programs";
+import { asg, ignoreSize, nativeNodeGroup, only, POLICY, resource } from "../support/programs";
+import { scenarios } from "../support/scenarios";
 import { startProxy } from "../support/proxy";
+import { cliIsAtLeast } from "../support/tools";
 
 const account = (n) => String(n).padStart(12, "2");
 const role = (n) => `arn:aws:iam::${account(n)}:role/deploy`;
@@ -22,9 +25,9 @@ describe("reading as the provider would", () => {
   let proxy, table, run, calls;
 
   const program = () => {
-    for (const [name, { raw, props, ...settings }] of Object.entries(table)) {
+    for (const [name, { raw, props, envVarMappings, ...settings }] of Object.entries(table)) {
       const given = { region: "us-east-1", ...settings };
-      const provider = raw ? new RawProvider("aws", name, given) : new aws.Provider(name, given);
+      const provider = raw ? new RawProvider("aws", name, given) : new aws.Provider(name, given, { envVarMappings });
       asg(name, props, { provider });
       if (name === "chain") asg("chain-abroad", { region: "ap-south-1" }, { provider });
     }
@@ -37,8 +40,20 @@ describe("reading as the provider would", () => {
     proxy = await startProxy(bed.aws, []);
     for (let n = 1; n < 20; n++) bed.aws.keys.set(`AKID${n}`, account(n));
     const ca = bed.write("ca.pem", proxy.cert);
-    bed.write(".aws/credentials", `[team]\n${ini(2)}[default]\n${ini(19)}`);
-    bed.write(".aws/config", `[profile chained]\nrole_arn = ${role(3)}\nsource_profile = team\n`);
+    const loud = ini(16).replace(/aws_\w+/g, (key) => key.toUpperCase());
+    bed.write(".aws/credentials", `[team]\n${ini(2)}[trusting]\n${ini(2)}[loud]\n${loud}[default]\n${ini(19)}`);
+    const portal = (n) =>
+      `[profile portal]\nsso_start_url = ${bed.aws.url}\nsso_region = us-east-1\nsso_role_name = r\nsso_account_id = ${account(n)}\n`;
+    const ssoConfig = bed.write("creds/sso", portal(18));
+    const token = { accessToken: "SECRET-portal", expiresAt: "2999-01-01T00:00:00Z" };
+    bed.write(`.aws/sso/cache/${createHash("sha1").update(bed.aws.url).digest("hex")}.json`, token);
+    bed.write(
+      ".aws/config",
+      `[profile chained]\nrole_arn = ${role(3)}\nsource_profile = team\n` +
+        `[profile loud-role]\nrole_arn = ${role(17)}\nsource_profile = loud\n` +
+        `[profile trusting]\nca_bundle = ${ca}\n${portal(19)}`,
+    );
+    bed.env.TEAM_KEY = "AKID3";
     bed.write("creds/empty", "");
     bed.write("creds/keys", `[own]\n${ini(4)}`);
     const printed = JSON.stringify({ Version: 1, AccessKeyId: "AKID5", SecretAccessKey: "SECRET-process" });
@@ -51,6 +66,15 @@ describe("reading as the provider would", () => {
       "profile-role": { profile: "chained", ...inAccount(3) },
       "credentials-files": { profile: "own", sharedCredentialsFiles: ["~/creds/keys", "creds/empty"], ...inAccount(4) },
       "config-files": { profile: "tool", sharedConfigFiles: [`${bed.dir}/creds/config`], ...inAccount(5) },
+      "capital-keys": { profile: "loud", ...inAccount(16) },
+      "capital-source": { profile: "loud-role", ...inAccount(17) },
+      sso: { profile: "portal", sharedConfigFiles: [ssoConfig], ...inAccount(18) },
+      "profile-ca": { profile: "trusting", endpoints: [{ autoscaling: proxy.tlsUrl }], ...inAccount(2) },
+      "keys-and-web-token": {
+        ...keys(4),
+        assumeRoleWithWebIdentity: { roleArn: role(10), webIdentityToken: "unused" },
+      },
+      ...(cliIsAtLeast(220) && { mapped: { envVarMappings: { TEAM_KEY: "AWS_ACCESS_KEY_ID" }, ...inAccount(3) } }),
       "v6-text": { raw: true, assumeRole: JSON.stringify({ roleArn: role(6) }) },
       "v6-structured": { raw: true, assumeRole: { roleArn: role(7) }, skipMetadataApiCheck: true },
       chain: {
@@ -146,7 +170,7 @@ describe("reading as the provider would", () => {
         /gave no credentials/,
       ],
       "v6-text": [
-        { raw: true, assumeRole: { roleArn: role(6), externalId: ["SECRET-list"] }, customCaBundle: "/absent" },
+        { raw: true, assumeRole: { roleArn: role(6), externalId: "SECRET-id" }, customCaBundle: "/absent" },
         /customCaBundle/,
       ],
       "v6-structured": [
@@ -169,6 +193,36 @@ describe("reading as the provider would", () => {
     assert.doesNotMatch(blocked.output, /SECRET|AKID/);
   });
 });
+
+describe("the environment's other names for credentials", () => {
+  const bed = useBed();
+  const none = { AWS_ACCESS_KEY_ID: "", AWS_SECRET_ACCESS_KEY: "" };
+  const program = () =>
+    asg("web", {}, { provider: new aws.Provider("team", { region: "us-east-1", allowedAccountIds: [account(1)] }) });
+
+  it("lead the pack to the account that they lead the provider to", async () => {
+    bed.aws.keys.set("AKID1", account(1)).set("AKID2", account(2));
+    bed.write(".aws/credentials", `[team]\n${ini(1)}[default]\n${ini(2)}`);
+    const shells = [{ AWS_DEFAULT_PROFILE: "team" }, { AWS_ACCESS_KEY: "AKID1", AWS_SECRET_KEY: "SECRET-key" }];
+    await bed.deploy(program, { env: { ...none, ...shells[0] } });
+    bed.aws.scale("web", 10);
+    for (const shell of shells) {
+      const run = await bed.preview(program, { env: { ...none, ...shell }, flags: ["--refresh"] });
+      assert.match(run.about("web"), /from 10 nodes to 2/);
+    }
+  });
+});
+
+scenarios(
+  "aws-native, with an ignored size that is stored as 2 and was read back as 30",
+  Object.fromEntries(
+    Object.entries({ untouched: ["b"], "label-edited": ["c", /from 30 nodes to 2/] }).map(([name, [label, says]]) => {
+      const labelled = (label) => (name) => nativeNodeGroup(name, { max: 40, labels: { label } }, ignoreSize);
+      return [name, { before: labelled("a"), between: labelled("b"), after: labelled(label), says }];
+    }),
+  ),
+  { live: 30 },
+);
 
 describe("aws-native", () => {
   const bed = useBed();

@@ -1,7 +1,17 @@
 // Each kind of fix: a case is blocked with that advice, the advice is applied, and the block clears.
 import assert from "node:assert/strict";
 import { succeeded, useBed } from "../support/bed";
-import { asg, ignoreCapacity, ignoreSize, nodeGroup, only, POLICY, under } from "../support/programs";
+import {
+  asg,
+  cluster,
+  ignoreCapacity,
+  ignoreSize,
+  nativeNodeGroup,
+  nodeGroup,
+  only,
+  POLICY,
+  under,
+} from "../support/programs";
 
 const hook = { initialLifecycleHooks: [{ name: "warm", lifecycleTransition: "autoscaling:EC2_INSTANCE_LAUNCHING" }] };
 const large = { instanceTypes: ["m5.large"] };
@@ -58,6 +68,25 @@ const cases = {
     edit: (name) => asg(name, { name, desired: 10, ...hook }),
     advice: /from 10 nodes to 0[^]*Fix: remove the explicit name so that the new group can be created first\.\n/,
     fixed: (name) => asg(name, { desired: 10, ...hook }),
+  },
+  renamed: {
+    before: (name) => nodeGroup(name, { nodeGroupName: "a", desired: 10 }),
+    edit: (name) => nodeGroup(name, { nodeGroupName: "b", desired: 10 }),
+    advice:
+      /from 10 nodes to 0[^]*Fix: set the option deleteBeforeReplace: false, with a new or automatic nodeGroupName\.\n/,
+    fixed: (name) => nodeGroup(name, { nodeGroupName: "b", desired: 10 }, { deleteBeforeReplace: false }),
+  },
+  "behind-a-named-cluster": {
+    before: (name) => nodeGroup(name, { desired: 10, clusterName: cluster(name, { name, roleArn: "a" }).name }),
+    edit: (name) => nodeGroup(name, { desired: 10, clusterName: cluster(name, { name, roleArn: "b" }).name }),
+    advice: /from 10 nodes to 0[^]*Fix: have that resource created first, by removing its explicit name/,
+    fixed: (name) => nodeGroup(name, { desired: 10, clusterName: cluster(name, { roleArn: "b" }).name }),
+  },
+  "native-stale": {
+    before: (name) => nativeNodeGroup(name, {}, ignoreSize),
+    edit: (name) => nativeNodeGroup(name, { max: 30 }, ignoreSize),
+    advice: /Fix: set scalingConfig.desiredSize to 10, take it out of ignoreChanges for this one update/,
+    fixed: (name) => nativeNodeGroup(name, { max: 30, desired: 10 }),
   },
   "deleted-first": {
     before: (name) => asg(name, { desired: 10 }),
@@ -118,8 +147,8 @@ const refreshCases = {
   "ignored-and-renamed": {
     before: (name) => asg(name, { name: "old" }, ignoreCapacity),
     edit: (name) => asg(name, { name: "new" }, ignoreCapacity),
-    advice: /Fix: set desiredCapacity to 10 in the program, and run with --refresh/,
-    fixed: (name) => asg(name, { name: "new", desired: 10 }, ignoreCapacity),
+    advice: /Fix: set the option deleteBeforeReplace: false, .*, and set desiredCapacity to 10 in the program\./,
+    fixed: (name) => asg(name, { name: "new", desired: 10 }, { ...ignoreCapacity, deleteBeforeReplace: false }),
   },
 };
 
@@ -132,7 +161,7 @@ for (const [title, table, flags] of [
     const entries = Object.entries(table);
     const program = (pick) => () => entries.forEach(([name, entry]) => (pick(entry) ?? entry.before)(name));
     const config = only(POLICY);
-    let blocked, cleared, applied;
+    let blocked, applied;
 
     before(async () => {
       await bed.deploy(program(() => undefined));
@@ -143,20 +172,18 @@ for (const [title, table, flags] of [
       );
       entries.forEach(([name, { inAws }]) => inAws && bed.aws.scale(name, inAws));
       const fixed = program((entry) => entry.fixed ?? entry.edit);
-      cleared = await bed.preview(fixed, { config, flags });
-      applied = await bed.up(fixed, { config, flags });
+      applied = await bed.previewAndUp(fixed, { config, flags });
     });
 
     it("blocks first, and then lets the preview and the update through", () => {
       assert.notEqual(blocked.code, 0);
-      succeeded(cleared);
       succeeded(applied);
     });
 
     for (const [name, { advice }] of entries) {
       it(name, () => {
         assert.match(blocked.about(name), advice);
-        assert.equal(cleared.about(name), "");
+        assert.equal(applied.about(name), "");
         assert.ok(bed.aws.lowest.get(name) >= 10);
       });
     }

@@ -1,100 +1,21 @@
-// What the measured rows leave out: names, replacements, stale figures and unknown values.
-import * as aws from "@pulumi/aws";
+// What the measured rows leave out: names, stale figures, secrets and unknown values.
 import * as pulumi from "@pulumi/pulumi";
 import assert from "node:assert/strict";
 import { succeeded, useBed } from "../support/bed";
 import { scenarios } from "../support/scenarios";
 import {
-  ASG,
   asg,
+  group,
   ignoreCapacity,
   ignoreSize,
   later,
+  ng,
   NODE_GROUP,
   nodeGroup,
   only,
   POLICY,
   urnOf,
 } from "../support/programs";
-
-const large = { instanceTypes: ["m5.large"] };
-const ng =
-  (props, opts = {}) =>
-  (name) =>
-    nodeGroup(name, props, opts);
-const group =
-  (props, opts = {}) =>
-  (name) =>
-    asg(name, props, opts);
-const named = (props) => (name) => nodeGroup(name, { nodeGroupName: name, ...props });
-const on = (provider, region) => (name) =>
-  asg(name, { desired: null }, { provider: new aws.Provider(provider, { region }) });
-
-scenarios("replacements", {
-  "idle-enough": { before: ng({}), live: 2, after: ng(large) },
-  "as-large": { before: ng({}), after: ng({ ...large, desired: 10 }) },
-  "keeps-name": { before: named({ desired: 10 }), after: named({ ...large, desired: 10 }), says: /deleted before/ },
-  "keeps-name-empty": {
-    before: named({ min: 0, desired: 0 }),
-    live: 0,
-    after: named({ ...large, min: 0, desired: 0 }),
-  },
-  "subnets-reordered": { before: ng({}, ignoreSize), after: ng({ subnetIds: ["subnet-b", "subnet-a"] }, ignoreSize) },
-  "subnet-added": {
-    before: ng({}, ignoreSize),
-    after: ng({ subnetIds: ["subnet-c"] }, ignoreSize),
-    says: /\(subnetIds\)/,
-  },
-  "types-reordered": {
-    before: ng({ instanceTypes: ["a", "b"] }, ignoreSize),
-    after: ng({ instanceTypes: ["b", "a"] }, ignoreSize),
-    says: /\(instanceTypes\)/,
-  },
-  "types-omitted": { before: ng({ ...large, diskSize: 50 }, ignoreSize), after: ng({}, ignoreSize) },
-  "types-ignored": {
-    before: ng(large, ignoreSize),
-    after: ng({ instanceTypes: ["c5.large"] }, { ignoreChanges: ["scalingConfig.desiredSize", "instanceTypes"] }),
-  },
-  "template-by-name": {
-    before: ng({ launchTemplate: { id: "lt-0a1", version: "1" } }, ignoreSize),
-    after: ng({ launchTemplate: { name: "template", version: "2" } }, ignoreSize),
-  },
-  "template-dropped": {
-    before: ng({ launchTemplate: { id: "lt-0a1", version: "1" } }, ignoreSize),
-    after: ng({}, ignoreSize),
-    says: /\(launchTemplate\)/,
-  },
-  "remote-access": {
-    before: ng({}, ignoreSize),
-    after: ng({ remoteAccess: { ec2SshKey: "k" } }, ignoreSize),
-    says: /remoteAccess/,
-  },
-  "other-cluster": {
-    before: ng({}, ignoreSize),
-    after: ng({ clusterName: "next" }, ignoreSize),
-    says: /\(clusterName\)/,
-  },
-  "other-region": {
-    before: group({ desired: null }),
-    after: group({ desired: null, region: "eu-west-1" }),
-    says: /10 nodes to 1[^]*\(region\)/,
-  },
-  "provider-moved": { before: on("p", "us-east-1"), after: on("p", "eu-west-1"), says: /10 nodes to 1[^]*\(region\)/ },
-  "provider-switched": { before: on("q", "us-east-1"), after: on("r", "eu-west-1"), says: /10 nodes to 1/ },
-  "provider-renamed": {
-    before: on("s", "us-east-1"),
-    after: (name) =>
-      asg(
-        name,
-        { desired: null },
-        { provider: new aws.Provider("t", { region: "us-east-1" }, { aliases: [{ name: "s" }] }) },
-      ),
-  },
-  "forced-auto-named": { before: group({ desired: null }), replace: ASG, says: /10 nodes to 1[^]*--replace/ },
-  "forced-prefixed": { before: group({ desired: null, namePrefix: "forced-" }), replace: ASG, says: /10 nodes to 1/ },
-  // --replace bypasses the provider's diff, so the engine tries to create first, and the name is taken.
-  "forced-named": { before: named({ desired: 10 }), replace: NODE_GROUP, fails: true, says: /10 nodes to 0/ },
-});
 
 scenarios("finding a group's live self", {
   web: { before: group({ namePrefix: "web-" }), live: 2 },
@@ -119,7 +40,7 @@ scenarios("finding a group's live self", {
     says: /runs 10 nodes/,
   },
   "at-zero": { before: group({ min: 0 }), live: 0, after: group({ min: 0, desired: 0 }) },
-  "secret-size": { before: group({ desired: pulumi.secret(2) }), says: /from 10 nodes to 2/ },
+  "secret-size": { before: group({ desired: pulumi.secret(2) }), says: /is set to shrink to 2/ },
   "secret-name": { before: group({ name: pulumi.secret("hush") }), says: /runs 10 nodes/ },
 });
 
@@ -151,6 +72,30 @@ scenarios("stored inputs and outputs that differ", {
     says: /from 10 nodes to 2[^]*matches exact strings/,
   },
 });
+
+const secretMax = (max, props = {}) => ng({ max: pulumi.secret(max), ...props }, ignoreSize);
+const raisedInAws = (cloud, name) => cloud.scale(name, 30, { max: 50 });
+scenarios(
+  "a max that is a secret",
+  {
+    unedited: { before: secretMax(40) },
+    "label-edited": { before: secretMax(40), after: secretMax(40, { labels: { a: "b" } }) },
+    edited: { before: secretMax(40), after: secretMax(50), says: /from 30 nodes to 2/ },
+    "edited-to-what-aws-has": {
+      before: secretMax(40),
+      outside: raisedInAws,
+      after: secretMax(50),
+      says: /30 nodes to 2/,
+    },
+    "secret-role": {
+      before: ng({ max: 40, nodeRoleArn: pulumi.secret("a") }, ignoreSize),
+      after: ng({ max: 40, nodeRoleArn: pulumi.secret("b") }, ignoreSize),
+      says: /from 30 nodes to 2/,
+      inUp: /could not verify/,
+    },
+  },
+  { live: 30 },
+);
 
 scenarios(
   "a refresh that reads other figures than the Auto Scaling group's",

@@ -46,11 +46,13 @@ describe("the two ignoreChanges policies", () => {
       asg("ok-cluster-tag", tagged("kubernetes.io/cluster/main"));
       asg("ok-unknown-tags", { tags: later([]) });
     };
-    const env = { AWS_ACCESS_KEY_ID: "", AWS_SECRET_ACCESS_KEY: "" };
-    run = await bed.preview(program, { env, config: { "no-shrink-below-live": "disabled" } });
+    run = await bed.preview(program, { config: { "no-shrink-below-live": "disabled" } });
   });
 
-  it("need no credentials and make no call", () => assert.deepEqual(bed.aws.calls, []));
+  it("make no call, though a group exists and could be read", () => {
+    assert.ok(bed.aws.of("old"));
+    assert.deepEqual(bed.aws.calls, []);
+  });
 
   it("flag every node group, new or old, whose size is not protected", () => {
     const misses = Object.keys(nearMisses).map((_, i) => `miss-${i}`);
@@ -100,7 +102,7 @@ describe("the two ignoreChanges policies", () => {
 describe("a stack with no groups", () => {
   const bed = useBed();
 
-  it("gets no finding, call, subprocess or AWS SDK", async () => {
+  it("gets no finding, call or AWS SDK, and no export if it has nothing in AWS", async () => {
     const spy = bed.write(
       "spy.js",
       `const Module = require("node:module"), load = Module._load;
@@ -115,8 +117,10 @@ describe("a stack with no groups", () => {
       resource("aws:s3/bucket:Bucket", "bucket", {});
       resource("aws:cloudformation/stack:Stack", "topics", { templateBody });
     };
+    succeeded(await bed.preview(() => under("my:index:App", "app"), { env }));
+    assert.ok(!bed.has("exported"));
     const quiet = succeeded(await bed.preview(program, { env }));
-    assert.deepEqual([quiet.findings, bed.aws.calls, bed.has("exported")], [[], [], false]);
+    assert.deepEqual([quiet.findings, bed.aws.calls], [[], []]);
     assert.doesNotMatch(quiet.output, /LOADED|Diagnostics/);
 
     const busy = succeeded(await bed.preview(() => asg("new"), { env }));

@@ -1,6 +1,5 @@
+// Each row gives an edit. What that edit then does to the group, on this CLI and provider, is the expected verdict.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { ONE_CHECKPOINT, useBed } from "../support/bed";
 import { only, POLICY } from "../support/programs";
 import { prepare, programOf, rows } from "../support/rows";
@@ -11,8 +10,12 @@ const WORDS = {
   refused: /AWS would refuse/,
   incomparable: /units cannot be compared/,
 };
+const NAMES = { minsize: "min", maxsize: "max", desiredsize: "desired", desiredcapacity: "desired" };
 
-function assertVerdict(run, row, outcome = row.outcome) {
+const stepsOf = (run, kind, { id }) =>
+  run.events.map((event) => event[kind]?.metadata).filter((step) => step?.urn.endsWith(`::${id}`));
+
+function assertVerdict(run, row, { outcome }) {
   const message = run.about(row.id);
   if (outcome === "safe") return assert.equal(message, "");
   assert.match(message, WORDS[outcome]);
@@ -21,46 +24,81 @@ function assertVerdict(run, row, outcome = row.outcome) {
   assert.equal(run.flagged().filter((name) => name === row.id).length, 1);
 }
 
-/** Before a replacement, `up` shows an ignored size's old input, which a refresh has just set to the live size. */
-const hidesTheProgram = (row) => row.action === "replace" && row.ignoreChanges.length > 0;
-const byWhatIsVisible = (row) => (row.refresh ? "safe" : "shrinks");
-
 for (const refresh of [false, true]) {
   describe(`every measured row, ${refresh ? "with" : "without"} --refresh`, () => {
     const bed = useBed();
     const cases = rows.filter((row) => row.refresh === refresh);
     const program = programOf(cases, "after");
     const flags = refresh ? ["--refresh"] : [];
+    const truth = new Map();
     let preview, report, fallback, update;
 
-    before(async () => {
+    function observe(row) {
+      const ops = stepsOf(update, "resourcePreEvent", row).map(({ op }) => op);
+      const [lowest, { desired, unit = "units" }] = [bed.aws.lowest.get(row.id), bed.aws.of(row.id)];
+      const signs = {
+        refused: stepsOf(update, "resOpFailedEvent", row).length > 0,
+        incomparable: unit !== (row.before.desiredCapacityType ?? "units"),
+        shrinks: lowest < row.live.desired,
+      };
+      return {
+        outcome: Object.keys(signs).find((sign) => signs[sign]) ?? "safe",
+        size: signs.shrinks ? lowest : desired,
+        action: ops.includes("replace") ? "replace" : ops.includes("update") ? "update" : "no-op",
+        sent: bed.aws.sent.get(row.id),
+      };
+    }
+
+    before(async function () {
+      this.timeout(600_000);
       await prepare(bed, cases);
-      const env = { CAPACITY_GUARD_REPORT: join(bed.dir, "report.json") };
-      preview = await bed.preview(program, { flags, env, config: only(POLICY) });
-      report = JSON.parse(readFileSync(env.CAPACITY_GUARD_REPORT, "utf8"));
+      preview = await bed.preview(program, { flags, env: { CAPACITY_GUARD_REPORT: "r.json" }, config: only(POLICY) });
+      report = JSON.parse(bed.read("r.json"));
       fallback = await bed.preview(program, { flags, config: only(POLICY, { readState: false }) });
-      // A mandatory finding would end the update at the first row.
+      // At the advisory level the pack changes nothing, so this also shows what each edit does.
       const config = only(POLICY, { enforcementLevel: "advisory" });
       update = await bed.up(program, { flags: [...flags, "--continue-on-error"], config, env: ONE_CHECKPOINT });
+      cases.forEach((row) => truth.set(row, observe(row)));
+
+      // A group is armed if the same program, run again, sends a desired size that lowers it.
+      bed.aws.sent.clear();
+      await bed.up(program, { flags: ["--refresh", "--continue-on-error"], pack: null, env: ONE_CHECKPOINT });
+      for (const [{ id, live }, seen] of truth) {
+        if (seen.outcome === "safe" && bed.aws.sent.get(id)?.desired < live.desired) seen.outcome = "armed";
+      }
     });
 
     it("fails the preview, and warns of nothing", () => {
       assert.notEqual(preview.code, 0);
-      assert.deepEqual(preview.warnings, []);
+      assert.deepEqual([preview.warnings, update.warnings], [[], []]);
     });
 
     for (const row of cases) {
-      it(`${row.id} is ${row.outcome} in a preview`, () => {
-        assertVerdict(preview, row);
-        const { outcome, forecast } = report.groups.find((group) => group.name === row.id);
-        assert.equal(outcome, row.outcome);
-        if (outcome === "safe" || outcome === "shrinks") assert.equal(forecast, row.desiredAfter);
+      it(`${row.id}: the provider acts as the real one did`, () => {
+        const { action, sent, outcome } = truth.get(row);
+        assert.equal(action, row.action);
+        // Terraform starts and orders a replacement in its own way.
+        if (action === "replace") return;
+        const asked = Object.entries(row.sent ?? {}).map(([key, value]) =>
+          key === "DesiredCapacityType" ? ["unit", value] : [NAMES[key.toLowerCase()], Number(value)],
+        );
+        assert.deepEqual([sent ?? {}, outcome], [Object.fromEntries(asked), row.outcome]);
       });
 
-      it(`${row.id} is judged in up before the provider is called`, () => {
-        assertVerdict(update, row, hidesTheProgram(row) ? byWhatIsVisible(row) : row.outcome);
-        const warned = update.warnings.some((line) => line.includes(`"${row.id}"`));
-        assert.equal(warned, hidesTheProgram(row) && row.refresh);
+      it(`${row.id}: a preview says what then happens`, () => {
+        const seen = truth.get(row);
+        assertVerdict(preview, row, seen);
+        const { outcome, forecast } = report.groups.find((group) => group.name === row.id);
+        assert.equal(outcome, seen.outcome);
+        if (outcome === "safe" || outcome === "shrinks") assert.equal(forecast, seen.size);
+      });
+
+      it(`${row.id}: up judges it before the provider is called`, () => {
+        const seen = truth.get(row);
+        // Without a preview, the size at which the new group starts cannot be seen.
+        const isBlind = seen.action === "replace" && row.ignoreChanges.length > 0 && seen.size > 0;
+        if (isBlind) assert.match(update.about(row.id), /could not verify[^]*without --skip-preview/);
+        else assertVerdict(update, row, seen);
         const step = update.events.find(
           ({ resourcePreEvent: pre }) => pre?.metadata.urn.endsWith(`::${row.id}`) && pre.metadata.op !== "refresh",
         );
@@ -71,15 +109,18 @@ for (const refresh of [false, true]) {
 
     it("without the state, misses only groups that lose their name, and seldom cries wolf", () => {
       const losesName = ({ before, after }) => before.name !== after.name || before.namePrefix !== after.namePrefix;
-      const ids = (test) => cases.filter(test).map((row) => row.id);
+      const safe = cases.filter((row) => truth.get(row).outcome === "safe");
+      const missed = cases.filter((row) => !safe.includes(row) && !fallback.about(row.id));
+      const [alarms, blind] = [fallback, update].map((run) => safe.filter((row) => run.about(row.id)).length);
+      console.log(
+        `      ${cases.length - safe.length} harmful, ${safe.length} safe; up blocked ${blind} safe;`,
+        `the fallback missed ${missed.length} and blocked ${alarms} safe`,
+      );
       assert.deepEqual(
-        ids((row) => row.outcome !== "safe" && !losesName(row) && !fallback.about(row.id)),
+        missed.filter((row) => !losesName(row)),
         [],
       );
-      const alarms = ids((row) => row.outcome === "safe" && fallback.about(row.id));
-      const missed = ids((row) => row.outcome !== "safe" && !fallback.about(row.id));
-      console.log(`      fallback: ${missed.length} rows missed, ${alarms.length} false alarms`);
-      assert.ok(alarms.length < ids((row) => row.outcome === "safe").length / 10, alarms.join());
+      assert.ok(alarms < safe.length / 10);
     });
   });
 }

@@ -91,6 +91,7 @@ describe("against moto", () => {
       asg("gone", { name: "gone" }, own);
       ["tagged", "unbacked", "gone-too"].forEach((name) => nodeGroup(name, { nodeGroupName: name }, own));
     };
+    bed.aws.keys.set("AKIDDEFAULT", FIRST);
     await bed.deploy(program);
 
     await createGroup(client(), "web", 3);

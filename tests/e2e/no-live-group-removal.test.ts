@@ -3,13 +3,14 @@ import assert from "node:assert/strict";
 import { succeeded, useBed } from "../support/bed";
 import { STACK, template } from "../support/eks-fixtures";
 import { ASG, asg, ignoreSize, nodeGroup, only, resource, urnOf } from "../support/programs";
+import { cliIsAtLeast } from "../support/tools";
 
 const POLICY = "no-live-group-removal";
 
 describe(POLICY, () => {
   const bed = useBed();
-  const cluster = () => resource("aws:eks/cluster:Cluster", "cluster", {});
-  const kept = () => [cluster(), asg("kept", { desired: null })];
+  const bucket = () => resource("aws:s3/bucket:Bucket", "bucket", {});
+  const kept = () => [bucket(), asg("kept", { desired: null })];
   const renamed = (opts) => () => {
     kept();
     nodeGroup("new-name", {}, { ...ignoreSize, ...opts });
@@ -54,15 +55,72 @@ describe(POLICY, () => {
     assert.equal(messages(fixed)["old-name"], undefined);
   });
 
-  it("is silent on what --target leaves out", async () => {
-    const flags = ["--target", urnOf(ASG, "removed")];
-    assert.deepEqual(Object.keys(messages(await bed.preview(kept, { flags }))), ["removed"]);
+  it("names the same under --refresh, which shows the stack hook what is about to go", async () => {
+    const refreshed = succeeded(await bed.preview(renamed({}), { flags: ["--refresh"] }));
+    assert.deepEqual(messages(refreshed), messages(run));
   });
+
+  it("is silent on what --target leaves out, and so is no-shrink-below-live", async () => {
+    const targeted = succeeded(await bed.preview(kept, { flags: [`-t${urnOf(ASG, "removed")}`] }));
+    assert.deepEqual(Object.keys(messages(targeted)), ["removed"]);
+  });
+
+  if (cliIsAtLeast(208)) {
+    it("is silent on what --exclude leaves out", async () => {
+      const env = { PULUMI_OPTION_EXCLUDE: `${urnOf(ASG, "removed")},**::stack` };
+      const excluding = succeeded(await bed.preview(kept, { env, flags: ["--exclude", "**::old-name"] }));
+      assert.deepEqual(Object.keys(messages(excluding)).sort(), ["abroad", "edited"]);
+    });
+  }
 
   it("sees a stack's last group go, can block, and can be waived", async () => {
     const waivers = [{ resource: "*d", reason: "moved to Karpenter" }];
-    const result = await bed.preview(cluster, { config: only(POLICY, { waivers }) });
+    const result = await bed.preview(bucket, { config: only(POLICY, { waivers }) });
     assert.deepEqual(Object.keys(messages(result)).sort(), ["kept", "old-name", "stack"]);
     assert.notEqual(result.code, 0);
+  });
+});
+
+describe("a group that leaves while its resource stays", () => {
+  const bed = useBed();
+  const OTHER = "222222222222";
+  const sizeless = { max: 40, desired: null };
+  const program = (edited) => () => {
+    asg("swapped", { ...sizeless, name: edited ? "spare" : "first" }, edited ? { import: "spare" } : {});
+    asg("halfway", { ...sizeless, name: "new-half" });
+    const assumeRoles = edited ? [{ roleArn: `arn:aws:iam::${OTHER}:role/deploy` }] : undefined;
+    asg("moved", sizeless, { provider: new aws.Provider("moving", { region: "us-east-1", assumeRoles }) });
+    if (edited) return;
+    asg("spare", { ...sizeless, name: "spare" }, { retainOnDelete: true });
+    asg("old-half", { ...sizeless, name: "old-half" });
+  };
+  let run;
+
+  before(async () => {
+    await bed.deploy(program(false));
+    ["swapped", "old-half", "moved"].forEach((name) => bed.aws.scale(name, 30));
+    // As the engine leaves it when a replacement stops between the creation and the deletion.
+    const state = await bed.state();
+    const { resources } = state.deployment;
+    const [old] = resources.splice(
+      resources.findIndex(({ id }) => id === "old-half"),
+      1,
+    );
+    resources.push({ ...old, urn: urnOf(ASG, "halfway"), delete: true });
+    await bed.setState(state);
+    run = await bed.preview(program(true));
+  });
+
+  it("is named when it moves to another account, though nothing else is edited", () => {
+    assert.match(run.about("moved"), new RegExp(`it is in account 111111111111, but .* for account ${OTHER}`));
+    assert.deepEqual([run.flagged(), run.warnings], [["moved"], []]);
+  });
+
+  it("is named when an import takes its place, or it awaits deletion, and a plain up then deletes both", async () => {
+    assert.match(run.about("swapped", POLICY), /gives way to the group that its import option names.* its 30 nodes/);
+    assert.match(run.about("halfway", POLICY), /left over from an unfinished replacement.* its 30 nodes/);
+    const waivers = [{ resource: "moved", reason: "known", expires: "2999-01-01", allowDownTo: 0 }];
+    succeeded(await bed.previewAndUp(program(true), { config: { "no-shrink-below-live": { waivers } } }));
+    assert.deepEqual([bed.aws.of("swapped"), bed.aws.of("old-half")], [undefined, undefined]);
   });
 });

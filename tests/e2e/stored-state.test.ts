@@ -1,4 +1,6 @@
+import * as pulumi from "@pulumi/pulumi";
 import assert from "node:assert/strict";
+import { dirname } from "node:path";
 import { succeeded, useBed } from "../support/bed";
 import { asg, ignoreSize, nodeGroup, only, POLICY, resource } from "../support/programs";
 
@@ -8,7 +10,7 @@ describe("the stored state", () => {
     nodeGroup("stale", { max }, ignoreSize);
     nodeGroup("safe", {}, ignoreSize);
     asg("armed");
-    resource("aws:ec2/subnet:Subnet", "subnet", {});
+    resource("aws:ec2/subnet:Subnet", "subnet", { vpcId: "vpc" });
   };
   const printing = (state) => bed.interceptCli(`exec cat "${bed.write("other.json", state)}"`);
   let state;
@@ -69,21 +71,28 @@ describe("the stored state", () => {
     assertFellBack(await bed.preview(program(30), { env: printing({ version: 3, deployment: {} }) }), /does not match/);
   });
 
-  it("is not needed where no stack is named, as under `pulumi policy analyze`", async () => {
-    // This CLI may predate that command, so the launcher withholds the same variables that it does.
-    const launcher = `#!/bin/sh
-      unset PULUMI_NODEJS_ORGANIZATION PULUMI_NODEJS_PROJECT PULUMI_NODEJS_STACK PULUMI_NODEJS_DRY_RUN PULUMI_CONFIG
-      exec "${process.execPath}" "$@"`;
-    bed.write("intercept/node", launcher, 0o755);
-    const env = bed.interceptCli(`touch "${bed.dir}/exported"`);
-    const withPrefix = () => {
-      program(20)();
-      asg("prefixed", { namePrefix: "p-" });
-    };
-    await bed.deploy(withPrefix);
-    bed.aws.scale("prefixed", 7);
-    const run = succeeded(await bed.preview(withPrefix, { env, config: { all: "advisory" } }));
-    assert.deepEqual([run.flagged(), bed.has("exported")], [["armed", "prefixed"], false]);
+  it("is exported by the running CLI when PATH has none, and without the run's own flags", async () => {
+    const node = bed.write("only-node/node", `#!/bin/sh\nexec "${process.execPath}" "$@"\n`, 0o755);
+    const env = { PATH: `${dirname(node)}:/bin`, PULUMI_OPTION_CWD: "only-node/..", PULUMI_OPTION_VERSION: "7" };
+    const run = await bed.preview(program(30), { env });
+    assert.deepEqual([run.flagged(), run.warnings], [["armed", "stale"], []]);
+  });
+});
+
+describe("a secret max in a state that cannot be decrypted", () => {
+  const bed = useBed();
+
+  it("is unverified, until a refresh makes its old value irrelevant", async () => {
+    const program = (max) => () => nodeGroup("workers", { max: pulumi.secret(max) }, ignoreSize);
+    await bed.deploy(program(40));
+    bed.aws.scale("workers", 30, { max: 50 });
+    const env = bed.interceptCli('case "$*" in *--show-secrets*) exit 1;; esac');
+    assert.match(
+      (await bed.preview(program(50), { env })).about("workers"),
+      /could not verify[^]*Fix: run with --refresh/,
+    );
+    succeeded(await bed.up(program(50), { env, flags: ["--refresh"] }));
+    assert.equal(bed.aws.lowest.get("workers"), 30);
   });
 });
 

@@ -1,9 +1,10 @@
-// The read side of Auto Scaling, EKS and STS, on loopback.
+// The read side of Auto Scaling, EKS and STS on loopback, and the route by which the bridged provider writes.
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { text } from "node:stream/consumers";
+import { json, text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ACCOUNT, CloudModel, scalingConfig } from "./cloud-model";
+import { ACCOUNT, scalingConfig } from "./cloud-model";
+import { CloudResources } from "./cloud-resources";
 
 export async function listen(server) {
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -15,6 +16,7 @@ const xml = (fields) =>
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => `<${name}>${value}</${name}>`)
     .join("");
+const escaped = (text) => text.replace(/[<>&]/g, (character) => `&#${character.charCodeAt(0)};`);
 const members = (items) => items.map((item) => `<member>${xml(item)}</member>`).join("");
 const listed = (params, prefix) => [...params].filter(([key]) => key.startsWith(prefix)).map(([, value]) => value);
 
@@ -31,7 +33,7 @@ export const awsError =
     );
   };
 
-export class Aws extends CloudModel {
+export class Aws extends CloudResources {
   url = "";
   calls = [];
   latency = 0;
@@ -54,7 +56,20 @@ export class Aws extends CloudModel {
     this.server.close();
   }
 
+  /** These are the provider's calls, so they are not counted and meet no fault. */
+  async handleProvider(request, response) {
+    const { caller, ...call } = await json(request);
+    const account = caller.role?.split(":")[4] ?? this.keys.get(caller.key);
+    try {
+      if (!account) throw new Error("InvalidClientTokenId");
+      response.end(JSON.stringify({ account, ...this[request.url.split("/")[2]]({ ...call, account }) }));
+    } catch (error) {
+      response.writeHead(400).end(error.message);
+    }
+  }
+
   async handle(request, response) {
+    if (request.url.startsWith("/provider/")) return this.handleProvider(request, response);
     const params = new URLSearchParams(await text(request));
     const [, key, region] = /Credential=([^/]+)\/\d+\/([^/]+)/.exec(request.headers.authorization ?? "") ?? [];
     const action =
@@ -66,6 +81,7 @@ export class Aws extends CloudModel {
     this.inFlight--;
     const fault = this.fault?.(call);
     if (fault) return fault(response);
+    if (action.startsWith("/federation/credentials")) return this.signIn(request, response);
     if (!call.account && action !== "AssumeRoleWithWebIdentity") return awsError(403, "InvalidClientTokenId")(response);
     if (action === "DescribeNodegroup") return this.describeNodegroup(call, response);
     const result = this.actions[action]?.(call);
@@ -93,6 +109,14 @@ export class Aws extends CloudModel {
     };
   }
 
+  /** IAM Identity Center's GetRoleCredentials. */
+  signIn(request, response) {
+    const accessKeyId = `ASIA${this.keys.size}`;
+    this.keys.set(accessKeyId, new URL(request.url, this.url).searchParams.get("account_id"));
+    const secrets = { secretAccessKey: "SECRET-sso", sessionToken: "SECRET-session" };
+    response.end(JSON.stringify({ roleCredentials: { accessKeyId, ...secrets, expiration: Date.now() + 3_600_000 } }));
+  }
+
   describeGroups(call) {
     const { params } = call;
     const names = new Set(listed(params, "AutoScalingGroupNames.member."));
@@ -107,8 +131,8 @@ export class Aws extends CloudModel {
     const start = Number(params.get("NextToken") ?? 0);
     const end = start + Math.min(most, this.pageSize);
     const page = found.slice(start, end).map((group) => ({
-      AutoScalingGroupName: group.name,
-      AutoScalingGroupARN: `arn:aws:autoscaling:${group.region}:${group.account}:autoScalingGroup:0:autoScalingGroupName/${group.name}`,
+      AutoScalingGroupName: escaped(group.name),
+      AutoScalingGroupARN: `arn:aws:autoscaling:${group.region}:${group.account}:autoScalingGroup:0:autoScalingGroupName/${escaped(group.name)}`,
       MinSize: group.min,
       MaxSize: group.max,
       DesiredCapacity: group.desired,

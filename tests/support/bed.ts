@@ -1,4 +1,4 @@
-// One Pulumi project in a temporary folder: the real CLI, a file backend, and the stand-in provider and AWS.
+// One Pulumi project in a temporary folder: the real CLI, a file backend, a provider, and the stand-in AWS.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -28,6 +28,9 @@ export function succeeded(result) {
 /** Saves the state once, at the end. After each step, the file backend takes time quadratic in the resources. */
 export const ONE_CHECKPOINT = { PULUMI_EXPERIMENTAL: "true", PULUMI_SKIP_CHECKPOINTS: "true" };
 
+/** The environment for a run on a system without /proc. */
+export const NO_PROC = { NODE_OPTIONS: `--require ${join(__dirname, "plugins/no-proc.cjs")}` };
+
 const uncoloured = (message) => message.replace(/<\{%.*?%\}>/g, "").trim();
 
 export class Bed {
@@ -54,19 +57,21 @@ export class Bed {
       AWS_REGION: REGION,
       AWS_ENDPOINT_URL: this.aws.url,
       AWS_EC2_METADATA_DISABLED: "true",
+      STAND_IN_AWS: this.aws.url,
       STAND_IN_PROVIDER_PORT: String(await listen(this.providers)),
       ...env,
     };
-    this.installPlugin("analyzer-policy", "1.0.0", "policy-launcher.sh");
-    this.installPlugin("resource-aws", PROVIDER_VERSION, "provider.mjs");
-    this.installPlugin("resource-aws-native", PROVIDER_VERSION, "provider.mjs");
+    this.installPlugin("analyzer-policy", "1.0.0", join(__dirname, "plugins/policy-launcher.sh"));
+    const standIn = join(__dirname, "plugins/provider.mjs");
+    this.installPlugin("resource-aws", PROVIDER_VERSION, process.env.BRIDGED_PROVIDER || standIn);
+    this.installPlugin("resource-aws-native", PROVIDER_VERSION, standIn);
     this.write("Pulumi.yaml", "name: shop\nruntime: nodejs\n");
     succeeded(await this.pulumi(["stack", "init", stack]));
     return this;
   }
 
-  installPlugin(name, version, script) {
-    const launcher = `#!/bin/sh\nexec "${join(__dirname, "plugins", script)}" "$@"\n`;
+  installPlugin(name, version, program) {
+    const launcher = `#!/bin/sh\nexec "${program}" "$@"\n`;
     this.write(`.pulumi-home/plugins/${name}-v${version}/pulumi-${name}`, launcher, 0o755);
   }
 
@@ -108,6 +113,11 @@ export class Bed {
     return this.run(["up", "--yes", "--skip-preview"], program, options);
   }
 
+  /** A plain `pulumi up`: a preview, and then the update. */
+  previewAndUp(program, options = {}) {
+    return this.run(["up", "--yes"], program, options);
+  }
+
   async run(command, program, { pack = root, config = undefined, flags = [], env = {}, logEvents = true }) {
     const host = await serveProgram(program);
     const log = join(this.dir, "events.jsonl");
@@ -121,7 +131,7 @@ export class Bed {
     const started = performance.now();
     const result = await this.pulumi(args, env);
     const milliseconds = performance.now() - started;
-    host.stop();
+    await host.stop();
     const lines = existsSync(log) ? readFileSync(log, "utf8").split("\n") : [];
     const events = lines.filter(Boolean).map((line) => JSON.parse(line));
     const findings = events

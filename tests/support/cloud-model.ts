@@ -5,9 +5,7 @@ export const REGION = "us-east-1";
 export class CloudModel {
   /** Auto Scaling groups. `owner` is the logical name of the Pulumi resource that made one. */
   groups = new Map();
-  /** The provider's view of every resource, by place and id. */
-  resources = new Map();
-  /** The first size request for each owner since it was last scaled. */
+  /** The first resize of each owner since it was last scaled. */
   sent = new Map();
   /** The lowest capacity that each owner has passed through since it was last scaled. */
   lowest = new Map();
@@ -25,12 +23,18 @@ export class CloudModel {
     this.watch(group.owner);
   }
 
-  /** UpdateAutoScalingGroup and UpdateNodegroupConfig: a desired size must fit; without one, the bounds clamp it. */
+  /** The sizes that a request leaves: a desired size must fit the bounds, and without one they clamp the current one. */
+  fit(request, current = { desired: 0 }) {
+    const { min, max } = { ...current, ...request };
+    if (min > max || request.desired < min || request.desired > max) {
+      throw new Error("ValidationError: sizes are out of bounds");
+    }
+    return { ...request, desired: request.desired ?? Math.min(Math.max(current.desired, min), max) };
+  }
+
   resize(group, request) {
     if (!this.sent.has(group.owner)) this.sent.set(group.owner, request);
-    const { min = group.min, max = group.max, desired } = request;
-    if (min > max || desired < min || desired > max) throw new Error("ValidationError: sizes are out of bounds");
-    Object.assign(group, request, { desired: desired ?? Math.min(Math.max(group.desired, min), max), eks: undefined });
+    Object.assign(group, this.fit(request, group), { eks: undefined });
     this.watch(group.owner);
   }
 

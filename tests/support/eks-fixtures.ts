@@ -38,7 +38,16 @@ const shapes = {
       scalingConfig: { minSize: 1, maxSize: 2, desiredSize: 2 },
     };
     const resources = [{ autoscalingGroups: [{ name: `eks-${name}` }] }];
-    const outputs = { ...inputs, resources, launchTemplate: null, remoteAccess: null, arn: arn("eks", name) };
+    const filled = { amiType: "AL2_x86_64", capacityType: "ON_DEMAND", diskSize: 20, instanceTypes: ["t3.medium"] };
+    const outputs = {
+      ...inputs,
+      ...filled,
+      nodeGroupNamePrefix: "",
+      resources,
+      launchTemplate: null,
+      remoteAccess: null,
+      arn: arn("eks", name),
+    };
     return { id: `main:${name}`, inputs, outputs };
   },
   [STACK]: (name) => {

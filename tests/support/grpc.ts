@@ -5,6 +5,7 @@ import { LanguageRuntimeService } from "@pulumi/pulumi/proto/language_grpc_pb";
 import { ResourceProviderService } from "@pulumi/pulumi/proto/provider_grpc_pb";
 import { Struct } from "google-protobuf/google/protobuf/struct_pb";
 import { createServer } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { PROVIDER_VERSION } from "./programs";
 import { Provider } from "./provider";
@@ -23,8 +24,21 @@ export async function serveProgram(program) {
   // The SDK keeps a stack trace for each of its promises, which under ts-node costs more than the engine's whole run.
   const { stackTraceLimit, prepareStackTrace } = Error;
   Object.assign(Error, { stackTraceLimit: 0, prepareStackTrace: undefined });
-  const { port, stop } = await serve(LanguageRuntimeService, new LanguageServer(async () => void program()));
-  return { port, stop: () => [stop(), Object.assign(Error, { stackTraceLimit, prepareStackTrace })] };
+  const server = new LanguageServer(async () => void program());
+  const runs = [];
+  const run = server.run.bind(server);
+  server.run = (call, callback) => runs.push(run(call, callback));
+  const { port, stop } = await serve(LanguageRuntimeService, server);
+  return {
+    port,
+    // A blocked update ends with the program's last calls still out. Each then fails with "14 UNAVAILABLE", as an
+    // unhandled rejection, which would end a mocha worker that has meanwhile finished its file.
+    async stop() {
+      await Promise.race([Promise.all(runs), sleep(5000, undefined, { ref: false })]);
+      stop();
+      Object.assign(Error, { stackTraceLimit, prepareStackTrace });
+    },
+  };
 }
 
 // The raw service, because the SDK's provider host hides `preview` and `ignoreChanges`.
@@ -41,7 +55,9 @@ function providerService(provider) {
       provider.configure(from(request.getArgs()));
       reply.setSupportspreview(true);
     },
-    check: (r, reply) => reply.setInputs(to(provider.check(r.getUrn(), from(r.getOlds()), from(r.getNews())))),
+    check(r, reply) {
+      reply.setInputs(to(provider.check(r.getUrn(), from(r.getOlds()), from(r.getNews()), r.getRandomseed_asU8())));
+    },
     diff(r, reply) {
       const states = [r.getOldInputs(), r.getOlds(), r.getNews()].map(from);
       const diff = provider.diff(r.getUrn(), ...states, r.getIgnorechangesList());

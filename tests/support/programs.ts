@@ -29,11 +29,29 @@ export function asg(name, { min = 1, max = 20, desired = 2, ...props } = {}, opt
   );
 }
 
+/** For tables of cases, which give each group its name. */
+export const ng =
+  (props, opts = {}) =>
+  (name) =>
+    nodeGroup(name, props, opts);
+export const group =
+  (props, opts = {}) =>
+  (name) =>
+    asg(name, props, opts);
+
 export const PROVIDER_VERSION = manifest.devDependencies["@pulumi/aws"];
 
 /** A resource of any type, with its props as they are. It shares the default provider of the real ones. */
-export const resource = (type, name, props, opts = {}) =>
-  new pulumi.CustomResource(type, name, props, { version: PROVIDER_VERSION, ...opts });
+export const resource = (type, name, props, opts = {}, outputs = {}) =>
+  new pulumi.CustomResource(type, name, { ...outputs, ...props }, { version: PROVIDER_VERSION, ...opts });
+
+export const cluster = (name, props = {}, opts = {}) =>
+  resource("aws:eks/cluster:Cluster", name, props, opts, { name: undefined });
+
+export function nativeNodeGroup(name, { min = 1, max = 20, desired = 2, ...props } = {}, opts = {}) {
+  const scalingConfig = { minSize: min, maxSize: max, desiredSize: desired };
+  return resource("aws-native:eks:Nodegroup", name, { clusterName: "main", scalingConfig, ...props }, opts);
+}
 
 /** The options for a child of a component, such as `under("eks:index:Cluster", "name")`. */
 export const under = (type, name, opts = {}) => ({ parent: new pulumi.ComponentResource(type, name, {}, opts) });

@@ -1,14 +1,14 @@
-// A stand-in for the aws provider: the bridge's rules for names, diffs and ignoreChanges, acting on the stand-in AWS.
-import { randomBytes } from "node:crypto";
+// A stand-in for the aws provider, so that the tests also run without Go. The same tests run on the real bridge.
+// It plays aws-native too, by that provider's source: it diffs inputs, patches outputs, and never reads ignoreChanges.
 import { isDeepStrictEqual } from "node:util";
 import { ACCOUNT, REGION } from "./cloud-model";
+import { suffix } from "./cloud-resources";
 import { typeOf } from "./resource-types";
 
 const UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
-const suffix = () => randomBytes(4).toString("hex").slice(0, 7);
 const json = (value) => (typeof value === "string" ? JSON.parse(value) : value);
 const get = (object, path) => path.split(".").reduce((value, key) => value?.[key], object);
-const known = (props) => Object.fromEntries(Object.entries(props).filter(([, value]) => value !== UNKNOWN));
+const isNative = (urn) => parseUrn(urn).type.startsWith("aws-native:");
 const withoutDefaults = (props) => JSON.parse(JSON.stringify(props, (k, v) => (k === "__defaults" ? undefined : v)));
 const parseUrn = (urn) => ({ type: urn.split("::")[2].split("$").pop(), owner: urn.split("::").slice(3).join("::") });
 
@@ -33,13 +33,13 @@ export class Provider {
     this.region = config.region ?? REGION;
   }
 
-  check(urn, olds, news) {
+  check(urn, olds, news, seed = undefined) {
     const { type, owner } = parseUrn(urn);
     const { nameKey, prefixKey } = typeOf(type);
-    const marks = (keys) => (type.startsWith("aws:") ? { __defaults: keys } : {});
+    const marks = (keys) => (isNative(urn) ? {} : { __defaults: keys });
     if (!nameKey || nameKey in news || prefixKey in news) return { ...news, ...marks([]) };
     const kept = (olds.__defaults ?? [nameKey]).includes(nameKey) ? olds[nameKey] : undefined;
-    return { ...news, [nameKey]: kept ?? `${owner.replace(/[^\w-]/g, "")}-${suffix()}`, ...marks([nameKey]) };
+    return { ...news, [nameKey]: kept ?? `${owner}-${suffix(seed)}`, ...marks([nameKey]) };
   }
 
   /** The planned outputs. An ignored path is matched by exact string, and takes the stored output. */
@@ -48,7 +48,7 @@ export class Provider {
     for (const key of [...typeOf(parseUrn(urn).type).computed, "id", "arn", "region"]) {
       if (key in olds) planned[key] ??= olds[key];
     }
-    for (const path of ignoreChanges) {
+    for (const path of isNative(urn) ? [] : ignoreChanges) {
       const [, key, dotted, quoted] = /^(\w+)(?:\.(\w+)|\["(.*\..*)"\])?$/.exec(path) ?? [];
       const nested = dotted ?? quoted;
       if (!nested && key in olds) planned[key] = olds[key];
@@ -60,47 +60,41 @@ export class Provider {
 
   diff(urn, oldInputs, olds, news, ignoreChanges) {
     const { replacedBy, nameKey } = typeOf(parseUrn(urn).type);
-    const planned = this.plan(urn, olds, news, ignoreChanges);
+    const [before, after] = isNative(urn) ? [oldInputs, news] : [olds, this.plan(urn, olds, news, ignoreChanges)];
     const keys = Object.keys(withoutDefaults({ ...oldInputs, ...news }));
-    const replaces = replacedBy.filter((path) => differs(path, olds, planned)).map((path) => path.split(".")[0]);
-    const keepsExplicitName = nameKey in news && news.__defaults?.length === 0 && news[nameKey] === olds[nameKey];
+    const replaces = replacedBy.filter((path) => differs(path, before, after)).map((path) => path.split(".")[0]);
     return {
-      changed: [...new Set([...replaces, ...keys.filter((key) => differs(key, olds, planned))])],
+      changed: [...new Set([...replaces, ...keys.filter((key) => differs(key, before, after))])],
       replaces,
-      deleteBeforeReplace: replaces.length > 0 && keepsExplicitName,
+      deleteBeforeReplace: replaces.length > 0 && (isNative(urn) || (nameKey in news && news.__defaults.length === 0)),
     };
   }
 
   create(urn, inputs, preview) {
     const { type, owner } = parseUrn(urn);
-    const rules = typeOf(type);
+    const { nameKey, prefixKey, computed, create } = typeOf(type);
     const props = withoutDefaults(inputs);
-    if (preview) return { id: "", outputs: type.startsWith("aws:") ? { ...known(props), id: "" } : props };
-    if (rules.nameKey) props[rules.nameKey] ??= props[rules.prefixKey] + suffix();
+    const unknowns = Object.fromEntries([...computed, "id", "arn", "region"].map((key) => [key, UNKNOWN]));
+    if (preview) return { id: "", outputs: isNative(urn) ? props : { ...unknowns, ...props } };
+    if (nameKey) props[nameKey] ??= props[prefixKey] + suffix();
     if (props.launchTemplate) props.launchTemplate = { id: "lt-0a1", name: "template", ...props.launchTemplate };
-    const place = { account: this.account, region: (props.region ??= this.region), owner };
-    const id = rules.id?.(props, place) ?? `${owner}-${suffix()}`;
-    const key = `${place.account}/${place.region}/${id}`;
-    if (this.aws.resources.has(key)) throw new Error(`AlreadyExists: ${id}`);
-    this.aws.resources.set(key, { props, groups: rules.create(this.aws, place, props), owner });
+    const { id } = this.aws.create({ ...this.place(props), ...create(props), owner, name: props[nameKey], props });
     return { id, outputs: this.read(urn, id, props) };
   }
 
   update(urn, id, olds, news, ignoreChanges, preview) {
-    const planned = this.plan(urn, olds, news, ignoreChanges);
-    if (preview) return known(planned);
-    const resource = this.aws.resources.get(this.key(id, olds));
-    typeOf(parseUrn(urn).type).update(this.aws, resource.groups, olds, planned);
-    resource.props = planned;
+    const props = this.plan(urn, olds, news, ignoreChanges);
+    if (preview) return props;
+    this.aws.update({ ...this.place(olds), ...typeOf(parseUrn(urn).type).update(olds, props), id, props });
     return this.read(urn, id, olds);
   }
 
   read(urn, id, olds) {
-    const { type } = parseUrn(urn);
-    const resource = this.aws.resources.get(this.key(id, olds));
-    if (!resource || resource.groups.some((group) => !this.aws.groups.has(group.key))) return undefined;
-    const live = typeOf(type).read(resource.groups);
-    return structuredClone({ ...resource.props, ...live, ...(type.startsWith("aws:") && { id }) });
+    const found = this.aws.read({ ...this.place(olds), id });
+    if (!found) return undefined;
+    const { props, arn, region } = found;
+    const live = typeOf(parseUrn(urn).type).read(found);
+    return structuredClone({ ...props, ...live, arn, region, ...(!isNative(urn) && { id }) });
   }
 
   /** A refresh rewrites the inputs that are present; an import has none, and takes them all. */
@@ -111,12 +105,10 @@ export class Provider {
   }
 
   delete(id, olds) {
-    const key = this.key(id, olds);
-    this.aws.resources.get(key)?.groups.forEach((group) => this.aws.remove(group));
-    this.aws.resources.delete(key);
+    this.aws.delete({ ...this.place(olds), id });
   }
 
-  key(id, props) {
-    return `${this.account}/${props.region ?? this.region}/${id}`;
+  place(props) {
+    return { account: this.account, region: props.region ?? this.region };
   }
 }

@@ -2,7 +2,7 @@
 import measured from "../data/provider-behaviour.json";
 import { asg, NODE_GROUP, nodeGroup } from "./programs";
 
-export const rows = measured.map((row) => ({ ...row, ...row.underPulumi }));
+export const rows = measured;
 
 export const programOf = (cases, when) => () =>
   cases.forEach((row) => {

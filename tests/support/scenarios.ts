@@ -1,19 +1,24 @@
-// Runs a table of cases in one stack, through a preview and through `up --skip-preview`.
+// Runs a table of cases in one stack, through a preview and through `up --skip-preview`, and looks at what happened.
 import assert from "node:assert/strict";
-import { ONE_CHECKPOINT, useBed } from "./bed";
+import { ONE_CHECKPOINT, succeeded, useBed } from "./bed";
 import { only, POLICY, urnOf } from "./programs";
+import { cliIsAtLeast } from "./tools";
 
 /**
- * A case is deployed as `before`, scaled to `live` (10), updated as `between` and scaled to `finally` if it has those,
+ * A case is deployed as `before`, scaled to `live`, updated as `between` and scaled to `finally` if it has those,
  * changed in AWS by `outside`, and then run as `after`. Its finding must match `says`; without that it must have none.
- * `fails` says that AWS rejects the update.
+ * `inUp` and `warns` are what `up` says instead, where that differs. `fails` says that AWS rejects the update.
+ * `replace` and `taint` give its type, to force a replacement. `since` is the first CLI that can run it.
  */
-export function scenarios(title, table, { flags = [] } = {}) {
+export function scenarios(title, table, { flags = [], live = 10 } = {}) {
   describe(title, () => {
     const bed = useBed();
-    const cases = Object.entries(table).map(([name, entry]) => ({ name, owner: name, live: 10, ...entry }));
+    const cases = Object.entries(table)
+      .map(([name, entry]) => ({ name, owner: name, live, ...entry }))
+      .filter(({ since }) => !since || cliIsAtLeast(since));
     const program = (stage) => () => cases.forEach((entry) => (entry[stage] ?? entry.before)?.(entry.name));
-    const runs = {};
+    const urns = (key) => cases.filter((entry) => entry[key]).map((entry) => urnOf(entry[key], entry.name));
+    let preview, update;
 
     before(async () => {
       await bed.deploy(program("before"));
@@ -21,26 +26,29 @@ export function scenarios(title, table, { flags = [] } = {}) {
       if (cases.some((entry) => entry.between)) await bed.deploy(program("between"));
       cases.forEach((entry) => entry.finally && bed.aws.scale(entry.owner, entry.finally));
       cases.forEach((entry) => entry.outside?.(bed.aws, entry.owner));
+      if (urns("taint").length > 0) succeeded(await bed.pulumi(["state", "taint", "--yes", ...urns("taint")]));
 
-      const all = [
-        ...flags,
-        ...cases.flatMap(({ name, replace }) => (replace ? ["--replace", urnOf(replace, name)] : [])),
-      ];
-      runs.preview = await bed.preview(program("after"), { flags: all, config: only(POLICY) });
+      const all = [...flags, ...urns("replace").flatMap((urn) => ["--replace", urn])];
+      preview = await bed.preview(program("after"), { flags: all, config: only(POLICY) });
       // Advisory, or the update would end at its first finding. It also shows what the case really does.
       const config = only(POLICY, { enforcementLevel: "advisory" });
-      runs.up = await bed.up(program("after"), { flags: [...all, "--continue-on-error"], config, env: ONE_CHECKPOINT });
+      update = await bed.up(program("after"), { flags: [...all, "--continue-on-error"], config, env: ONE_CHECKPOINT });
     });
 
-    for (const { name, owner, says, live, ...entry } of cases) {
-      it(`${name} ${says ? "is blocked" : "is silent"}`, () => {
-        for (const run of [runs.preview, runs.up]) {
-          assert.match(run.about(name), says ?? /^$/);
-          assert.equal(run.warnings.filter((line) => line.includes(`"${name}"`)).join(), "");
-        }
-        const failed = runs.up.events.some((event) => event.resOpFailedEvent?.metadata.urn.endsWith(`::${name}`));
+    for (const { name, owner, says = /^$/, inUp = says, warns = /^$/, ...entry } of cases) {
+      it(`${name} ${says.test("") ? "is silent" : "is blocked"}`, () => {
+        const warnings = (run) => run.warnings.filter((line) => line.includes(`"${name}"`)).join();
+        assert.match(preview.about(name), says);
+        assert.equal(warnings(preview), "");
+        assert.match(update.about(name), inUp);
+        assert.match(warnings(update), warns);
+
+        const failed = update.events.some((event) => event.resOpFailedEvent?.metadata.urn.endsWith(`::${name}`));
         assert.equal(failed, entry.fails ?? false);
-        if (!says && entry.before && bed.aws.of(owner)) assert.ok(bed.aws.lowest.get(owner) >= (entry.finally ?? live));
+        const lowest = bed.aws.lowest.get(owner);
+        const [, forecast] = /would shrink from .* to (\d+)/.exec(preview.about(name)) ?? [];
+        if (forecast && !entry.cautious) assert.equal(lowest, Number(forecast));
+        if (says.test("") && entry.before && bed.aws.of(owner)) assert.ok(lowest >= (entry.finally ?? entry.live));
       });
     }
   });

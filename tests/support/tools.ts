@@ -6,6 +6,8 @@ import { delimiter, join, resolve } from "node:path";
 export const root = resolve(__dirname, "../..");
 export const cache = join(root, ".cache");
 
+let cliVersion;
+
 const onPath = (name) =>
   process.env.PATH.split(delimiter)
     .map((dir) => join(dir, name))
@@ -41,7 +43,7 @@ function findOrInstall(name, installers) {
 
 export const pulumiCli = () =>
   findOrInstall("pulumi", {
-    "conda-forge": (folder) => fromConda(folder, "pulumi-core"),
+    "conda-forge": (folder) => fromConda(folder, "pulumi-core=3.125"),
     npm: (folder) => {
       // The package is a launcher: its first run downloads the CLI to $PULUMI_HOME/versions/<version>.
       run("npm", "install", "--prefix", folder, "pulumi");
@@ -51,6 +53,13 @@ export const pulumiCli = () =>
       symlinkSync(join(folder, "versions", version, "bin"), join(folder, "bin"));
     },
   });
+
+/** Whether the CLI under test is that release of Pulumi 3, or a later one. */
+export function cliIsAtLeast(minor) {
+  const env = { PATH: process.env.PATH, PULUMI_HOME: join(cache, "pulumi-home"), PULUMI_SKIP_UPDATE_CHECK: "true" };
+  cliVersion ??= execFileSync(pulumiCli(), ["version"], { env, encoding: "utf8" });
+  return Number(cliVersion.split(".")[1]) >= minor;
+}
 
 export const motoServer = () =>
   findOrInstall("moto_server", {

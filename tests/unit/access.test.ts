@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
-import { accessOf } from "../../policies/live/access";
-import { bypasses } from "../../policies/live/transport";
-import { UNKNOWN } from "../../policies/resource";
+import { accessOf as accessTo } from "../../core/aws/access";
+import { bypasses } from "../../core/aws/transport";
+import { UNKNOWN } from "../../core/model/values";
 
+const accessOf = (props, env, type = "aws", envMappings = undefined) =>
+  accessTo({ provider: { urn: `urn:pulumi:dev::shop::pulumi:providers:${type}::p`, props }, envMappings }, env);
 const shell = { AWS_ACCESS_KEY_ID: "shell", AWS_SECRET_ACCESS_KEY: "secret", AWS_REGION: "shell-region" };
 
 describe("a provider's settings", () => {
@@ -21,6 +23,17 @@ describe("a provider's settings", () => {
     );
     assert.equal(metadata({}, { AWS_EC2_METADATA_DISABLED: "true" }), false);
     assert.equal(metadata({ ec2MetadataServiceEndpoint: "http://127.0.0.1:1" }), "elsewhere");
+  });
+
+  it("are read otherwise by aws-native, which puts AWS_PROFILE first and asks the metadata service regardless", () => {
+    const { identity } = accessOf({ skipMetadataApiCheck: "true" }, { ...shell, AWS_PROFILE: "team" }, "aws-native");
+    assert.deepEqual([identity.keys, identity.profile, identity.metadata], [undefined, "team", true]);
+  });
+
+  it("see a mapped variable only when its source is set", () => {
+    const mappings = { TEAM_KEY: "AWS_ACCESS_KEY_ID", ABSENT: "AWS_REGION" };
+    const { identity, region } = accessOf({}, { ...shell, TEAM_KEY: "team" }, "aws", mappings);
+    assert.deepEqual([identity.keys.accessKeyId, region], ["team", "shell-region"]);
   });
 
   it("choose an endpoint before the service's variable, and that before the general one", () => {

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { cloudFormationStack } from "../../policies/groups/cloudformation-stack";
+import { cloudFormationStack } from "../../core/kinds/cloudformation/stack";
 import { template } from "../support/eks-fixtures";
 
-const read = (desired, rest = "", props = {}) =>
-  cloudFormationStack.groups({ templateBody: template({ desired }) + rest, ...props })[0];
+const groupsOf = (props) => cloudFormationStack.groups(props, new Map());
+const read = (desired, rest = "", props = {}) => groupsOf({ templateBody: template({ desired }) + rest, ...props })[0];
 const parameter = (type) => `Parameters: { Size: { Type: "${type}", Default: "7" } }`;
 
 describe("a size in a CloudFormation template", () => {
@@ -35,13 +35,13 @@ describe("a size in a CloudFormation template", () => {
     const group = { G: { Type: "AWS::AutoScaling::AutoScalingGroup" } };
     const looped = JSON.stringify({ Resources: { "Fn::ForEach::Groups": ["Name", ["a"], group] } });
     for (const templateBody of [looped, JSON.stringify({ resources: group })]) {
-      assert.match(cloudFormationStack.groups({ templateBody })[0].problem.cause, /unchecked/);
+      assert.match(groupsOf({ templateBody })[0].problem.cause, /unchecked/);
     }
   });
 
   it("survives a byte order mark and Windows line ends", () => {
     const templateBody = `\ufeff${template({ desired: 4 }).replaceAll("\n", "\r\n")}`;
-    assert.equal(cloudFormationStack.groups({ templateBody })[0].sizes.desired, 4);
+    assert.equal(groupsOf({ templateBody })[0].sizes.desired, 4);
   });
 
   it("is unchecked, without quoting it, when the template does not parse", () => {

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { parse } from "yaml";
 import manifest from "../../package.json";
 import { policies } from "../../policies";
-import { POLICY_NAMES } from "../../policies/options/waivers";
+import { POLICY_NAMES } from "../../core/model/waivers";
 import { root } from "../support/tools";
 
 const read = (path) => readFileSync(join(root, path), "utf8");

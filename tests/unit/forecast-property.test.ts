@@ -1,10 +1,10 @@
 // For random states, live sizes, edits and options, the forecast must say what the stand-in provider then does.
 import fc from "fast-check";
 import assert from "node:assert/strict";
-import { subjectsOf } from "../../policies/assess";
-import { planOf, storedSizes } from "../../policies/assess/plan";
-import { forecast } from "../../policies/forecast";
-import { CloudModel } from "../support/cloud-model";
+import { OUTCOMES } from "../../core/model/codes";
+import { UNKNOWN } from "../../core/model/values";
+import { CloudResources } from "../support/cloud-resources";
+import { fakeRun, shown, UNREADABLE, verdictOf } from "../support/core";
 import { Provider } from "../support/provider";
 
 const size = fc.integer({ min: 0, max: 8 });
@@ -27,7 +27,10 @@ const story = fc.record({
 });
 
 const clamp = (value, { min, max }) => Math.min(Math.max(value, min), max);
-const visible = (props) => JSON.parse(JSON.stringify({ ...props, __defaults: undefined }));
+const visible = (props) =>
+  JSON.parse(JSON.stringify({ ...props, __defaults: undefined }), (_, value) =>
+    /^04da6b54-/.test(value) ? UNKNOWN : value,
+  );
 
 /** Plays the engine's part around the stand-in provider. */
 function play({ isNodeGroup, named, omitted, ignore, first, readBack, live, edit, replace, refresh }) {
@@ -55,7 +58,7 @@ function play({ isNodeGroup, named, omitted, ignore, first, readBack, live, edit
           },
     );
 
-  const aws = new CloudModel();
+  const aws = new CloudResources();
   const provider = new Provider(aws);
   const inputs = provider.check(urn, {}, propsOf(first, false));
   const { id } = provider.create(urn, inputs, false);
@@ -70,12 +73,15 @@ function play({ isNodeGroup, named, omitted, ignore, first, readBack, live, edit
 
   const wanted = { min: edit.min ?? first.min, max: edit.max ?? first.max, desired: edit.desired ?? first.desired };
   const program = propsOf(wanted, replace);
-  const processed = structuredClone(program);
-  for (const [key, nested] of ignoreChanges.map((path) => path.split("."))) {
-    if (nested) processed[key][nested] = oldInputs[key][nested];
-    else if (key in oldInputs) processed[key] = oldInputs[key];
-  }
-  const news = provider.check(urn, oldInputs, processed);
+  const checked = (olds) => {
+    const processed = structuredClone(program);
+    for (const [key, nested] of ignoreChanges.map((path) => path.split("."))) {
+      if (nested) processed[key][nested] = olds[key][nested];
+      else if (key in olds) processed[key] = olds[key];
+    }
+    return provider.check(urn, olds, processed);
+  };
+  const news = checked(oldInputs);
   const diff = provider.diff(urn, oldInputs, outputs, news, ignoreChanges);
   const fresh = provider.check(urn, {}, program);
   const planned = replace
@@ -93,59 +99,71 @@ function play({ isNodeGroup, named, omitted, ignore, first, readBack, live, edit
     refused = true;
   }
   const lowest = aws.lowest.get("g");
-  const declared = !["desired", "all"].includes(ignore) && (isNodeGroup || !omitted);
-  const armed = !replace && declared && wanted.desired < liveSizes.desired;
-  const kind = lowest < liveSizes.desired ? "shrinks" : refused ? "refused" : armed ? "armed" : "safe";
-  const resource = { urn, name: "g", type, props: visible(news), ignoreChanges, aliases: [] };
-  return { resource, planned, exported, liveSizes, truth: { kind, size: kind === "shrinks" ? lowest : aws.size("g") } };
-}
+  const [size, harm] = [aws.size("g"), lowest < liveSizes.desired ? "shrinks" : refused ? "refused" : undefined];
 
-function predict({ resource, exported, liveSizes }, planned, { refresh, live = { kind: "found", sizes: liveSizes } }) {
-  const [subject] = subjectsOf(resource, planned);
-  const [[inputs], [outputs]] = [exported.inputs, exported.outputs].map((props) => subject.type.groups(visible(props)));
-  const twin = {
-    resource: {
-      outputs: { ...exported.outputs, arn: undefined, region: undefined },
-      defaults: exported.inputs.__defaults,
-    },
-    inputs,
-    outputs,
+  // It is armed if the same program, run again over what AWS now has, sends a lower size.
+  aws.sent.clear();
+  try {
+    if (!harm && !replace) provider.update(urn, id, provider.read(urn, id, {}), checked(news), ignoreChanges, false);
+  } catch (error) {
+    assert.match(error.message, /ValidationError/);
+  }
+  const kind = harm ?? (aws.sent.get("g")?.desired < liveSizes.desired ? "armed" : "safe");
+  return {
+    resource: shown(type, visible(news), { name: "g", ignoreChanges }),
+    state: [{ urn, type, id, ...exported, provider: `${shown(type).provider.urn}::0` }],
+    ...{ planned: visible(planned), liveSizes, truth: { kind, size: kind === "shrinks" ? lowest : size } },
   };
-  return forecast({ ...planOf(subject, twin).plan, refresh }, storedSizes(twin, subject.type), live);
 }
 
-function forEveryStory(check) {
+async function predict(
+  { resource, state, liveSizes },
+  planned,
+  { refresh, live = { kind: "found", sizes: liveSizes } },
+) {
+  const args = refresh === undefined ? null : `up --refresh=${refresh}`;
+  const run = fakeRun({ mode: planned ? "preview" : "update", state, args, live: { "*": live } });
+  const { code, size } = await verdictOf(run, resource, planned);
+  return { kind: OUTCOMES[code], size };
+}
+
+async function forEveryStory(check) {
   const seen = new Set();
-  const property = fc.property(story, fc.boolean(), (given, preview) => {
-    // Before a replacement, `up` hides the program's value of an ignored size.
-    fc.pre(preview || !given.replace || given.ignore === "nothing");
+  const property = fc.asyncProperty(story, fc.boolean(), async (given, preview) => {
     const played = play(given);
     seen.add(played.truth.kind);
-    check(given, played.truth, (options) => predict(played, preview ? played.planned : undefined, options));
+    // Before a replacement, `up` hides the program's value of an ignored size.
+    const isBlind = !preview && given.replace && given.ignore !== "nothing";
+    await check(
+      given,
+      played.truth,
+      (options) => predict(played, preview ? played.planned : undefined, options),
+      isBlind,
+    );
   });
-  fc.assert(property, { seed: 20261225, numRuns: Number(process.env.PROPERTY_RUNS ?? 3000) });
+  await fc.assert(property, { seed: 20261225, numRuns: Number(process.env.PROPERTY_RUNS ?? 3000) });
   assert.equal(seen.size, 4);
 }
 
 describe("the forecast", () => {
-  it("is exact when it knows whether the run refreshes", () => {
-    forEveryStory(({ refresh }, truth, predicted) => {
-      const outcome = predicted({ refresh });
+  it("is exact when it knows whether the run refreshes", () =>
+    forEveryStory(async ({ refresh }, truth, predicted, isBlind) => {
+      const outcome = await predicted({ refresh });
+      if (isBlind) return assert.ok(truth.kind !== "shrinks" || outcome.kind !== "safe");
       assert.equal(outcome.kind, truth.kind);
       if (truth.kind === "shrinks" || truth.kind === "safe") assert.equal(outcome.size, truth.size);
-    });
-  });
+    }));
 
-  it("misses nothing when it does not know", () => {
-    forEveryStory((_, truth, predicted) => {
-      if (truth.kind !== "safe") assert.notEqual(predicted({ refresh: undefined }).kind, "safe");
-    });
-  });
+  it("misses nothing, and forecasts no more than is left, when it does not know", () =>
+    forEveryStory(async (_, truth, predicted, isBlind) => {
+      const outcome = await predicted({ refresh: undefined });
+      if (truth.kind === "shrinks") assert.ok(outcome.size <= truth.size);
+      if (truth.kind === "shrinks" || (truth.kind !== "safe" && !isBlind)) assert.notEqual(outcome.kind, "safe");
+    }));
 
-  it("passes no shrink when AWS cannot be read", () => {
-    forEveryStory(({ refresh }, truth, predicted) => {
-      const outcome = predicted({ refresh, live: { kind: "unreadable", cause: "", remedy: "" } });
+  it("passes no shrink when AWS cannot be read", () =>
+    forEveryStory(async ({ refresh }, truth, predicted) => {
+      const outcome = await predicted({ refresh, live: UNREADABLE });
       if (truth.kind === "shrinks" || truth.kind === "armed") assert.equal(outcome.kind, "unverified");
-    });
-  });
+    }));
 });

@@ -4,8 +4,8 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import iamPolicy from "../../examples/iam-policy.json";
-import { locateNodeGroup } from "../../policies/groups/node-group";
-import { readLive } from "../../policies/live";
+import { locateNodeGroup } from "../../core/kinds/node-group";
+import { createReader } from "../../core/aws/reader";
 import { Aws } from "../support/aws";
 import { ACCOUNT } from "../support/cloud-model";
 import { startProxy } from "../support/proxy";
@@ -16,13 +16,14 @@ let providers = 0;
 
 describe("the reader", () => {
   const original = process.env;
-  let aws, home;
+  let aws, home, reader;
 
   beforeEach(async () => {
     aws = await new Aws().start();
     home = mkdtempSync(join(tmpdir(), "capacity-guard-"));
     const files = { AWS_CONFIG_FILE: join(home, "config"), AWS_SHARED_CREDENTIALS_FILE: join(home, "credentials") };
     process.env = { HOME: home, ...files, AWS_EC2_METADATA_DISABLED: "true", AWS_ENDPOINT_URL: aws.url };
+    reader = createReader({ env: process.env, timeoutSeconds: 20, now: Date.now });
   });
   afterEach(() => {
     process.env = original;
@@ -30,15 +31,18 @@ describe("the reader", () => {
     rmSync(home, { recursive: true });
   });
 
+  const readLive = (place) => reader.read(place);
   const providerOf = (props = {}) => ({
     urn: `provider-${providers++}`,
     props: { region: "us-east-1", accessKey: "AKIDDEFAULT", secretKey: "secret", ...props },
   });
   const add = (name, desired, tags = {}) => aws.add({ name, min: 0, max: 5000, desired, tags });
   const sizes = async (provider, locators) =>
-    (await Promise.all(locators.map((locator) => readLive({ provider, locator })))).map(
-      (live) => live.sizes?.desired ?? live.kind,
-    );
+    (
+      await Promise.all(
+        locators.map((locator) => readLive({ provider, locator: { service: "autoscaling", ...locator } })),
+      )
+    ).map((live) => live.sizes?.desired ?? live.kind);
 
   it("reads 2,000 groups in 20 calls, at most four at a time", async () => {
     const counts = Array.from({ length: 2000 }, (_, i) => i);
@@ -80,7 +84,7 @@ describe("the reader", () => {
     );
     assert.deepEqual(made.sort(), published);
 
-    const folder = join(root, "policies");
+    const folder = join(root, "core");
     const source = readdirSync(folder, { recursive: true })
       .filter((name) => name.endsWith(".ts"))
       .map((name) => readFileSync(join(folder, name), "utf8"));

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { matches, waive, waiverToPaste } from "../../policies/findings/waive";
-import { parseWaivers } from "../../policies/options/waivers";
+import { matches, parseWaivers, standings } from "../../core/model/waivers";
+import { waiverToPaste } from "../../core/output/waiver-text";
 
 const POLICY = "no-shrink-below-live";
 const valid = { resource: "web", reason: "why", expires: "2030-06-30", allowDownTo: 3 };
@@ -72,13 +72,12 @@ describe("a waiver", () => {
 
   it("is good through its last day in UTC", () => {
     const rules = { policy: POLICY, waivers: parse({}).waivers, allowStackWaivers: true };
-    const at = (time) => waive({ about: about("web"), size: 3 }, rules, Date.parse(time));
-    assert.ok(at("2030-06-30T23:59:59Z").waiver);
-    assert.match(at("2030-07-01T00:00:00Z").objections[0], /expired on 2030-06-30/);
+    const at = (time) => standings({ about: about("web"), size: 3 }, rules, Date.parse(time))[0][1];
+    assert.deepEqual([at("2030-06-30T23:59:59Z"), at("2030-07-01T00:00:00Z")], ["applies", "expired"]);
   });
 
   it("that is pasted covers its own resource alone, even if the name has a star", () => {
-    const line = waiverToPaste({ about: about("web*"), size: 2 }, { policy: POLICY, allowStackWaivers: true })
+    const line = waiverToPaste({ about: about("web*"), size: 2 }, { policy: POLICY, allowStackWaivers: true }, 0)
       .split("\n")
       .at(-1);
     const [{ resource }] = parseWaivers(POLICY, [JSON.parse(line)], "stack").waivers;

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { definePolicy } from "../../policies/define-policy";
+import { adapt } from "../../policies/adapter";
+import { createSession } from "../../policies/session";
 
 const resource = (type, name) => ({ type, name, urn: `urn:pulumi:dev::shop::${type}::${name}`, props: {}, opts: {} });
 const fail = () => {
@@ -7,13 +8,15 @@ const fail = () => {
 };
 
 async function violations(hook, args) {
-  const policy = definePolicy({
+  const session = createSession({ mode: "update", env: {}, config: {}, now: Date.now, warn() {} });
+  const definition = {
     name: "no-live-group-removal",
     options: {},
     covers: (type) => type === "group",
     checkResource: fail,
     checkStack: fail,
-  });
+  };
+  const policy = adapt(definition, () => session, false);
   const messages = [];
   const getConfig = () => ({ waivers: [{ resource: "waived", reason: "why" }] });
   await policy[hook]({ ...args, getConfig }, (message) => messages.push(message));

@@ -1,0 +1,28 @@
+import * as pulumi from "@pulumi/pulumi";
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { awsError } from "../support/aws";
+import { useBed } from "../support/bed";
+import { nodeGroup } from "../support/programs";
+
+describe("the test bed", () => {
+  const bed = useBed();
+
+  it("waits for a program that registers outputs just after a blocked update has ended", async () => {
+    let release;
+    const held = new Promise((resolve) => (release = resolve));
+    // As on a busy machine, this process stalls while the engine blocks the update and exits.
+    bed.aws.fault = () => (response) => {
+      response.on("finish", () => release(execFileSync("sleep", ["2"]).length));
+      awsError(403, "AccessDenied")(response);
+    };
+    const listeners = process.listenerCount("unhandledRejection");
+    const run = await bed.up(() => {
+      new pulumi.ComponentResource("my:index:App", "app").registerOutputs({ late: held });
+      nodeGroup("unprotected");
+    });
+    // The SDK takes its listener away once the program's last call has failed.
+    assert.equal(process.listenerCount("unhandledRejection"), listeners);
+    assert.match(run.about("unprotected", "nodegroup-ignores-desired-size"), /does not ignore/);
+  });
+});

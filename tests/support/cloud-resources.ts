@@ -1,0 +1,93 @@
+// The write side of the stand-in AWS, which both test providers call. It knows nothing of diffs: it does as it is told.
+import { randomBytes } from "node:crypto";
+import { parse } from "yaml";
+import { CloudModel } from "./cloud-model";
+
+export const suffix = (seed = randomBytes(4)) => Buffer.from(seed).toString("hex").slice(0, 7);
+export const defined = (object) =>
+  Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined));
+
+function templateGroups({ template, parameters = {} }) {
+  const { Resources = {}, Parameters = {} } = parse(template || "{}", { logLevel: "silent" });
+  const size = (value) => {
+    const name = value?.Ref ?? value;
+    return value === undefined ? undefined : Number(parameters[name] ?? Parameters[name]?.Default ?? value);
+  };
+  return Object.entries(Resources)
+    .filter(([, { Type }]) => Type === "AWS::AutoScaling::AutoScalingGroup")
+    .map(([logicalId, { Properties: p }]) => ({
+      logicalId,
+      sizes: defined({ min: size(p.MinSize), max: size(p.MaxSize), desired: size(p.DesiredCapacity) }),
+    }));
+}
+
+/** For each service: a new resource's id and ARN, and the Auto Scaling groups that it brings. */
+const services = {
+  eks: ({ cluster, name, sizes }, arn) => ({
+    id: `${cluster}:${name}`,
+    arn: arn(`nodegroup/${cluster}/${name}/0`),
+    groups: [
+      { name: `eks-${name}-${suffix()}`, tags: { "eks:cluster-name": cluster, "eks:nodegroup-name": name }, sizes },
+    ],
+  }),
+  autoscaling: ({ name, sizes }, arn) => ({
+    id: name,
+    arn: arn(`autoScalingGroup:0:autoScalingGroupName/${name}`),
+    groups: [{ name, sizes }],
+  }),
+  cloudformation: (call, arn) => ({
+    id: arn(`stack/${call.name}/0`),
+    arn: arn(`stack/${call.name}/0`),
+    groups: templateGroups(call).map(({ logicalId, sizes }, index) => ({
+      name: `${call.name}-${logicalId}-x`,
+      tags: { "aws:cloudformation:stack-name": call.name, "aws:cloudformation:logical-id": logicalId },
+      owner: index === 0 ? call.owner : `${call.owner}/${logicalId}`,
+      sizes,
+    })),
+  }),
+  other: ({ name, owner }, arn) => ({ id: name || `${owner}-${suffix()}`, arn: arn(owner), groups: [] }),
+};
+
+const keyOf = ({ account, region, id }) => `${account}/${region}/${id}`;
+
+export class CloudResources extends CloudModel {
+  /** Every resource, by place and id. Its `props` are the provider's to fill. */
+  resources = new Map();
+
+  create(call) {
+    const { service = "other", account, region, owner, props } = call;
+    const { id, arn, groups } = services[service](call, (rest) => `arn:aws:${service}:${region}:${account}:${rest}`);
+    const key = keyOf({ ...call, id });
+    if (this.resources.has(key)) throw new Error(`AlreadyExists: ${id}`);
+    const added = groups.map(({ sizes, ...group }) =>
+      this.add({ account, region, owner, ...group, ...this.fit(sizes) }),
+    );
+    this.resources.set(key, { arn, props, groups: added });
+    return { id };
+  }
+
+  update(call) {
+    const resource = this.resources.get(keyOf(call));
+    if (!resource) throw new Error(`NotFound: ${call.id}`);
+    if (call.sizes) this.resize(resource.groups[0], call.sizes);
+    for (const { logicalId, sizes } of templateGroups(call)) {
+      const group = resource.groups.find(({ tags }) => tags["aws:cloudformation:logical-id"] === logicalId);
+      if (group) this.resize(group, sizes);
+    }
+    resource.props = call.props;
+    return { id: call.id };
+  }
+
+  /** Undefined for a resource that does not exist. A node group's sizes are EKS's, which can lag. */
+  read(call) {
+    const { arn, props, groups } = this.resources.get(keyOf(call)) ?? {};
+    if (!groups?.every((group) => this.groups.has(group.key))) return undefined;
+    const { name, min, max, desired } = { ...groups[0], ...groups[0]?.eks };
+    return { id: call.id, region: call.region, arn, props, groupName: name, sizes: { min, max, desired } };
+  }
+
+  delete(call) {
+    this.resources.get(keyOf(call))?.groups.forEach((group) => this.remove(group));
+    this.resources.delete(keyOf(call));
+  }
+}

@@ -1,0 +1,55 @@
+// A Run with no CLI and no AWS, for the tests of the core.
+import { check } from "../../core/check";
+import { plannedGroups } from "../../core/groups";
+import { UNKNOWN } from "../../core/model/values";
+import { createRun } from "../../core/run";
+import { toState } from "../../core/stack/deployment";
+import { parseFlags } from "../../core/stack/flags";
+import { storedState } from "../../core/stack/stored-state";
+
+export const NODE_GROUP = "aws:eks/nodeGroup:NodeGroup";
+export const ASG = "aws:autoscaling/group:Group";
+export const STACK = "aws:cloudformation/stack:Stack";
+export const urnOf = (type, name = "web") => `urn:pulumi:dev::shop::${type}::${name}`;
+export const CIPHERTEXT = { "4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270", ciphertext: "x" };
+const provider = { urn: urnOf("pulumi:providers:aws", "default"), props: { region: "us-east-1" } };
+
+/** An entry of an exported state. Its outputs are its inputs, with these `outputs` on top. */
+export const entry = (type, inputs, { name = "web", id = inputs.name, outputs = {}, ...rest } = {}) => ({
+  ...{ urn: urnOf(type, name), type, id, provider: `${provider.urn}::0` },
+  inputs: { __defaults: [], ...inputs },
+  outputs: { ...inputs, id, ...outputs },
+  ...rest,
+});
+
+export const shown = (type, props, { name = "web", ...rest } = {}) => ({
+  ...{ urn: urnOf(type, name), name, type, props, ignoreChanges: [], aliases: [], provider },
+  ...rest,
+});
+
+export const found = (desired, min = 1, max = 40) => ({ kind: "found", sizes: { min, max, desired } });
+export const UNREADABLE = { kind: "unreadable", cause: "it is down", remedy: "wait" };
+export const created = (props) => ({ ...props, id: UNKNOWN });
+
+/** `state: null` is one that cannot be had, `args: null` a command line that cannot be seen. `live` is by name. */
+export function fakeRun({ mode = "update", state = [], args = "up -f", live = {}, previewed = {}, minor = 277 } = {}) {
+  const [warnings, reads] = [[], []];
+  const warn = (message) => warnings.push(message);
+  const load = async () => toState({ deployment: { resources: state } }, "organization/shop/dev", () => true);
+  const read = async (place) => {
+    reads.push(place);
+    const { nodegroupName, name, tags } = place.locator;
+    return live[nodegroupName ?? name ?? tags["aws:cloudformation:stack-name"]] ?? live["*"] ?? { kind: "missing" };
+  };
+  const flags = parseFlags(args?.split(" "), {}, false);
+  return {
+    ...createRun({ mode, env: {}, now: () => 0, warn }),
+    ...{ warnings, reads, state: storedState(state ? load : undefined, warn) },
+    cli: { flags: () => flags, isBefore: (other) => minor < other },
+    handover: { take: () => previewed, leave: (left) => Object.assign(previewed, left) },
+    aws: { read, withReported: async (_, reading) => reading },
+  };
+}
+
+export const verdictOf = (run, resource, planned = undefined, overview = undefined) =>
+  check(run, plannedGroups(run, resource, planned)[0], overview);

@@ -1,0 +1,94 @@
+import assert from "node:assert/strict";
+import { OUTCOMES } from "../../core/model/codes";
+import { UNKNOWN } from "../../core/model/values";
+import { verdictMessage } from "../../core/output/messages";
+import { ASG, entry, fakeRun, found, NODE_GROUP, shown, STACK, UNREADABLE, verdictOf } from "../support/core";
+
+const AUTO = "web-0000000";
+const group = { name: AUTO, minSize: 1, maxSize: 40, desiredCapacity: 2 };
+const scaling = (maxSize, minSize = 1) => ({ scalingConfig: { minSize, maxSize, desiredSize: 2 } });
+const pool = {
+  type: NODE_GROUP,
+  base: { clusterName: "c", nodeGroupName: "a", ...scaling(40) },
+  as: { ignoreChanges: ["scalingConfig.desiredSize"] },
+};
+const ignoring = { as: { ignoreChanges: ["desiredCapacity"] } };
+const full = { desiredCapacity: 30 };
+
+const table = {
+  keeps: ignoring,
+  retained: { stored: { retainOnDelete: true }, props: { namePrefix: "p" } },
+  "left-out": { args: "up -t other" },
+  absent: { live: {} },
+  "may-be-replaced": {
+    ...ignoring,
+    stored: { replacementTrigger: 1 },
+    says: /\(30 nodes\) has replacementTrigger .* without --skip-preview\.$/,
+  },
+  "nothing-to-check": {
+    type: STACK,
+    base: { name: "a", templateUrl: "one" },
+    props: { templateUrl: "two" },
+    live: {},
+    says: /^CloudFormation stack "web" has no .* templateUrl\.$/,
+  },
+  deferred: { mode: "preview", props: { desiredCapacity: UNKNOWN }, says: /deferred to `pulumi up`/ },
+  armed: {
+    says: /^Auto Scaling group "web" runs 30 nodes, and is set to shrink to 2.\n.*\nFix: add "desiredCapacity" to/,
+  },
+  "sends-desired": {
+    props: { desiredCapacity: 3 },
+    says: /from 30 nodes to 3.\nThe program sets desiredCapacity to 3.*\nFix: add/,
+  },
+  "sends-stale": {
+    ...pool,
+    props: scaling(50),
+    says: /^Node group "web" would shrink from 30 nodes to 2.\n.* is still 2.\nFix: run with --refresh/,
+  },
+  "max-too-low": {
+    ...ignoring,
+    props: { maxSize: 5 },
+    says: /to 5.\n.*maxSize to 5.*\nFix: raise maxSize to at least 30\.$/,
+  },
+  "starts-smaller": {
+    props: { namePrefix: "p" },
+    says: /\(namePrefix\), and the new group starts at 2.\nFix: set desiredCapacity to 30 in the program\.$/,
+  },
+  "delete-first": {
+    props: { ...full, name: "b" },
+    says: /from 30 nodes to 0.\n.*\nFix: set the option deleteBeforeReplace: false/,
+  },
+  "deleted-with-dependency": {
+    props: { ...full, name: "web-1111111" },
+    says: /to 0.\nA resource that it depends on.*\nFix: have that resource created first/,
+  },
+  "out-of-bounds": {
+    ...pool,
+    props: scaling(40, 5),
+    says: /would refuse.*\n.* of 2, the ignored value .* bounds of 5 to 40.\nFix: run with --refresh/,
+  },
+  "name-taken": {
+    base: { ...group, ...full, name: "a", __defaults: [] },
+    args: "up --replace **",
+    says: /would refuse.*\n.*\nFix: remove the explicit name/,
+  },
+  "unit-changes": {
+    props: { desiredCapacityType: "vcpu" },
+    says: /in "units", and the plan in "vcpu".\nFix: keep desiredCapacityType as "units"/,
+  },
+  unverified: { live: { "*": UNREADABLE }, says: /could not verify.*\nCause: it is down.*\nFix: wait\.$/ },
+};
+
+describe("the message", () => {
+  it("is tested for every code", () => assert.deepEqual(Object.keys(table).sort(), Object.keys(OUTCOMES).sort()));
+
+  for (const [code, { type = ASG, base = group, stored, props, as, says = /^$/, ...given }] of Object.entries(table)) {
+    it(`for ${code}`, async () => {
+      const state = [entry(type, { __defaults: ["name"], ...base }, stored)];
+      const run = fakeRun({ state, live: { "*": found(30) }, ...given });
+      const verdict = await verdictOf(run, shown(type, { ...base, ...props }, as));
+      assert.equal(verdict.code, code);
+      assert.match(verdictMessage(verdict) ?? "", says);
+    });
+  }
+});
