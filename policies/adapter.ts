@@ -27,6 +27,8 @@ export interface Definition extends Pick<sdk.Policy, "displayName" | "descriptio
   options?: Record<string, Option>;
   /** On a stack with no such resource, the policy does and says nothing. */
   covers: (type: string) => boolean;
+  /** Called once the policy's options are known, at the stack's first resource. */
+  start?: (session: Session) => void;
   checkResource: (session: Session, resource: Resource, config: Config) => Findings;
   checkStack?: (session: Session, resources: Resource[]) => Findings;
   /** Changes the engine's own `props` in place, which keeps their secrets and unknowns, and says whether it did. */
@@ -36,10 +38,16 @@ export interface Definition extends Pick<sdk.Policy, "displayName" | "descriptio
 type Args = Pick<sdk.ResourceValidationArgs, "getConfig">;
 
 export function adapt(definition: Definition, session: () => Session, reportIsWanted: boolean): Policy {
-  const { options: own, covers, checkResource, checkStack, remediate, ...metadata } = definition;
+  const { options: own, covers, start, checkResource, checkStack, remediate, ...metadata } = definition;
   const [policy, options] = [metadata.name, { ...own, ...WAIVER_OPTIONS }];
-  const configOf = (args: Args) =>
-    remember(session().configs, policy, () => parseConfig(policy, options, args.getConfig<Props>(), session().host));
+
+  function configOf(args: Args): Config {
+    const { configs, host } = session();
+    const isFirst = !configs.has(policy);
+    const config = remember(configs, policy, () => parseConfig(policy, options, args.getConfig<Props>(), host));
+    if (isFirst) start?.(session());
+    return config;
+  }
 
   function record(about: About | undefined, status: Entry["status"], message: string, waiver: Entry["waiver"] = null) {
     session().report.addFinding(about, { policy, status, message, waiver });

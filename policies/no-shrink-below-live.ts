@@ -2,7 +2,7 @@ import { check, type Verdict } from "../core/check";
 import { plannedGroups } from "../core/groups";
 import { kinds } from "../core/kinds";
 import { isHarm, OUTCOMES } from "../core/model/codes";
-import { aboutOf } from "../core/model/resource";
+import { aboutOf, type State } from "../core/model/resource";
 import type { Props } from "../core/model/values";
 import { waiverFor } from "../core/model/waivers";
 import { verdictMessage } from "../core/output/messages";
@@ -40,6 +40,15 @@ export const noShrinkBelowLive: Definition = {
     jobSummary: flag(defaults.jobSummary, "Whether findings are added to the job summary under GitHub Actions."),
   },
   covers: (type) => kinds.has(type),
+
+  // Most AWS stacks say so in their config, and then the export and the SDK load while the program itself starts.
+  start({ host, run }) {
+    if (!Object.keys(host.config).some((key) => /^aws(-native)?:/.test(key))) return;
+    const hasGroups = (state?: State) => [...(state?.resources.values() ?? [])].some(({ type }) => kinds.has(type));
+    void run()
+      .state.get()
+      .then((state) => hasGroups(state) && run().aws.warmUp());
+  },
 
   // In a preview the stack hook holds the truth, and can read all groups at once. In `up` it comes after the harm, so
   // there the resource hook decides.

@@ -80,6 +80,7 @@ export function createReader(options: {
   return {
     read,
     withReported: (place, live) => withReported(place, live).catch(unreadable),
-    warmUp: () => void import("./connection").catch(() => undefined),
+    // After the current hook has answered, so that the engine need not wait for it.
+    warmUp: () => void setTimeout(() => void import("./connection").catch(() => undefined)),
   };
 }

@@ -12,6 +12,7 @@ const { values: options } = parseArgs({
 const packs = { floor: join(__dirname, "floor"), guard: root, template: join(__dirname, "template") };
 const stacks = {
   none: { groups: 0 },
+  "4-groups": { groups: 4 },
   "10-groups": { groups: 10 },
   "200-groups": { groups: 200 },
   "200-groups-up": { groups: 200, command: "up" },
@@ -41,6 +42,7 @@ async function padded(bed, megabytes) {
 async function measure({ groups, command = "preview", padding = 0, mostPairs = Infinity }) {
   const bed = await new Bed().start();
   try {
+    succeeded(await bed.pulumi(["config", "set", "aws:region", bed.env.AWS_REGION]));
     await bed.deploy(fleet(groups, 20), { logEvents: false });
     bed.aws.latency = 50;
     const common = { ...ONE_CHECKPOINT, ...(padding && (await padded(bed, padding))) };
