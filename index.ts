@@ -1,3 +1,4 @@
+import "./policies/quick-start";
 import { PolicyPack } from "@pulumi/policy";
 import { policies } from "./policies";
 

@@ -107,7 +107,7 @@ describe("a stack with no groups", () => {
       "spy.js",
       `const Module = require("node:module"), load = Module._load;
        Module._load = function (name) {
-         if (/^(@aws-sdk|@smithy|@pulumi\\/aws|yaml$)/.test(name)) console.error("LOADED " + name);
+         if (/^(@aws-sdk|@smithy|@npmcli|@pulumi\\/aws|yaml$)/.test(name)) console.error("LOADED " + name);
          return load.apply(this, arguments);
        };`,
     );
