@@ -6,7 +6,7 @@ import { forecast } from "./model/forecast";
 import type { AwsPlace } from "./model/locator";
 import type { Live, Plan } from "./model/plan";
 import { planOf } from "./plan";
-import { cascades, type Replaced } from "./replacement";
+import { cascades, type Replaced } from "./order";
 import type { Run } from "./run";
 
 export type Verdict = Forecast & {

@@ -1,68 +1,77 @@
 // Works out what the engine is about to do to a group.
+import { type Causes, causesOf } from "./causes";
 import { handoverKey } from "./find";
 import { isSameGroup, type PlannedGroup, type StoredGroup, storedGroups } from "./groups";
 import { ignoredSizes } from "./kinds/kind";
 import { changesOf } from "./model/changes";
-import { type Action, known, mapSizes, type Plan, type Replacement, type StoredSizes } from "./model/plan";
-import { causesOf, orderOf } from "./replacement";
+import { type Action, known, mapSizes, type Plan, type PlannedSizes, type Replacement } from "./model/plan";
+import { orderOf } from "./order";
 import type { Run } from "./run";
 
 export function planOf(run: Run, group: PlannedGroup, stored: StoredGroup | undefined, cascades = false) {
   const { resource, kind, planned } = group;
   const inputs = stored && storedGroups(run, stored.resource, "inputs").find((other) => isSameGroup(other, group));
-  const causes = causesOf(run, group, stored, inputs);
-  const inner = changesOf(group.innerIdentity, inputs?.innerIdentity, stored?.innerIdentity).changed;
-  const edits = changesOf(group.content, inputs?.content, kind.bridged ? stored?.content : undefined);
+  const causes = { ...causesOf(run, group, stored, inputs), cascades };
   const certain = causes.forced.length > 0 ? causes.forced : [...causes.byProvider, ...causes.byEngine];
   const doubts = [...causes.hidden, ...causes.doubtful];
+  const inner = changesOf(group.innerIdentity, inputs?.innerIdentity, stored?.innerIdentity).changed;
+  const edits = Object.values(changesOf(group.content, inputs?.content, kind.bridged ? stored?.content : undefined));
   const previewed = run.mode === "update" && stored ? run.handover.take()[handoverKey(stored)] : undefined;
-  const flags = run.cli.flags();
 
-  // A preview's plan is the truth, and the rest is inferred from the state.
-  const isKept = planned.fate === "kept" || previewed === "kept";
-  const isUnedited =
-    group.content && stored && !stored.resource.failed && edits.changed.length + edits.hidden.length === 0;
+  // A preview's plan is the truth, and the rest is inferred from the state. The first row that applies counts.
+  const isReplaced =
+    planned.fate === "created" || (certain.length > 0 && planned.fate !== "kept" && previewed !== "kept");
   const actions: [Action, unknown][] = [
     [kind.atRest, run.mode === "analyze"],
-    ["replace", planned.fate === "created"],
-    ["left-out", flags.leavesOut(resource.urn)],
-    ["replace", (certain.length > 0 && !isKept) || inner.length > 0],
+    ["left-out", planned.fate !== "created" && run.cli.flags().leavesOut(resource.urn)],
+    ["replace", isReplaced || inner.length > 0],
     ["update-or-replace", doubts.length > 0 && run.mode === "update" && !previewed],
-    [kind.atRest, isUnedited],
+    [kind.atRest, group.content && stored && !stored.resource.failed && edits.flat().length === 0],
   ];
   const action = actions.find(([, applies]) => applies)?.[0] ?? "update";
 
   const ignored = ignoredSizes(kind, resource.ignoreChanges);
-  const isInner = inner.length > 0 && (certain.length === 0 || isKept);
-  const isPlanned = Object.keys(planned.props).length > 0 && !isInner && (action === "replace" || !group.content);
-  const plannedSizes = isPlanned
-    ? kind.groups(planned.props, run.memo).find((it) => isSameGroup(it, group))?.sizes
-    : undefined;
   const before = typeof previewed === "object" ? previewed : undefined;
-  // The engine checks the program's inputs again for a replacement, which drops ignored and remedied values.
-  const start: Replacement["start"] = mapSizes((name) => {
-    const shown = group.sizes[name];
-    if (plannedSizes) return known(plannedSizes[name]) ?? (shown === undefined ? undefined : "unknown");
-    if (!ignored[name] || causes.forced.length > 0) return shown;
-    return before ? before.start[name] : "hidden";
-  });
-  const order = isInner ? "create-first" : (before?.order ?? orderOf(run, group, stored, causes, cascades));
-  const named = action === "replace" ? [...certain, ...inner] : doubts;
-  const isCarried = planned.fate === "kept" && (ignored.desired || group.sizes.desired === undefined);
-
+  const replacement: Replacement = {
+    causes: action === "replace" ? [...certain, ...inner] : doubts,
+    order: inner.length > 0 && !isReplaced ? "create-first" : (before?.order ?? orderOf(run, group, stored, causes)),
+    start: startOf(group, causes, isReplaced ? plannedSizes(run, group) : undefined, before),
+  };
+  const isCarried = planned.fate === "kept" && !group.content && (ignored.desired || group.sizes.desired === undefined);
   const plan: Plan = {
-    ...{ action, ignored, sends: kind.sends, sizes: group.sizes, unit: group.unit },
-    replacement: { order, start, causes: named },
+    action,
+    replacement,
+    sends: kind.sends,
+    sizes: group.sizes,
+    ignored,
     ignoredFrom: kind.bridged ? "stored-output" : "old-input",
-    carried: isCarried ? known(plannedSizes?.desired) : undefined,
-    refresh: run.mode === "analyze" ? "no" : flags.refresh,
+    carried: isCarried ? known(plannedSizes(run, group)?.desired) : undefined,
+    unit: group.unit,
+    refresh: run.mode === "analyze" ? "no" : run.cli.flags().refresh,
     canDefer: run.mode === "preview",
     problem: group.problem,
   };
-  const storedSizes: StoredSizes | undefined = stored && {
-    inputs: inputs?.sizes,
-    outputs: stored.sizes,
-    unit: stored.unit,
-  };
+  const storedSizes = stored && { inputs: inputs?.sizes, outputs: stored.sizes, unit: stored.unit };
   return { plan, storedSizes, isSuspect: certain.length + doubts.length > 0 };
+}
+
+function plannedSizes(run: Run, group: PlannedGroup): PlannedSizes | undefined {
+  const { props } = group.planned;
+  if (Object.keys(props).length === 0) return undefined;
+  return group.kind.groups(props, run.memo).find((other) => isSameGroup(other, group))?.sizes;
+}
+
+/** The engine checks the program's inputs again for a replacement, which drops ignored and remedied values. */
+function startOf(
+  { kind, resource, sizes }: PlannedGroup,
+  causes: Causes,
+  planned?: PlannedSizes,
+  before?: Replacement,
+) {
+  const ignored = ignoredSizes(kind, resource.ignoreChanges);
+  return mapSizes<Replacement["start"]["min"]>((name) => {
+    if (planned) return known(planned[name]) ?? (sizes[name] === undefined ? undefined : "unknown");
+    if (!ignored[name] || causes.forced.length > 0) return sizes[name];
+    return before ? before.start[name] : "hidden";
+  });
 }

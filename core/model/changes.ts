@@ -2,11 +2,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { hasUnknown, type Props } from "./values";
 
-export interface Changes {
-  changed: string[];
-  /** The state holds these as secrets, so they cannot be compared. */
-  hidden: string[];
-}
+/** The state holds the `hidden` ones as secrets, so they cannot be compared. */
+type Changes = Record<"changed" | "hidden", string[]>;
 
 /** Providers store "", 0, false, [] or {} for a property that was left out. */
 const normal = (value: unknown) => (!value || (typeof value === "object" && !Object.keys(value).length) ? null : value);
