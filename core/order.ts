@@ -23,7 +23,8 @@ function namingOf({ resource, kind: { nameKey }, planned }: PlannedGroup, stored
   const wasAuto = stored.resource.defaults?.includes(nameKey) ?? isAutoName(old, resource);
   if (name === old) return wasAuto && planned.fate !== "created" ? "automatic" : "same";
   if (!isAutoName(name, resource)) return "changed";
-  return wasAuto ? "renewed" : isAutoName(old, resource) ? "changed" : "automatic";
+  // The bridge keeps a name that the program drops, so only a group that had a prefix gets a first auto-name.
+  return wasAuto ? "renewed" : stored.resource.inputs[nameKey] === undefined ? "automatic" : "changed";
 }
 
 export function orderOf(

@@ -75,10 +75,12 @@ scenarios(
       after: ng({ nodeGroupName: "d", ...full }, { deleteBeforeReplace: false }),
     },
     "gains-name": { before: ng(full), after: named(full), says: TO_NONE },
-    "loses-name": { before: named(full), after: ng(full) },
-    // Explicit names in the shape of automatic ones, as a commit's hash gives.
+    "loses-name": { before: named({}, ignoreSize), after: ng({}, ignoreSize) },
+    "loses-name-and-is-replaced": { before: named(full), after: ng({ ...large, ...full }), inUp: TO_NONE },
+    "loses-prefix": { before: ng({ nodeGroupNamePrefix: "p", ...full }), after: ng(full) },
+    // An explicit name in the shape of an automatic one, as a commit's hash gives.
     hash: {
-      before: group({ name: "hash-abc1234", ...full }),
+      before: group({ name: "first", ...full }),
       after: group({ name: "hash-def5678", ...full }),
       says: TO_NONE,
     },

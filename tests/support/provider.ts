@@ -38,8 +38,23 @@ export class Provider {
     const { nameKey, prefixKey } = typeOf(type);
     const marks = (keys) => (isNative(urn) ? {} : { __defaults: keys });
     if (!nameKey || nameKey in news || prefixKey in news) return { ...news, ...marks([]) };
-    const kept = (olds.__defaults ?? [nameKey]).includes(nameKey) ? olds[nameKey] : undefined;
+    // A name that the program drops is kept, as an auto-name.
+    const kept = olds[nameKey];
     return { ...news, [nameKey]: kept ?? `${owner}-${suffix(seed)}`, ...marks([nameKey]) };
+  }
+
+  /** Why the inputs are not valid, if they are not. */
+  failure(urn, news) {
+    const { required = [], desired } = typeOf(parseUrn(urn).type);
+    const missing = required.find((key) => !(key in news));
+    const size = desired && get(news, desired);
+    if (missing) return `Missing required argument ${missing}`;
+    return typeof size === "string" && size !== UNKNOWN ? `${desired} must be a number, got ${size}` : undefined;
+  }
+
+  getGroup(args) {
+    const { sizes, arn } = this.aws.describe({ ...this.place(args), name: args.name });
+    return { arn, minSize: sizes.min, maxSize: sizes.max, desiredCapacity: sizes.desired };
   }
 
   /** The planned outputs. An ignored path is matched by exact string, and takes the stored output. */

@@ -30,8 +30,9 @@ describe("a plan", () => {
       as: { deleteBeforeReplace: false },
       is: "replace create-first 2",
     },
-    "creates first when the name becomes automatic": {
-      old: explicit,
+    "creates first when a prefix gives way to an auto-name": {
+      old: { name: undefined, __defaults: [] },
+      stored: { id: "p1", outputs: { name: "p1" } },
       props: { name: "web-1111111" },
       is: "replace create-first 2",
     },
