@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import tseslint from "typescript-eslint";
 
 /** Imports point one way. Each entry gives some files, and what they must not import. */
-const HOSTS = ["**/policies/**", "@pulumi/*"];
+const HOSTS = ["**/policies/**", "**/transform/**", "@pulumi/*"];
 const SDK = ["@aws-sdk/*", "@smithy/*"];
 const only = (...folders) => ({ regex: `^\\.\\./(?!(\\.\\./)?(${folders.join("|")})(/|$))` });
 const LAYERS = [
@@ -12,7 +12,8 @@ const LAYERS = [
   ["core/kinds/**/*.ts", { group: [...HOSTS, ...SDK] }, only("model", "kind")],
   ["core/stack/*.ts", { group: [...HOSTS, ...SDK] }, only("model")],
   ["core/aws/*.ts", { group: HOSTS }, only("model")],
-  ["policies/*.ts", { group: SDK }],
+  ["policies/*.ts", { group: [...SDK, "**/transform/**"] }],
+  ["transform/*.ts", { group: [...SDK, "**/policies/**", "@pulumi/policy"] }],
 ];
 
 export default tseslint.config(
@@ -20,7 +21,7 @@ export default tseslint.config(
   js.configs.recommended,
   tseslint.configs.recommended,
   {
-    files: ["index.ts", "{core,policies}/**/*.ts"],
+    files: ["index.ts", "{core,policies,transform}/**/*.ts"],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: { "@typescript-eslint/switch-exhaustiveness-check": "error" },

@@ -1,6 +1,7 @@
 // Works out what replaces a group, which the engine never tells a policy.
 import { type PlannedGroup, regionAndAccount, type StoredGroup } from "./groups";
 import { changesOf } from "./model/changes";
+import { isDefaultProvider } from "./model/resource";
 import { at } from "./model/values";
 import type { Run } from "./run";
 
@@ -28,7 +29,7 @@ export function causesOf(run: Run, group: PlannedGroup, stored?: StoredGroup, st
   const moved = region !== undefined && region !== (regionAndAccount(outputs).region ?? region) && "region";
   // Before CLI 3.151, a move to or from an explicit provider replaces a resource, whatever the provider's settings.
   const switched = provider && providerUrn !== provider.urn && !provider.aliases?.includes(providerUrn);
-  const explicit = switched && [providerUrn, provider.urn].some((it) => !/::default(_[^:]*)?$/.test(it));
+  const explicit = switched && [providerUrn, provider.urn].some((it) => !isDefaultProvider(it));
 
   // Of a path with brackets or a star, only the plain part before them can be compared.
   const watched = (exact: boolean) => {

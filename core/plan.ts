@@ -2,6 +2,7 @@
 import { type Causes, causesOf } from "./causes";
 import { handoverKey } from "./find";
 import { isSameGroup, type PlannedGroup, type StoredGroup, storedGroups } from "./groups";
+import { isKept } from "./keep";
 import { ignoredSizes } from "./kinds/kind";
 import { changesOf } from "./model/changes";
 import { type Action, known, mapSizes, type Plan, type PlannedSizes, type Replacement } from "./model/plan";
@@ -44,6 +45,7 @@ export function planOf(run: Run, group: PlannedGroup, stored: StoredGroup | unde
     sends: kind.sends,
     sizes: group.sizes,
     ignored,
+    isKept: isKept(group),
     ignoredFrom: kind.bridged ? "stored-output" : "old-input",
     carried: isCarried ? known(plannedSizes(run, group)?.desired) : undefined,
     unit: group.unit,

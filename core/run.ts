@@ -32,10 +32,12 @@ export interface Run extends Host {
   memo: Map<string, unknown>;
 }
 
+/** The types whose inputs and outputs are kept from the state. */
+export const isWanted = (type: string): boolean => kinds.has(type) || /^pulumi:providers:aws|^aws:.*Subnet$/.test(type);
+
 export function createRun(host: Host, settings: Settings = DEFAULT_SETTINGS): Run {
   const { stack = "", env, cliProcess, now, warn } = host;
   const cli = createCli(cliProcess, env, settings.timeoutSeconds);
-  const isWanted = (type: string) => kinds.has(type) || /^pulumi:providers:aws|^aws:.*Subnet$/.test(type);
   const load: LoadState = async (secrets) => toState(await cli.exportStack(stack, secrets), stack, isWanted);
   return {
     ...{ ...host, settings, cli, memo: new Map() },

@@ -1,5 +1,6 @@
-// The outage, the block and the fix, with the real Pulumi CLI against a stand-in AWS on loopback.
+// The outage, the block and the cure, with the real Pulumi CLI against a stand-in AWS on loopback.
 import assert from "node:assert/strict";
+import { keepLiveSize } from "../transform";
 import { Bed, succeeded } from "./support/bed";
 import { ignoreSize, nodeGroup } from "./support/programs";
 
@@ -36,11 +37,20 @@ async function main(bed) {
   assert.match(blocked.about("workers"), /from 10 nodes to 2/);
   nodes(10);
 
-  say('The advised fix: ignoreChanges: ["scalingConfig.desiredSize"], and --refresh.');
+  say('One fix: ignoreChanges: ["scalingConfig.desiredSize"], and --refresh.');
   const fixed = await bed.up(() => nodeGroup("workers", { max: 30 }, ignoreSize), { flags: ["--refresh"] });
   show("pulumi up --refresh --policy-pack .", succeeded(fixed));
   assert.equal(bed.aws.of("workers").max, 30);
   nodes(10);
+
+  say(
+    "The lasting one: keepLiveSize(). The group grows to 23, and maxSize goes to 40 with no refresh or ignoreChanges.",
+  );
+  bed.aws.scale("workers", 23);
+  const kept = await bed.up(() => [keepLiveSize(), nodeGroup("workers", { max: 40 })]);
+  show("pulumi up --policy-pack .", succeeded(kept));
+  assert.equal(bed.aws.of("workers").max, 40);
+  nodes(23);
 }
 
 const bed = new Bed();

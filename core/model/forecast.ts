@@ -101,7 +101,8 @@ const update = (plan: Plan, stored: StoredSizes | undefined, { sizes: live }: Fo
     if (!armed && plan.sends !== "all" && (baseline.min === undefined || baseline.max === undefined)) {
       return { code: "unverified", size, problem: SECRET_BOUND };
     }
-    const cause = sent.desired === undefined ? "max-too-low" : plan.ignored.desired ? "sends-stale" : "sends-desired";
+    const isClamped = sent.desired === undefined || (plan.isKept && sent.desired === max);
+    const cause = isClamped ? "max-too-low" : plan.ignored.desired ? "sends-stale" : "sends-desired";
     return {
       code: fits(request) ? cause : "out-of-bounds",
       size,

@@ -43,6 +43,8 @@ export interface Plan {
   /** As a policy sees them: an ignored size holds the old input. */
   sizes: PlannedSizes;
   ignored: Record<SizeName, boolean>;
+  /** keepLiveSize() has put the live size in, held to the bounds. */
+  isKept: boolean;
   /** What the provider puts in place of an ignored size. */
   ignoredFrom: "stored-output" | "old-input";
   /** The desired size that the provider planned with, when it is ignored or left out. Only a preview shows it. */

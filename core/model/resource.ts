@@ -59,3 +59,7 @@ export const aboutOf = ({ urn, name, type }: About, part?: string): About => ({ 
 
 /** The chain of types in a URN, from the resource's own outward to its furthest parent. */
 export const typeChain = (urn: string): string[] => (urn.split("::")[2] ?? "").split("$").reverse();
+
+export const logicalName = (urn: string): string => urn.split("::").slice(3).join("::");
+
+export const isDefaultProvider = (urn: string): boolean => /::default(_[^:]*)?$/.test(urn);

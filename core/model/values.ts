@@ -3,6 +3,9 @@
 /** A value that a preview does not know yet, or that the stored state holds only as ciphertext. */
 export const UNKNOWN = Symbol("unknown");
 
+/** The key that marks a secret, or another special value, in a state or a call. */
+export const SECRET_KEY = "4dabf18193072939515e22adb298388d";
+
 export type Props = Record<string, unknown>;
 export type Env = Record<string, string | undefined>;
 

@@ -1,5 +1,7 @@
 // The steps that together get a blocked group through.
 import type { Verdict } from "../check";
+import type { PlannedGroup } from "../groups";
+import { isKeepable, isKept } from "../keep";
 import type { Kind } from "../kinds/kind";
 import type { Harm } from "../model/codes";
 import { nearMisses } from "../model/ignore-changes";
@@ -15,11 +17,21 @@ export const nearMissLines = ({ ignoreChanges }: Resource, { paths, ignorePolicy
       `ignoreChanges has ${quote(entry)}, which does not protect it: ${why}. The right spelling is ${quote(paths.desired)}.`,
   );
 
+/** What spares the user the same finding next time. A refresh does nothing for a replacement. */
+export function lastingFix(group: PlannedGroup, isReplaced = false): string[] {
+  if (!isKeepable(group.kind) || isKept(group)) return [];
+  const others = isReplaced
+    ? ""
+    : "; in another language, ignore the size and set options: { refresh: always } in Pulumi.yaml";
+  return [`For good: in a Node.js program, call keepLiveSize() from "pulumi-capacity-guard/transform"${others}.`];
+}
+
 export function sizeFixes(verdict: Verdict & Harm, { sizes: live, unit = "units" }: Found): string[] {
   if (verdict.code === "unit-changes") {
     return [`keep desiredCapacityType as ${quote(unit)}, or work out the new sizes by hand and waive the change`];
   }
-  const candidates = verdict.plan.action === "replace" ? startFixes(verdict, live) : updateFixes(verdict, live);
+  const fixesFor = verdict.plan.action === "replace" ? startFixes : verdict.plan.isKept ? keptFixes : updateFixes;
+  const candidates = fixesFor(verdict, live);
   const steps = candidates.filter((step) => typeof step === "string");
   // What is left is a bound that is at odds with the other one in AWS, which the update does not send.
   const { min, max } = verdict.group.kind.paths;
@@ -28,6 +40,7 @@ export function sizeFixes(verdict: Verdict & Harm, { sizes: live, unit = "units"
     : [`make ${min} and ${max} fit the group's bounds in AWS, ${live.min} to ${live.max}`];
 }
 
+const AGAIN = "run again, since the group has grown after keepLiveSize() read it";
 const REFRESH = "run with --refresh (or run `pulumi refresh` first)";
 
 function updateFixes({ code, refreshed, boundsEdited, plan, group, place }: Verdict & Harm, live: Sizes): Steps {
@@ -65,6 +78,11 @@ function updateFixes({ code, refreshed, boundsEdited, plan, group, place }: Verd
   ];
 }
 
+function keptFixes({ code, plan, group }: Verdict & Harm, live: Sizes): Steps {
+  if (Number(plan.sizes.max) < live.desired) return [`raise ${group.kind.paths.max} to at least ${live.desired}`];
+  return [code !== "out-of-bounds" && (plan.ignored.desired ? REFRESH : AGAIN)];
+}
+
 function startFixes({ code, plan, group: { kind, resource, sizes } }: Verdict, live: Sizes): Steps {
   const { min, max, desired } = plan.replacement.start;
   const least = Math.max(live.desired, Number(min) || 0);
@@ -82,7 +100,7 @@ function startFixes({ code, plan, group: { kind, resource, sizes } }: Verdict, l
   };
   return [
     orders[code],
-    misfit && `set ${kind.paths.desired} to ${least} in the program`,
+    misfit && (plan.isKept ? !(Number(max) < least) && AGAIN : `set ${kind.paths.desired} to ${least} in the program`),
     Number(max) < least && `raise ${kind.paths.max} to at least ${least}`,
     // Before CLI 3.249, a new group starts at the old input of a nested size that is ignored.
     misfit &&

@@ -1,12 +1,13 @@
 // Words a verdict: what will happen, with numbers; why; what to do. It decides nothing.
 import type { Verdict } from "../check";
 import type { PlannedGroup, StoredGroup } from "../groups";
+import type { Hold } from "../keep";
 import { type Harm, isHarm } from "../model/codes";
 import type { Found, Problem } from "../model/plan";
 import { aboutOf } from "../model/resource";
 import { quote } from "../model/text";
 import type { Removal } from "../removals";
-import { nearMissLines, sizeFixes } from "./fixes";
+import { lastingFix, nearMissLines, sizeFixes } from "./fixes";
 
 const titleOf = ({ kind, resource, part }: PlannedGroup | StoredGroup) => kind.title(aboutOf(resource, part));
 
@@ -16,6 +17,8 @@ const amount = ({ sizes: { desired }, unit = "units" }: Found) =>
 const unverified = (title: string, { cause, remedy }: Problem) =>
   `${title}: could not verify that it keeps its capacity.\nCause: ${cause}.\nFix: ${remedy}.`;
 
+const CURABLE: Harm["code"][] = ["armed", "sends-desired", "sends-stale", "starts-smaller", "out-of-bounds"];
+
 /** Undefined when there is nothing to say. */
 export function verdictMessage(verdict: Verdict): string | undefined {
   const { group, plan, live } = verdict;
@@ -23,8 +26,9 @@ export function verdictMessage(verdict: Verdict): string | undefined {
   if (verdict.code === "unverified") return unverified(title, verdict.problem);
   if (isHarm(verdict) && live.kind === "found") {
     const [what, why] = explain(verdict, live);
+    const lasting = CURABLE.includes(verdict.code) ? lastingFix(group, plan.action === "replace") : [];
     const fix = `Fix: ${sizeFixes(verdict, live).join(", and ")}.`;
-    return [`${title} ${what}.`, `${why}.`, ...nearMissLines(group.resource, group.kind), fix].join("\n");
+    return [`${title} ${what}.`, `${why}.`, ...nearMissLines(group.resource, group.kind), fix, ...lasting].join("\n");
   }
   const notices: Partial<Record<Verdict["code"], string>> = {
     deferred: "has a size that this preview cannot know. The check is deferred to `pulumi up`, which enforces it",
@@ -110,4 +114,17 @@ export function removalMessage({ code, group, live, heir }: Removal): string {
     );
   }
   return [...lines, `${heir ? "Otherwise" : "Fix"}: ${fix}.`].join("\n");
+}
+
+export function heldMessage(title: string, why: Hold): string {
+  const unread = "needs its live size, which keepLiveSize() could not read";
+  const access =
+    "let its provider call autoscaling:DescribeAutoScalingGroups and run again; if the group was deleted, run `pulumi refresh`";
+  const [cause, fix] = {
+    bounds: [`The edit to its min or max ${unread}`, access],
+    replacement: [`Its replacement ${unread}`, access],
+    state: ["keepLiveSize() could not read the stack's state", "run `pulumi stack export` to see why"],
+    fault: ["keepLiveSize() met a fault of its own", "report it to the maintainers, and list the group under except"],
+  }[why];
+  return `${title} is left as it is. ${cause}. The provider's error about a missing argument is what stops the run. Fix: ${fix}.`;
 }

@@ -1,6 +1,6 @@
 // Reads an exported deployment.
-import type { State, StoredResource } from "../model/resource";
-import { at, isObject, listOf, type Props, structured, textOf, UNKNOWN } from "../model/values";
+import { logicalName, type State, type StoredResource } from "../model/resource";
+import { at, isObject, listOf, type Props, SECRET_KEY, structured, textOf, UNKNOWN } from "../model/values";
 
 /** A state can be very large, so only the types that `isWanted` keep more than their id and name. */
 export function toState(exported: unknown, stack: string, isWanted: (type: string) => boolean): State {
@@ -26,7 +26,7 @@ function toStored(entry: Props, isWanted: (type: string) => boolean): StoredReso
   const texts = (...values: unknown[]) => values.flat().filter((value) => typeof value === "string");
   const providerUrn = textOf(entry.provider)?.replace(/::[^:]*$/, "");
   return {
-    ...{ urn, type, id, providerUrn, name: urn.split("::").slice(3).join("::") },
+    ...{ urn, type, id, providerUrn, name: logicalName(urn) },
     inputs: props("inputs"),
     outputs: { id, ...props("outputs") },
     defaults: at(entry, "inputs.__defaults") as unknown[] | undefined,
@@ -46,7 +46,7 @@ function toStored(entry: Props, isWanted: (type: string) => boolean): StoredReso
 function decode(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(decode);
   if (!isObject(value)) return value;
-  if (value["4dabf18193072939515e22adb298388d"] === "1b47061264138c4ac30d75fd1eb44270") {
+  if (value[SECRET_KEY] === "1b47061264138c4ac30d75fd1eb44270") {
     return value.plaintext === undefined ? UNKNOWN : decode(structured(value.plaintext));
   }
   const entries = Object.entries(value).filter(([key]) => !key.startsWith("__"));

@@ -2,6 +2,7 @@
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { keepLiveSize } from "../../transform";
 import { Bed, ONE_CHECKPOINT, succeeded } from "../support/bed";
 import { fleet } from "../support/fleet";
 import { root } from "../support/tools";
@@ -16,6 +17,7 @@ const stacks = {
   "10-groups": { groups: 10 },
   "200-groups": { groups: 200 },
   "200-groups-up": { groups: 200, command: "up" },
+  "200-groups-transform": { groups: 200, transform: true },
   "25mb-state": { groups: 10, padding: 25, mostPairs: 5 },
   "100mb-state": { groups: 10, padding: 100, mostPairs: 5 },
   // Last, because the Pulumi SDK keeps about 100 MB in this process after each such run.
@@ -39,7 +41,7 @@ async function padded(bed, megabytes) {
   return bed.interceptCli(`exec cat "${bed.write("padded.json", state)}"`);
 }
 
-async function measure({ groups, command = "preview", padding = 0, mostPairs = Infinity }) {
+async function measure({ groups, command = "preview", padding = 0, transform = false, mostPairs = Infinity }) {
   const bed = await new Bed().start();
   try {
     succeeded(await bed.pulumi(["config", "set", "aws:region", bed.env.AWS_REGION]));
@@ -48,8 +50,10 @@ async function measure({ groups, command = "preview", padding = 0, mostPairs = I
     const common = { ...ONE_CHECKPOINT, ...(padding && (await padded(bed, padding))) };
     let max = 20;
     const run = async (pack, env = {}) => {
-      const result = await bed[command](fleet(groups, ++max), {
-        pack: packs[pack],
+      const declare = fleet(groups, ++max);
+      // The transform is timed alone, so both sides of its pairs have the empty pack.
+      const result = await bed[command](() => [transform && pack === "guard" && keepLiveSize(), declare()], {
+        pack: packs[transform ? "floor" : pack],
         env: { ...common, ...env },
         logEvents: false,
       });
@@ -76,7 +80,7 @@ async function measure({ groups, command = "preview", padding = 0, mostPairs = I
     // These two also warm the caches.
     const memory = { floor: await peak("floor"), guard: await peak("guard") };
     const guard = await pairs("guard", Math.min(Number(options.pairs), mostPairs));
-    const [template] = options["skip-template"] || padding ? [] : await pairs("template", 1);
+    const [template] = options["skip-template"] || padding || transform ? [] : await pairs("template", 1);
     const ratios = guard.map(({ ratio }) => ratio);
     return {
       "floor (s)": (median(guard.map(({ floor }) => floor)) / 1000).toFixed(2),

@@ -78,6 +78,8 @@ describe("as a package, outside the checkout", () => {
       "company/index.ts",
       `import { PolicyPack } from "@pulumi/policy";
        import { policies } from "pulumi-capacity-guard/policies";
+       import type { KeepLiveSizeOptions } from "pulumi-capacity-guard/transform";
+       const options: KeepLiveSizeOptions = { except: ["typed"] };
        // @ts-expect-error: this compiles only if the policies are typed
        void policies[0].nonsense;
        new PolicyPack("company", { policies: [...policies, { name: "own", description: "Ours.", validateResource() {} }] });`,

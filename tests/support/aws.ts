@@ -60,6 +60,7 @@ export class Aws extends CloudResources {
   async handleProvider(request, response) {
     const { caller, ...call } = await json(request);
     const account = caller.role?.split(":")[4] ?? this.keys.get(caller.key);
+    if (request.url.endsWith("/describe")) await sleep(this.latency);
     try {
       if (!account) throw new Error("InvalidClientTokenId");
       response.end(JSON.stringify({ account, ...this[request.url.split("/")[2]]({ ...call, account }) }));

@@ -53,6 +53,7 @@ const keyOf = ({ account, region, id }) => `${account}/${region}/${id}`;
 export class CloudResources extends CloudModel {
   /** Every resource, by place and id. Its `props` are the provider's to fill. */
   resources = new Map();
+  describeFails = false;
 
   create(call) {
     const { service = "other", account, region, owner, props } = call;
@@ -84,6 +85,14 @@ export class CloudResources extends CloudModel {
     if (!groups?.every((group) => this.groups.has(group.key))) return undefined;
     const { name, min, max, desired } = { ...groups[0], ...groups[0]?.eks };
     return { id: call.id, region: call.region, arn, props, groupName: name, sizes: { min, max, desired } };
+  }
+
+  /** The provider's own look at an Auto Scaling group. `describeFails` makes AWS refuse it. */
+  describe({ account, region, name }) {
+    const group = this.groups.get(`${account}/${region}/${name}`);
+    if (this.describeFails || !group) throw new Error(group ? "AccessDenied: SECRET-echo" : "couldn't find resource");
+    const { min, max, desired } = group;
+    return { id: name, arn: `arn:aws:autoscaling:${region}:${account}:${name}`, sizes: { min, max, desired } };
   }
 
   delete(call) {

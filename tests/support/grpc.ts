@@ -55,7 +55,10 @@ function providerService(provider) {
       provider.configure(from(request.getArgs()));
       reply.setSupportspreview(true);
     },
+    invoke: (r, reply) => reply.setReturn(to(provider.getGroup(from(r.getArgs())))),
     check(r, reply) {
+      const failure = provider.failure(r.getUrn(), from(r.getNews()));
+      if (failure) reply.addFailures().setReason(failure);
       reply.setInputs(to(provider.check(r.getUrn(), from(r.getOlds()), from(r.getNews()), r.getRandomseed_asU8())));
     },
     diff(r, reply) {

@@ -64,8 +64,16 @@ const stackCall = (props) => ({
 });
 
 const types = {
-  "aws:eks/nodeGroup:NodeGroup": nodeGroup("nodeGroupName"),
-  "aws:autoscaling/group:Group": autoScalingGroup("name", Number),
+  "aws:eks/nodeGroup:NodeGroup": {
+    ...nodeGroup("nodeGroupName"),
+    required: ["scalingConfig"],
+    desired: "scalingConfig.desiredSize",
+  },
+  "aws:autoscaling/group:Group": {
+    ...autoScalingGroup("name", Number),
+    required: ["maxSize"],
+    desired: "desiredCapacity",
+  },
   "aws:cloudformation/stack:Stack": {
     ...plain,
     nameKey: "name",

@@ -43,7 +43,7 @@ const table = {
   "sends-stale": {
     ...pool,
     props: scaling(50),
-    says: /^Node group "web" would shrink from 30 nodes to 2.\n.* is still 2.\nFix: run with --refresh/,
+    says: /^Node group "web" would shrink from 30 nodes to 2.\n.* is still 2.\nFix: run with --refresh.*\nFor good: .*keepLiveSize.*refresh: always/,
   },
   "max-too-low": {
     ...ignoring,
@@ -52,7 +52,7 @@ const table = {
   },
   "starts-smaller": {
     props: { namePrefix: "p" },
-    says: /\(namePrefix\), and the new group starts at 2.\nFix: set desiredCapacity to 30 in the program\.$/,
+    says: /\(namePrefix\), and the new group starts at 2.\nFix: set desiredCapacity to 30 in the program\.\nFor good: .*keepLiveSize\(\)[^;]*$/,
   },
   "delete-first": {
     props: { ...full, name: "b" },

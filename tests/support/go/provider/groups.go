@@ -3,7 +3,9 @@ package main
 
 import (
 	"context"
+	"errors"
 
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 )
@@ -144,6 +146,25 @@ func autoScalingGroup() *schema.Resource {
 	// States that the real provider wrote have this version.
 	group.SchemaVersion = 1
 	return group
+}
+
+func getGroup() *schema.Resource {
+	return &schema.Resource{
+		Schema: attributes{
+			"name": text(required), "region": text(optional, computed), "arn": text(computed),
+			"min_size": number(computed), "max_size": number(computed), "desired_capacity": number(computed),
+		},
+		ReadContext: func(_ context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
+			found, err := meta.(*client).call("describe", d, request{Name: d.Get("name").(string)})
+			if err != nil {
+				return diag.FromErr(err)
+			}
+			d.SetId(found.ID)
+			live := found.Sizes
+			return diag.FromErr(errors.Join(d.Set("arn", found.Arn),
+				d.Set("min_size", *live.Min), d.Set("max_size", *live.Max), d.Set("desired_capacity", *live.Desired)))
+		},
+	}
 }
 
 func cloudFormationStack() *schema.Resource {

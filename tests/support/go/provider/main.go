@@ -23,6 +23,7 @@ func main() {
 			"aws_s3_bucket":            plain(attributes{}),
 			"aws_subnet":               plain(attributes{"vpc_id": text(required, forceNew)}),
 		},
+		DataSourcesMap: map[string]*schema.Resource{"aws_autoscaling_group": getGroup()},
 	}
 	autoNamed := func(attribute, name string) map[string]*tfbridge.SchemaInfo {
 		return map[string]*tfbridge.SchemaInfo{attribute: tfbridge.AutoName(name, 255, "-")}
@@ -36,6 +37,7 @@ func main() {
 			"role_chain":  {Name: "assumeRoles"},
 			"assume_role": {Name: "assumeRole"},
 		},
+		DataSources: map[string]*tfbridge.DataSourceInfo{"aws_autoscaling_group": {Tok: "aws:autoscaling/getGroup:getGroup"}},
 		Resources: map[string]*tfbridge.ResourceInfo{
 			"aws_eks_node_group":       {Tok: "aws:eks/nodeGroup:NodeGroup", Fields: autoNamed("node_group_name", "nodeGroupName")},
 			"aws_autoscaling_group":    {Tok: "aws:autoscaling/group:Group", Fields: autoNamed("name", "name")},

@@ -49,22 +49,45 @@ func (host) RunPlugin(request *rpc.RunPluginRequest, stream rpc.LanguageRuntime_
 	pack.Env = append(os.Environ(), request.Env...)
 	// `policy analyze` and `policy publish` name no stack.
 	if stack != nil {
-		config := []byte("{}")
-		if len(stack.Config) > 0 {
-			config, _ = json.Marshal(stack.Config)
-		}
 		pack.Env = append(pack.Env,
 			"PULUMI_NODEJS_ORGANIZATION="+stack.Organization,
 			"PULUMI_NODEJS_PROJECT="+stack.Project,
 			"PULUMI_NODEJS_STACK="+stack.Stack,
 			fmt.Sprint("PULUMI_NODEJS_DRY_RUN=", stack.DryRun),
-			"PULUMI_CONFIG="+string(config))
+			configOf(stack.Config))
 	}
 	if err := pack.Start(); err != nil {
 		proxy.Abort(err)
 		return err
 	}
 	return proxy.Attach(ctx, pack)
+}
+
+func (host) GetRequiredPlugins(context.Context, *rpc.GetRequiredPluginsRequest) (*rpc.GetRequiredPluginsResponse, error) {
+	return &rpc.GetRequiredPluginsResponse{}, nil
+}
+
+// Run starts the program of a project folder, as the SDK's own `run` command.
+func (host) Run(ctx context.Context, request *rpc.RunRequest) (*rpc.RunResponse, error) {
+	folder := request.Info.ProgramDirectory
+	program := node(ctx, folder, "run", []string{
+		"--monitor", request.MonitorAddress, "--engine", os.Args[len(os.Args)-1], "--pwd", folder,
+		"--organization", request.Organization, "--project", request.Project, "--stack", request.Stack,
+		fmt.Sprint("--dry-run=", request.DryRun), ".",
+	}, os.Stdout, os.Stderr)
+	program.Env = append(os.Environ(), configOf(request.Config))
+	if err := program.Run(); err != nil {
+		return &rpc.RunResponse{Error: err.Error()}, nil
+	}
+	return &rpc.RunResponse{}, nil
+}
+
+func configOf(config map[string]string) string {
+	if len(config) == 0 {
+		return "PULUMI_CONFIG={}"
+	}
+	encoded, _ := json.Marshal(config)
+	return "PULUMI_CONFIG=" + string(encoded)
 }
 
 // node prepares one of the SDK's commands, from the nearest node_modules at or above the folder.
