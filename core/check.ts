@@ -1,10 +1,11 @@
 // A group becomes a verdict. Every hook comes through here, and nothing changes a verdict afterwards.
+import type { Age } from "./aws/reader";
 import { findLive, findStored, whereabouts } from "./find";
 import type { PlannedGroup, StoredGroup } from "./groups";
 import type { Forecast } from "./model/codes";
 import { forecast } from "./model/forecast";
 import type { AwsPlace } from "./model/locator";
-import type { Live, Plan } from "./model/plan";
+import type { Action, Live, Plan } from "./model/plan";
 import { planOf } from "./plan";
 import { cascades, type Replaced } from "./order";
 import type { Run } from "./run";
@@ -32,9 +33,15 @@ export async function check(run: Run, group: PlannedGroup, overview?: Overview):
   const cascading = stored && state && overview && cascades(stored.resource, state, overview.replaced, keys);
   const { plan, storedSizes, isSuspect } = planOf(run, group, stored, cascading);
 
-  const where = whereabouts(group, stored, state, overview?.confirmed);
+  const where = whereabouts(run, group, stored, state, overview?.confirmed);
   // A group that went ahead of a dependency is gone by now, and a block would only keep it from coming back.
-  let live = await findLive(run, where, state, run.mode === "update" && plan.action === "replace" ? "now" : "recent");
+  const ages: Partial<Record<Action, Age>> = {
+    none: "any",
+    "left-out": "any",
+    replace: run.mode === "update" ? "now" : "recent",
+  };
+  if (stored) run.judged.add(stored.resource.urn);
+  let live = await findLive(run, where, state, ages[plan.action] ?? "recent");
   // EKS changes the bounds of a node group's Auto Scaling group during an upgrade, but a refresh stores its own.
   const { min, max } = storedSizes?.outputs ?? {};
   if (live.kind === "found" && where.place && storedSizes && plan.refresh !== "no") {

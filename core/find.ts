@@ -1,9 +1,11 @@
 // Matches a group in the program to its stored self and to its live one.
+import type { Age } from "./aws/reader";
 import { isSameGroup, placeOf, type PlannedGroup, type StoredGroup, storedGroups } from "./groups";
 import type { AwsPlace } from "./model/locator";
 import type { Live } from "./model/plan";
 import { type Provider, type State, storedSelf } from "./model/resource";
 import { hasUnknown, textOf, UNKNOWN } from "./model/values";
+import { isAutoName } from "./order";
 import type { Run } from "./run";
 
 export const handoverKey = ({ resource, part }: StoredGroup): string => `${resource.urn} ${resource.id} ${part}`;
@@ -28,7 +30,7 @@ export async function findStored(run: Run, group: PlannedGroup): Promise<StoredG
       placeOf(group, it, resource.provider, state),
     );
     const isMissing = other && (await run.aws.read(other)).kind === "missing";
-    if (isMissing && own && (await run.aws.read({ ...own, presumedNew: true })).kind === "found") {
+    if (isMissing && own && (await run.aws.read({ ...own, newness: "previewed" })).kind === "found") {
       return void run.state.discard();
     }
   }
@@ -42,7 +44,13 @@ export type Whereabouts =
   { is: "stored" | "somewhere" | "presumed-new"; place: AwsPlace } | { is: "new" | "nameless"; place?: undefined };
 
 /** `confirmed` says that the state is known to be this stack's, so that what it lacks is new. */
-export function whereabouts(group: PlannedGroup, stored?: StoredGroup, state?: State, confirmed = false): Whereabouts {
+export function whereabouts(
+  run: Run,
+  group: PlannedGroup,
+  stored?: StoredGroup,
+  state?: State,
+  confirmed = false,
+): Whereabouts {
   const { resource, planned } = group;
   const props = stored?.resource.outputs ?? (planned.fate === "kept" ? planned.props : resource.props);
   const place = props.region === UNKNOWN && !stored ? undefined : placeOf(group, props, resource.provider, state);
@@ -50,25 +58,25 @@ export function whereabouts(group: PlannedGroup, stored?: StoredGroup, state?: S
   const self = storedSelf(state, resource);
   if (state && (planned.fate !== "kept" || planned.id === self?.id)) {
     // It may yet be an import, so look.
-    return !place || (confirmed && planned.fate === "created") ? { is: "new" } : { is: "presumed-new", place };
+    if (!place || (confirmed && planned.fate === "created")) return { is: "new" };
+    const isAuto = isAutoName(resource.props[group.kind.nameKey], resource);
+    return {
+      is: "presumed-new",
+      place: { ...place, newness: run.mode !== "update" ? "previewed" : isAuto ? "auto-named" : "named" },
+    };
   }
   return place ? { is: "somewhere", place } : { is: planned.fate === "created" ? "new" : "nameless" };
 }
 
-export async function findLive(
-  run: Run,
-  where: Whereabouts,
-  state?: State,
-  age: "recent" | "now" = "recent",
-): Promise<Live> {
+export async function findLive(run: Run, where: Whereabouts, state: State | undefined, age: Age): Promise<Live> {
   switch (where.is) {
     case "stored":
-      return run.aws.read(where.place, age === "now" ? "now" : () => storedPlaces(run, state, where.place.provider));
+      return run.aws.read(where.place, age, () => storedPlaces(run, state, where.place.provider));
     case "somewhere":
       return run.aws.read(where.place);
     case "presumed-new": {
       // A failed look is no reason to block.
-      const live = await run.aws.read({ ...where.place, presumedNew: true });
+      const live = await run.aws.read(where.place);
       return live.kind === "found" ? live : { kind: "missing" };
     }
     case "new":
@@ -80,9 +88,9 @@ export async function findLive(
   }
 }
 
-/** Every group that the state holds under this provider. */
+/** Every group that the state holds under this provider, and that is yet to be judged. */
 export const storedPlaces = (run: Run, state: State | undefined, provider: Provider | undefined): AwsPlace[] =>
   [...(state?.resources.values() ?? [])]
-    .filter(({ providerUrn }) => providerUrn === provider?.urn)
+    .filter(({ urn, providerUrn }) => providerUrn === provider?.urn && !run.judged.has(urn))
     .flatMap((resource) => storedGroups(run, resource))
     .flatMap((group) => placeOf(group, group.resource.outputs, provider, state) ?? []);

@@ -6,7 +6,7 @@ import type { Resource, State, StoredResource } from "./model/resource";
 import { textOf } from "./model/values";
 import type { Run } from "./run";
 
-const isAutoName = (name: unknown, owner: Resource) =>
+export const isAutoName = (name: unknown, owner: Resource) =>
   /^-[0-9a-f]{7}$/.test(textOf(name)?.replace(owner.name, "") ?? "");
 
 /** "renewed" is an auto-name that already differs from the stored auto-name. */

@@ -30,6 +30,8 @@ export interface Run extends Host {
   handover: Handover;
   aws: Reader;
   memo: Map<string, unknown>;
+  /** The stored URNs of the groups that have a verdict, and so need no more readings. */
+  judged: Set<string>;
 }
 
 /** The types whose inputs and outputs are kept from the state. */
@@ -40,7 +42,7 @@ export function createRun(host: Host, settings: Settings = DEFAULT_SETTINGS): Ru
   const cli = createCli(cliProcess, env, settings.timeoutSeconds);
   const load: LoadState = async (secrets) => toState(await cli.exportStack(stack, secrets), stack, isWanted);
   return {
-    ...{ ...host, settings, cli, memo: new Map() },
+    ...{ ...host, settings, cli, memo: new Map(), judged: new Set() },
     state: storedState(stack && settings.readState ? load : undefined, warn),
     handover: createHandover(stack, env, () => cli.flags().command, now),
     aws: createReader({ env, now, folder: cliProcess?.folder, timeoutSeconds: settings.timeoutSeconds }),

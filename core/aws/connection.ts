@@ -1,5 +1,6 @@
 // Every call that the pack makes to AWS, for one identity in one region. All of them only read.
 import { AutoScalingClient, DescribeAutoScalingGroupsCommand, type Filter } from "@aws-sdk/client-auto-scaling";
+import { ConfiguredRetryStrategy } from "@smithy/core/retry";
 import pLimit from "p-limit";
 import type { Found } from "../model/plan";
 import { at, remember } from "../model/values";
@@ -16,6 +17,8 @@ process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
 
 /** The autoscaler shares the account's rate limit. */
 const MOST_CALLS_AT_ONCE = 4;
+
+const RETRIES = 7;
 
 export interface LiveGroup extends Found {
   name?: string;
@@ -41,6 +44,9 @@ export async function connect(access: Access, groupRegion: string | undefined, c
   if (!region) throw new Fault("no AWS region is set", "set the provider's region, or AWS_REGION");
 
   const requestHandler = await transportFor({ ...network, caBundle: network.caBundle ?? shared.ca_bundle });
+  // The waits double, and together take up to two thirds of the deadline, so that the retries outlast a blip.
+  const longest = (Math.min(common.timeoutSeconds, 60) * 1000) / 3;
+  const backoff = (attempt: number) => (longest / 2 ** (RETRIES - attempt)) * (0.75 + Math.random() / 4);
   const config = (service: Service) => {
     const endpoint = network.endpoints[service] ?? shared.endpoint_url;
     return {
@@ -50,8 +56,7 @@ export async function connect(access: Access, groupRegion: string | undefined, c
       useFipsEndpoint: !endpoint && (network.fips ?? shared.use_fips_endpoint === "true"),
       useDualstackEndpoint: !endpoint && (network.dualStack ?? shared.use_dualstack_endpoint === "true"),
       requestHandler,
-      maxAttempts: 6,
-      retryMode: "standard",
+      retryStrategy: new ConfiguredRetryStrategy(RETRIES + 1, backoff),
       // The mode "auto" would ask the metadata service.
       defaultsMode: "legacy" as const,
       profile: identity.profile,
@@ -59,7 +64,8 @@ export async function connect(access: Access, groupRegion: string | undefined, c
   };
   const address = (service: Service) => {
     const { endpoint, region } = config(service);
-    return JSON.stringify([service, endpoint ?? region, { ...network, endpoints: undefined }]);
+    // Each account has a rate limit of its own.
+    return JSON.stringify([identity, service, endpoint ?? region, { ...network, endpoints: undefined }]);
   };
 
   const identityKey = JSON.stringify([identity, network.endpoints.sts]);
@@ -79,7 +85,10 @@ export async function connect(access: Access, groupRegion: string | undefined, c
   let account: Promise<string> | undefined;
 
   return {
-    describeGroups(query: { AutoScalingGroupNames: string[] } | { Filters: Filter[] }): Promise<LiveGroup[]> {
+    describeGroups(
+      query: { AutoScalingGroupNames: string[] } | { Filters: Filter[] },
+      pages = Infinity,
+    ): Promise<LiveGroup[]> {
       const action = "autoscaling:DescribeAutoScalingGroups";
       return read("autoscaling", action, async (abortSignal) => {
         const groups: LiveGroup[] = [];
@@ -98,6 +107,7 @@ export async function connect(access: Access, groupRegion: string | undefined, c
             });
           }
           NextToken = page.NextToken;
+          if (NextToken && --pages === 0) throw new Fault("there are too many groups to list", "look each one up");
         } while (NextToken);
         return groups;
       });

@@ -12,7 +12,7 @@ export type Credentials = () => Promise<Keys>;
 /** Plain keys need none of it, and it is slow to load. */
 const loadSdk = () => import("@aws-sdk/credential-providers");
 
-/** Resolves once, and again only when the result is about to expire. A failure is kept too. */
+/** Resolves once, and again only when the result is about to expire. A failure is kept too, unless an outage caused it. */
 export function credentialsFor(
   identity: Identity,
   profile: Profile,
@@ -29,7 +29,10 @@ export function credentialsFor(
   };
   return () => {
     if (now() > renewAt) [current, renewAt] = [undefined, Infinity];
-    return (current ??= resolve());
+    return (current ??= resolve().catch((error: unknown) => {
+      if (error instanceof Fault && error.outage) current = undefined;
+      throw error;
+    }));
   };
 }
 

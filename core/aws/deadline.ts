@@ -1,9 +1,10 @@
 // Bounds the time that a run can lose to AWS.
 import { type Fault, timedOut, toFault } from "./faults";
 
-const OUTAGE_MILLISECONDS = 5 * 60_000;
+/** An address is left alone for the first of these, and for twice as long each time that it is still down. */
+const [FIRST_PAUSE, LONGEST_PAUSE] = [15_000, 300_000];
 
-export type Outages = Map<string, { fault: Fault; until: number }>;
+export type Outages = Map<string, { fault: Fault; until: number; pause: number }>;
 
 /**
  * Starts a deadline that several steps share. A step fails at once if its address failed a moment ago, so that a dead
@@ -22,11 +23,14 @@ export function deadline(seconds: number, outages: Outages, now: () => number) {
       timer = setTimeout(() => reject(timedOut(action, seconds)), end - now());
     });
     try {
-      return await Promise.race([step(controller.signal), expiry]);
+      const result = await Promise.race([step(controller.signal), expiry]);
+      outages.delete(address);
+      return result;
     } catch (error) {
       controller.abort();
       const fault = toFault(error, action);
-      if (fault.outage) outages.set(address, { fault, until: now() + OUTAGE_MILLISECONDS });
+      const pause = outage ? Math.min(2 * outage.pause, LONGEST_PAUSE) : FIRST_PAUSE;
+      if (fault.outage) outages.set(address, { fault, pause, until: now() + pause });
       throw fault;
     } finally {
       clearTimeout(timer);

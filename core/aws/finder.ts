@@ -1,38 +1,45 @@
 // Finds groups by their locators. Look-ups made in the same tick share calls.
-import type { Locator } from "../model/locator";
+import type { AwsPlace, Locator } from "../model/locator";
 import { remember } from "../model/values";
 import type { Connection, LiveGroup } from "./connection";
 
 const NAMES_PER_CALL = 100;
-/** AWS does not state how many values a filter takes, so this stays low. */
 const VALUES_PER_FILTER = 5;
+/** `up` shows new groups one at a time. After this many look-ups, one listing of so many pages answers for the rest. */
+const [SINGLE_LOOKS, LISTING_PAGES] = [3, 5];
 
 type Tags = Record<string, string>;
 
-/** Collects the items of one tick, and gives each caller the result for its whole batch. */
-function batched<T, R>(size: number, load: (items: T[]) => Promise<R>): (item: T) => Promise<R> {
-  let open: { items: T[]; result: Promise<R> } | undefined;
-  return (item) => {
-    if (!open || open.items.length >= size) {
+/** Collects the items of one tick, up to `size` different keys, and gives each caller the result for its whole batch. */
+function batched<T, R>(size: number, keyOf: (item: T) => unknown, load: (items: T[]) => Promise<R>) {
+  const open = new Map<unknown, { items: T[]; result: Promise<R> }>();
+  return (item: T): Promise<R> => {
+    const batch = remember(open, keyOf(item), () => {
+      const last = [...open.values()].at(-1);
+      if (last && open.size % size > 0) return last;
       const items: T[] = [];
-      const result = new Promise(setImmediate).then(() => {
-        if (open?.items === items) open = undefined;
-        return load(items);
-      });
-      open = { items, result };
-    }
-    open.items.push(item);
-    return open.result;
+      return { items, result: new Promise(setImmediate).then(() => (open.clear(), load(items))) };
+    });
+    batch.items.push(item);
+    return batch.result;
   };
 }
 
+const tagsOf = (locator: Locator): Tags =>
+  locator.service === "eks"
+    ? { "eks:cluster-name": locator.clusterName, "eks:nodegroup-name": locator.nodegroupName }
+    : (locator.tags ?? {});
+
+const hasTags = (group: LiveGroup, tags: Tags) =>
+  Object.entries(tags).every(([key, value]) => group.tags[key] === value);
+
 export function finderFor(connection: Connection) {
-  const named = batched(NAMES_PER_CALL, (names: string[]) =>
+  const named = batched(NAMES_PER_CALL, String, (names: string[]) =>
     connection.describeGroups({ AutoScalingGroupNames: [...new Set(names)] }),
   );
-  const byName = async (name: string) => (await named(name)).find((group) => group.name === name);
+  const byName = async (name?: string) => (name ? (await named(name)).find((group) => group.name === name) : undefined);
 
-  // One query for each cluster or CloudFormation stack, narrowed by the other tag while its values fit in a filter.
+  // One query for five clusters or CloudFormation stacks, narrowed by the other tag while its values fit in a filter.
   const tagged = new Map<string, (tags: Tags) => Promise<LiveGroup[]>>();
   const query = (wanted: Tags[]) => {
     const keys = Object.keys(wanted[0] ?? {});
@@ -40,34 +47,40 @@ export function finderFor(connection: Connection) {
     return connection.describeGroups({ Filters: filters.filter(({ Values }) => Values.length <= VALUES_PER_FILTER) });
   };
   const byTags = async (tags: Tags) => {
-    const family = JSON.stringify([Object.keys(tags), Object.values(tags)[0]]);
-    const groups = await remember(tagged, family, () => batched(Infinity, query))(tags);
-    return groups
-      .filter((group) => Object.entries(tags).every(([key, value]) => group.tags[key] === value))
+    if (Object.keys(tags).length === 0) return undefined;
+    const find = remember(tagged, Object.keys(tags).join(), () =>
+      batched(VALUES_PER_FILTER, (it: Tags) => Object.values(it)[0], query),
+    );
+    return (await find(tags))
+      .filter((group) => hasTags(group, tags))
       .sort((a, b) => b.sizes.desired - a.sizes.desired)[0];
   };
 
-  const byNameOrTags = async (name: string | undefined, tags: Tags = {}) => {
-    const first = name ? await byName(name) : undefined;
-    if (first && Object.entries(tags).every(([key, value]) => (first.tags[key] ?? value) === value)) return first;
-    return Object.keys(tags).length > 0 ? byTags(tags) : undefined;
-  };
+  // What an import can adopt was there before the run, so a listing never goes stale.
+  const listings = new Map<string | undefined, Promise<LiveGroup[] | undefined>>();
+  let looks = 0;
+  async function isAbsent(locator: Locator, newness: AwsPlace["newness"]): Promise<boolean> {
+    if (newness === undefined || newness === "previewed" || ++looks <= SINGLE_LOOKS) return false;
+    const [tags, cluster] = [tagsOf(locator), locator.service === "eks" ? locator.clusterName : undefined];
+    const Filters = cluster ? [{ Name: "tag:eks:cluster-name", Values: [cluster] }] : [];
+    const all = await remember(listings, cluster, () =>
+      connection.describeGroups({ Filters }, LISTING_PAGES).catch(() => undefined),
+    );
+    if (!all) return newness === "auto-named";
+    return !all.some((group) => (Object.keys(tags).length > 0 ? hasTags(group, tags) : group.name === locator.name));
+  }
 
-  return async (locator: Locator, presumedNew = false): Promise<LiveGroup | undefined> => {
-    switch (locator.service) {
-      case "autoscaling":
-        return byNameOrTags(locator.name, locator.tags);
-      case "eks": {
-        const { name, clusterName, nodegroupName } = locator;
-        const backing = await byNameOrTags(name, {
-          "eks:cluster-name": clusterName,
-          "eks:nodegroup-name": nodegroupName,
-        });
-        if (backing || presumedNew) return backing;
-        // A node group is taken for gone only when EKS says so too.
-        const own = await connection.describeNodeGroup({ clusterName, nodegroupName });
-        return (await byNameOrTags(own?.name)) ?? own;
-      }
-    }
+  return async ({ locator, newness }: AwsPlace): Promise<LiveGroup | undefined> => {
+    if (await isAbsent(locator, newness)) return undefined;
+    const [first, tags] = [await byName(locator.name), tagsOf(locator)];
+    if (first && hasTags({ ...first, tags: { ...tags, ...first.tags } }, tags)) return first;
+    const second = await byTags(tags);
+    if (second || newness || locator.service !== "eks") return second;
+    // A node group is taken for gone only when EKS says so too.
+    const own = await connection.describeNodeGroup({
+      clusterName: locator.clusterName,
+      nodegroupName: locator.nodegroupName,
+    });
+    return (await byName(own?.name)) ?? own;
   };
 }

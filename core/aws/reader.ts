@@ -9,12 +9,12 @@ import { finderFor } from "./finder";
 
 const FRESH_MILLISECONDS = 30_000;
 
+/** How old a reading may be. A "recent" one came in at most 30 s ago, or is still to come. */
+export type Age = "any" | "recent" | "now";
+
 export interface Reader {
-  /**
-   * A reading at most 30 s old, or one taken "now". When one has to be taken, the `others` are read along with it: the
-   * engine analyses one resource at a time, and will ask for them next.
-   */
-  read(place: AwsPlace, others?: "now" | (() => AwsPlace[])): Promise<Live>;
+  /** The `others` are read along with a recent one: the engine analyses one resource at a time, and will ask for them. */
+  read(place: AwsPlace, age?: Age, others?: () => AwsPlace[]): Promise<Live>;
   /** Adds the figures that a refresh stores, where a service has its own. */
   withReported(place: AwsPlace, live: Found): Promise<Live>;
   /** Loads the SDK now, so that this overlaps with other waiting. */
@@ -48,7 +48,7 @@ export function createReader(options: {
 
   async function look(place: AwsPlace): Promise<Live> {
     const { access, connection, find } = await session(place);
-    const group = await find(place.locator, place.presumedNew);
+    const group = await find(place);
     // In the wrong account every group looks gone, or worse, is a stranger with the same name.
     const role = access.identity.roles.at(-1)?.roleArn.split(":")[4];
     const account = group ? group.account : place.account && (access.mayAskAccount ? await connection.account() : role);
@@ -60,14 +60,17 @@ export function createReader(options: {
     return group ? { kind: "found", sizes: group.sizes, unit: group.unit } : { kind: "missing" };
   }
 
-  const read: Reader["read"] = (place, others) => {
+  const read: Reader["read"] = (place, age = "recent", others) => {
     const key = JSON.stringify({ ...place, provider: place.provider?.urn });
-    const reading = readings.get(key);
-    if (reading && others !== "now" && options.now() - reading.taken <= FRESH_MILLISECONDS) return reading.live;
-    const live = look(place).catch(unreadable);
-    readings.set(key, { taken: options.now(), live });
-    if (typeof others === "function") others().forEach((other) => void read(other));
-    return live;
+    const last = readings.get(key);
+    const oldest = { any: -Infinity, recent: options.now() - FRESH_MILLISECONDS, now: Infinity }[age];
+    if (last && last.taken > oldest) return last.live;
+    // Timed from its answer, or a long queue would make every reading stale before it came in.
+    const reading = { taken: Number.MAX_VALUE, live: look(place).catch(unreadable) };
+    readings.set(key, reading);
+    void reading.live.then(() => (reading.taken = options.now()));
+    if (age !== "now") others?.().forEach((other) => void read(other, age));
+    return reading.live;
   };
 
   async function withReported({ locator, ...place }: AwsPlace, live: Found): Promise<Live> {

@@ -14,6 +14,6 @@ export interface AwsPlace {
   region?: string;
   /** The account that the group is known to be in. */
   account?: string;
-  /** The state says that there is no such group, so a miss needs no second opinion. */
-  presumedNew?: boolean;
+  /** Set when the state has no such group, so that a miss needs no second opinion. An update gives one of the last two. */
+  newness?: "previewed" | "auto-named" | "named";
 }

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import iamPolicy from "../../examples/iam-policy.json";
 import { locateNodeGroup } from "../../core/kinds/node-group";
 import { createReader } from "../../core/aws/reader";
-import { Aws } from "../support/aws";
+import { Aws, awsError } from "../support/aws";
 import { ACCOUNT } from "../support/cloud-model";
 import { startProxy } from "../support/proxy";
 import { root } from "../support/tools";
@@ -16,14 +16,15 @@ let providers = 0;
 
 describe("the reader", () => {
   const original = process.env;
-  let aws, home, reader;
+  let aws, home, reader, skew;
 
   beforeEach(async () => {
     aws = await new Aws().start();
     home = mkdtempSync(join(tmpdir(), "capacity-guard-"));
     const files = { AWS_CONFIG_FILE: join(home, "config"), AWS_SHARED_CREDENTIALS_FILE: join(home, "credentials") };
     process.env = { HOME: home, ...files, AWS_EC2_METADATA_DISABLED: "true", AWS_ENDPOINT_URL: aws.url };
-    reader = createReader({ env: process.env, timeoutSeconds: 20, now: Date.now });
+    reader = createReader({ env: process.env, timeoutSeconds: 3, now: () => Date.now() + skew });
+    skew = 0;
   });
   afterEach(() => {
     process.env = original;
@@ -74,6 +75,49 @@ describe("the reader", () => {
     );
     assert.equal(aws.calls.length, 3);
   });
+
+  it("lets a healthy account through while another at the same endpoint is throttled", async () => {
+    add("web", 4);
+    aws.fault = ({ key }) => key === "AKIDBUSY" && awsError(400, "Throttling");
+    assert.deepEqual(await sizes(providerOf({ accessKey: "AKIDBUSY" }), [{ name: "web" }]), ["unreadable"]);
+    assert.deepEqual(await sizes(providerOf(), [{ name: "web" }]), [4]);
+  });
+
+  it("outlasts a blip of a quarter of its deadline, and tries a dead endpoint again soon", async () => {
+    add("web", 4);
+    const end = Date.now() + 750;
+    aws.fault = () => Date.now() < end && ((response) => response.socket.resetAndDestroy());
+    assert.deepEqual(await sizes(providerOf(), [{ name: "web" }]), [4]);
+    aws.fault = () => awsError(503, "ServiceUnavailable");
+    assert.deepEqual(await sizes(providerOf(), [{ name: "web" }]), ["unreadable"]);
+    [aws.fault, skew] = [undefined, 16_000];
+    assert.deepEqual(await sizes(providerOf(), [{ name: "web" }]), [4]);
+  });
+
+  it("reads 80 stacks by tag in 16 calls, and does not take a long wait for an old reading", async () => {
+    const counts = Array.from({ length: 80 }, (_, i) => i);
+    counts.forEach((i) => add(`g${i}`, i, { stack: `s${i}`, id: "A" }));
+    const [provider, locators] = [providerOf(), counts.map((i) => ({ tags: { stack: `s${i}`, id: "A" } }))];
+    const queued = sizes(provider, locators);
+    skew = 60_000;
+    assert.deepEqual([await sizes(provider, locators), await queued, aws.calls.length], [counts, counts, 16]);
+  });
+
+  for (const [title, others, newness, locate] of [
+    ["named groups", 400, "named", (name) => ({ service: "autoscaling", name })],
+    ["auto-named groups", 5000, "auto-named", (name) => ({ service: "autoscaling", name })],
+    ["named node groups", 5000, "named", (name) => locateNodeGroup("main", name)],
+  ]) {
+    it(`looks for 100 new ${title} one by one, beside ${others} others, in at most 10 calls`, async () => {
+      for (let i = 0; i < others; i++) add(`other-${i}`, 1);
+      add("imported", 7, { "eks:cluster-name": "main", "eks:nodegroup-name": "imported" });
+      const provider = providerOf();
+      const look = (name, as = newness) => readLive({ provider, locator: locate(name), newness: as });
+      for (let i = 0; i < 100; i++) assert.equal((await look(`new-${i}`)).kind, "missing");
+      assert.ok(aws.calls.length <= 10);
+      assert.equal((await look("imported", "named")).sizes.desired, 7);
+    });
+  }
 
   it("makes exactly the calls in the published IAM policy", async () => {
     const live = await readLive({ provider: providerOf(), locator: locateNodeGroup("main", "gone"), account: ACCOUNT });
