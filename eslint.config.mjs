@@ -4,12 +4,13 @@ import tseslint from "typescript-eslint";
 /** Imports point one way. Each entry gives some files, and what they must not import. */
 const HOSTS = ["**/policies/**", "**/transform/**", "@pulumi/*"];
 const SDK = ["@aws-sdk/*", "@smithy/*"];
-const only = (...folders) => ({ regex: `^\\.\\./(?!(\\.\\./)?(${folders.join("|")})(/|$))` });
+const only = (...folders) => ({ regex: `^\\.\\./(?!(${folders.join("|")})(/|$))` });
 const LAYERS = [
   ["core/*.ts", { group: [...HOSTS, ...SDK, "./output/*"] }],
   ["core/output/*.ts", { group: [...HOSTS, ...SDK] }],
   ["core/model/*.ts", { group: ["../*", "@*", "node:*", "!node:util"] }],
-  ["core/kinds/**/*.ts", { group: [...HOSTS, ...SDK] }, only("model", "kind")],
+  ["core/kinds/*.ts", { group: [...HOSTS, ...SDK] }, only("model")],
+  ["core/kinds/*/*.ts", { group: [...HOSTS, ...SDK, "../../*", "!../../model"] }],
   ["core/stack/*.ts", { group: [...HOSTS, ...SDK] }, only("model")],
   ["core/aws/*.ts", { group: HOSTS }, only("model")],
   ["policies/*.ts", { group: [...SDK, "**/transform/**"] }],

@@ -1,13 +1,14 @@
 // Finds the groups that the stored state has and that this run deletes with no replacement.
 import { isSameGroup, placeOf, type PlannedGroup, type StoredGroup, storedGroups } from "./groups";
 import { known, type Live } from "./model/plan";
-import { type Resource, type State, type StoredResource, storedSelf } from "./model/resource";
+import { type Provider, type Resource, type State, type StoredResource, storedSelf } from "./model/resource";
 import type { Preview } from "./preview";
 import type { Run } from "./run";
 
 export interface Removal {
   code: "removed" | "swapped" | "awaits-deletion";
   group: StoredGroup;
+  provider?: Provider;
   live: Live;
   /** A new, smaller group of the same type, which suggests a rename. */
   heir?: PlannedGroup & { start: number };
@@ -30,7 +31,9 @@ export async function removalsOf(run: Run, preview: Preview, program: Resource[]
   }
   const newcomers = preview.groups.flatMap((group) => {
     const [self, start] = [storedSelf(state, group.resource), known(group.sizes.desired ?? group.sizes.min)];
-    const isNew = !self || !storedGroups(run, self).some((old) => isSameGroup(old, group));
+    const isNew = self
+      ? !storedGroups(run, self).some((old) => isSameGroup(old, group))
+      : group.planned.fate !== "kept";
     return isNew && start !== undefined ? { ...group, start } : [];
   });
 
@@ -50,10 +53,16 @@ export async function removalsOf(run: Run, preview: Preview, program: Resource[]
   });
   return Promise.all(
     lost.map(async ({ code, group }) => {
-      const place = placeOf(group, group.resource.outputs, providerOf(group.resource, state, preview.resources), state);
+      const provider = providerOf(group.resource, state, preview.resources);
+      const place = placeOf(group, group.resource.outputs, provider, state);
       const live = place ? await run.aws.read(place) : NAMELESS;
       const size = live.kind === "found" && code === "removed" ? live.sizes.desired : 0;
-      return { code, group, live, heir: newcomers.find(({ kind, start }) => kind === group.kind && start < size) };
+      // A resource that stays can only have renamed a group inside itself, and one that goes only to a new resource.
+      const successor = successors.has(group.resource) ? group.resource : undefined;
+      const heir = newcomers.find(
+        (it) => it.kind === group.kind && it.start < size && storedSelf(state, it.resource) === successor,
+      );
+      return { code, group, provider, live, heir };
     }),
   );
 }

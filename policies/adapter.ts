@@ -5,8 +5,10 @@ import type { About, Resource } from "../core/model/resource";
 import { quote } from "../core/model/text";
 import { at, type Props, remember } from "../core/model/values";
 import { type Claim, type PolicyName, standings, waiverFor } from "../core/model/waivers";
+import { conceal, NO_SECRETS } from "../core/output/conceal";
 import type { Entry } from "../core/output/report";
-import { standingText, waiverToPaste } from "../core/output/waiver-text";
+import { standingText, usedText, waiverToPaste } from "../core/output/waiver-text";
+import type { Secrets } from "../core/secrets";
 import { type Config, type Option, parseConfig, WAIVER_OPTIONS } from "./options";
 import type { Session } from "./session";
 
@@ -17,6 +19,9 @@ export interface Finding extends Claim {
   message: string;
   /** A warning is printed without failing the run, at any enforcement level. */
   status: "violation" | "warning";
+  secrets?: Secrets;
+  /** AWS will refuse the change, so no waiver is offered. */
+  isRefused?: boolean;
 }
 
 type Findings = Finding[] | Promise<Finding[]>;
@@ -37,7 +42,7 @@ export interface Definition extends Pick<sdk.Policy, "displayName" | "descriptio
 
 type Args = Pick<sdk.ResourceValidationArgs, "getConfig">;
 
-export function adapt(definition: Definition, session: () => Session, reportIsWanted: boolean): Policy {
+export function adapt(definition: Definition, session: () => Session, filesAreWanted: boolean): Policy {
   const { options: own, covers, start, checkResource, checkStack, remediate, ...metadata } = definition;
   const [policy, options] = [metadata.name, { ...own, ...WAIVER_OPTIONS }];
 
@@ -50,28 +55,31 @@ export function adapt(definition: Definition, session: () => Session, reportIsWa
   }
 
   function record(about: About | undefined, status: Entry["status"], message: string, waiver: Entry["waiver"] = null) {
-    session().report.addFinding(about, { policy, status, message, waiver });
-    session().summary()(about, { policy, status, message, waiver });
+    const { report, violated, write } = session();
+    report.addFinding(about, { policy, status, message, waiver });
+    // A policy's first violation may end an update on the spot.
+    write(status === "violation" && !violated.has(policy) ? "now" : "in-time");
+    if (status === "violation") violated.add(policy);
   }
 
   function emit(finding: Finding, { rules }: Config, report: sdk.ReportViolation) {
-    const [{ about, message }, { warn, now }] = [finding, session().host];
+    const [{ about, secrets = NO_SECRETS }, { warn, now }] = [finding, session().host];
+    const message = conceal(finding.message, secrets);
     const waiver = finding.status === "violation" && waiverFor(finding, rules, now());
     if (finding.status === "warning") {
       record(about, "warning", message);
       warn(message);
     } else if (waiver) {
       record(about, "waived", message, waiver);
-      const until = waiver.expires ? ` through ${waiver.expires}` : "";
-      warn(`${policy} is waived${until}, reason ${quote(waiver.reason)}: ${message.split("\n")[0]}`);
+      warn(usedText(waiver, policy, message));
     } else {
-      const text = [message, ...standings(finding, rules, now()).map((pair) => standingText(...pair))].join("\n");
+      const objections = standings(finding, rules, now()).map((pair) => conceal(standingText(...pair), secrets));
+      const text = [message, ...objections, ...rules.hints].join("\n");
       record(about, "violation", text);
-      report(`${text}\n${waiverToPaste(finding, rules, now())}`, about.urn);
+      report(finding.isRefused ? text : `${text}\n${waiverToPaste(finding, rules, now(), secrets)}`, about.urn);
     }
   }
 
-  /** Returns whether there was anything to report. */
   async function guarded(config: Config, about: About, report: sdk.ReportViolation, find: () => Findings) {
     const findings = await (async () => find())().catch((error: unknown): Finding[] => {
       // An exception would abort the run even at the advisory level, and its text could quote a secret.
@@ -87,18 +95,15 @@ export function adapt(definition: Definition, session: () => Session, reportIsWa
       report(message, about.urn);
     }
     for (const finding of findings) emit(finding, config, report);
-    return errors.length + findings.length > 0;
   }
 
   const validateResource: sdk.ResourceValidation = async (args, report) => {
-    const [config, { toResource, program, host }] = [configOf(args), session()];
+    const [config, { toResource, program }] = [configOf(args), session()];
     const shown = toResource(args);
     // A copy, so as not to keep the engine's whole request alive.
     const resource = kinds.has(args.type) ? remember(program, args.urn, () => ({ ...shown })) : shown;
     if (!covers(args.type)) return;
-    const found = await guarded(config, resource, report, () => checkResource(session(), resource, config));
-    // A violation ends an update on the spot, whereas a preview goes on to the stack hook.
-    if (found && host.mode === "update") session().report.write(false);
+    await guarded(config, resource, report, () => checkResource(session(), resource, config));
   };
 
   const validateStack: sdk.StackValidation = async (args, report) => {
@@ -108,7 +113,7 @@ export function adapt(definition: Definition, session: () => Session, reportIsWa
       const stack = args.resources.find(({ type }) => type === "pulumi:pulumi:Stack") ?? first;
       await guarded(config, stack, report, () => checkStack(session(), args.resources.map(session().toResource)));
     }
-    session().report.write(true);
+    session().write("complete");
   };
 
   const remediateResource: sdk.ResourceRemediation = async (args) => {
@@ -127,7 +132,7 @@ export function adapt(definition: Definition, session: () => Session, reportIsWa
     },
     validateResource,
     // The SDK copies every resource for each stack hook, so one is added only where it has work to do.
-    ...((checkStack || reportIsWanted) && { validateStack }),
+    ...((checkStack || filesAreWanted) && { validateStack }),
     ...(remediate && { remediateResource }),
   };
 }

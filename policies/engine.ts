@@ -9,6 +9,8 @@ import { findCli } from "../core/stack/process";
 export interface PackHost extends Host {
   /** The stack's config. */
   config: Env;
+  /** Prints a line that is no warning. */
+  inform: (message: string) => void;
 }
 
 export function engineHost(): PackHost {
@@ -18,6 +20,7 @@ export function engineHost(): PackHost {
   return {
     mode: pulumi.runtime.isDryRun() ? "preview" : stack ? "update" : "analyze",
     ...{ stack, env: process.env, config: pulumi.runtime.allConfig(), cliProcess: findCli(), now: () => Date.now() },
+    inform: (text) => void pulumi.log.info(`capacity-guard: ${text}`),
     // Not an advisory violation, since `"all": "mandatory"` would promote that.
     warn: (text) => void remember(warned, text, () => pulumi.log.warn(`capacity-guard: ${text.replaceAll("\n", " ")}`)),
   };

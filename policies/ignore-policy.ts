@@ -5,9 +5,11 @@ import { kinds } from "../core/kinds";
 import { ignoredSizes } from "../core/kinds/kind";
 import { known } from "../core/model/plan";
 import type { Props } from "../core/model/values";
-import type { PolicyName } from "../core/model/waivers";
+import { type PolicyName, type Rules, waiverFor } from "../core/model/waivers";
 import { lastingFix, nearMissLines } from "../core/output/fixes";
+import { secretsOf } from "../core/secrets";
 import type { Definition } from "./adapter";
+import type { Session } from "./session";
 
 /** `explain` gives what follows the group's title, or nothing for a group that is exempt. */
 export const ignorePolicy = (
@@ -16,17 +18,31 @@ export const ignorePolicy = (
 ): Pick<Definition, "name" | "covers" | "checkResource"> => ({
   name,
   covers: (type) => kinds.get(type)?.ignorePolicy === name,
-  checkResource: ({ run }, resource, { values }) =>
-    plannedGroups(run(), resource).flatMap((group) => {
-      const { kind, sizes } = group;
-      if (ignoredSizes(kind, resource.ignoreChanges).desired || isKept(group)) return [];
-      const why = explain(group, String(known(sizes.desired) ?? "the program's size"), values);
-      const lines = [
-        `${kind.title(resource)} ${why}`,
-        ...nearMissLines(resource, kind),
-        `Fix: ${kind.sizeFix(resource.urn, 0)}.`,
-        ...lastingFix(group),
-      ];
-      return why ? { about: resource, message: lines.join("\n"), status: "violation" as const } : [];
-    }),
+  async checkResource(session, resource, { values, rules }) {
+    const [group] = plannedGroups(session.run(), resource);
+    if (!group || ignoredSizes(group.kind, resource.ignoreChanges).desired || isKept(group)) return [];
+    const { kind, sizes } = group;
+    const why = explain(group, String(known(sizes.desired) ?? "the program's size"), values);
+    if (!why) return [];
+    const finding = { about: resource, secrets: await secretsOf(session.run(), resource, [sizes]) };
+    const lines = [
+      `${kind.title(resource)} ${why}`,
+      ...nearMissLines(resource, kind),
+      `Fix: ${kind.sizeFix(resource.urn, 0)}.`,
+    ];
+    const status = isScalingDown(session, group, rules) ? "warning" : "violation";
+    return [{ ...finding, status, message: [...lines, ...lastingFix(group)].join("\n") }];
+  },
 });
+
+/** A scale-down has to send the size, so the waiver for one, which has `from`, stands for this policy too. */
+function isScalingDown({ configs, host }: Session, { resource, sizes }: PlannedGroup, own: Rules): boolean {
+  const rules = configs.get("no-shrink-below-live")?.rules;
+  if (!rules) return false;
+  const waivers = rules.waivers.filter(
+    ({ from, source }) => from !== undefined && (source === "policy" || own.allowStackWaivers),
+  );
+  return (
+    waiverFor({ about: resource, size: known(sizes.desired), live: 0 }, { ...rules, waivers }, host.now()) !== undefined
+  );
+}

@@ -3,4 +3,7 @@ import type { Policy } from "./adapter";
 import { engineHost } from "./engine";
 import { createPolicies } from "./list";
 
-export const policies: Policy[] = createPolicies(engineHost, Boolean(process.env.CAPACITY_GUARD_REPORT));
+export const policies: Policy[] = createPolicies(
+  engineHost,
+  Boolean(process.env.CAPACITY_GUARD_REPORT || process.env.GITHUB_STEP_SUMMARY),
+);

@@ -17,7 +17,7 @@ const all = [
 ];
 
 /** The policies for one stack. The host is first asked when the engine shows a resource. */
-export function createPolicies(host: () => PackHost, reportIsWanted: boolean): Policy[] {
+export function createPolicies(host: () => PackHost, filesAreWanted: boolean): Policy[] {
   const session = once(() => createSession(host()));
-  return all.map((definition) => adapt(definition, session, reportIsWanted));
+  return all.map((definition) => adapt(definition, session, filesAreWanted));
 }

@@ -1,7 +1,24 @@
 import { aboutOf } from "../core/model/resource";
+import { shownSizes } from "../core/output/conceal";
 import { removalMessage } from "../core/output/messages";
-import { removalsOf } from "../core/removals";
+import { type Removal, removalsOf } from "../core/removals";
+import { secretsOf } from "../core/secrets";
 import type { Definition, Finding } from "./adapter";
+import type { Session } from "./session";
+
+async function findingsOf({ run, report }: Session, removal: Removal): Promise<Finding[]> {
+  const { code, group, live } = removal;
+  if (live.kind === "missing") return [];
+  const [about, now] = [aboutOf(group.resource, group.part), live.kind === "found" ? live.sizes : undefined];
+  // The state's secret sizes are not decrypted for this, and any live one may equal them.
+  const secrets = await secretsOf(run(), { ...about, aliases: [], props: {}, provider: removal.provider }, [now]);
+  const figures = { stored: shownSizes(group.sizes, secrets), live: shownSizes(now, secrets), forecast: 0 };
+  // Otherwise the report's row is that of the group which takes its place.
+  if (code === "removed") report.addFigures(about, { outcome: "removed", ...figures });
+  if (now?.desired === 0) return [];
+  const status = now || run().settings.onUnverified === "block" ? "violation" : "warning";
+  return [{ about, size: 0, live: now?.desired, message: removalMessage(removal), secrets, status }];
+}
 
 export const noLiveGroupRemoval: Definition = {
   name: "no-live-group-removal",
@@ -24,15 +41,6 @@ export const noLiveGroupRemoval: Definition = {
     const run = session.run();
     if (run.mode !== "preview" || run.cli.flags().command === "other") return [];
     const removals = await removalsOf(run, await session.preview(resources), [...session.program.values()]);
-    return removals.flatMap((removal): Finding[] => {
-      const { code, group, live } = removal;
-      if (live.kind === "missing") return [];
-      const about = aboutOf(group.resource, group.part);
-      // Otherwise the report's row is that of the group which takes its place.
-      if (code === "removed") session.report.addFigures(about, "removed", live, 0);
-      if (live.kind === "found" && live.sizes.desired === 0) return [];
-      const blocks = live.kind === "found" || run.settings.onUnverified === "block";
-      return [{ about, size: 0, message: removalMessage(removal), status: blocks ? "violation" : "warning" }];
-    });
+    return (await Promise.all(removals.map((removal) => findingsOf(session, removal)))).flat();
   },
 };

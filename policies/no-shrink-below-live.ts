@@ -4,22 +4,51 @@ import { kinds } from "../core/kinds";
 import { isHarm, OUTCOMES } from "../core/model/codes";
 import { aboutOf, type State } from "../core/model/resource";
 import type { Props } from "../core/model/values";
-import { waiverFor } from "../core/model/waivers";
+import { type Claim, waiverFor } from "../core/model/waivers";
+import { shownSize, shownSizes } from "../core/output/conceal";
 import { verdictMessage } from "../core/output/messages";
+import { tally } from "../core/output/report";
 import { checkPreview } from "../core/preview";
 import { remedyFor } from "../core/remediation";
 import { DEFAULT_SETTINGS as defaults } from "../core/run";
+import { secretsOf } from "../core/secrets";
 import type { Definition, Finding } from "./adapter";
 import { choice, flag, seconds } from "./options";
 import type { Session } from "./session";
 
-function findingsOf({ run, report }: Session, verdict: Verdict): Finding[] {
-  const { code, size, group, live } = verdict;
-  const [about, outcome, message] = [aboutOf(group.resource, group.part), OUTCOMES[code], verdictMessage(verdict)];
-  report.addFigures(about, outcome, live, ["safe", "shrinks", "armed"].includes(outcome) ? (size ?? null) : null);
+const claimOf = ({ group, size, live }: Verdict): Claim => ({
+  about: aboutOf(group.resource, group.part),
+  size,
+  live: live.kind === "found" ? live.sizes.desired : undefined,
+});
+
+async function findingsOf({ run, report }: Session, verdict: Verdict): Promise<Finding[]> {
+  const { code, size, group, stored, plan, live } = verdict;
+  const [claim, outcome, message] = [claimOf(verdict), OUTCOMES[code], verdictMessage(verdict)];
+  const now = live.kind === "found" ? live.sizes : undefined;
+  // The live desired size is the autoscaler's, but the live bounds are the program's.
+  const seen = [
+    group.sizes,
+    plan.replacement.start,
+    { desired: plan.carried },
+    stored?.sizes,
+    { ...now, desired: undefined },
+  ];
+  const secrets = await secretsOf(run(), group.resource, seen);
+  const forecast = ["safe", "shrinks", "armed"].includes(outcome) ? shownSize(size, secrets) : null;
+  report.addFigures(claim.about, {
+    outcome,
+    forecast,
+    stored: shownSizes(stored?.sizes, secrets),
+    live: shownSizes(now, secrets),
+  });
   const blocks = isHarm(verdict) || (code === "unverified" && run().settings.onUnverified === "block");
-  return message ? [{ about, size, message, status: blocks ? "violation" : "warning" }] : [];
+  const isRefused = outcome === "refused" || (verdict.code === "unverified" && plan.problem?.refusal);
+  return message ? [{ ...claim, message, secrets, isRefused, status: blocks ? "violation" : "warning" }] : [];
 }
+
+const findingsOfAll = async (session: Session, verdicts: Verdict[]) =>
+  (await Promise.all(verdicts.map((verdict) => findingsOf(session, verdict)))).flat();
 
 export const noShrinkBelowLive: Definition = {
   name: "no-shrink-below-live",
@@ -56,14 +85,16 @@ export const noShrinkBelowLive: Definition = {
     const groups = plannedGroups(session.run(), resource);
     if (groups.length > 0) session.prefetch(resource.provider);
     if (session.host.mode !== "update") return [];
-    const verdicts = await Promise.all(groups.map((group) => check(session.run(), group)));
-    return verdicts.flatMap((verdict) => findingsOf(session, verdict));
+    return findingsOfAll(session, await Promise.all(groups.map((group) => check(session.run(), group))));
   },
 
   async checkStack(session, resources) {
-    if (session.host.mode === "update") return [];
-    const verdicts = await checkPreview(session.run(), await session.preview(resources));
-    return verdicts.flatMap((verdict) => findingsOf(session, verdict));
+    const verdicts =
+      session.host.mode === "update" ? [] : await checkPreview(session.run(), await session.preview(resources));
+    const findings = await findingsOfAll(session, verdicts);
+    const counts = tally(session.report.groups());
+    if (counts) session.host.inform(counts);
+    return findings;
   },
 
   async remediate(session, resource, props, { rules }) {
@@ -73,8 +104,7 @@ export const noShrinkBelowLive: Definition = {
     const verdict = await check(session.run(), group);
     const raised = remedyFor(verdict);
     // A waiver asks for the shrink.
-    if (raised === undefined || waiverFor({ about: resource, size: verdict.size }, rules, session.host.now()))
-      return false;
+    if (raised === undefined || waiverFor(claimOf(verdict), rules, session.host.now())) return false;
     const [key = "", ...parents] = group.kind.paths.desired.split(".").reverse();
     const holder = parents.reduceRight((inner, name) => inner[name] as Props, props);
     holder[key] = typeof holder[key] === "string" ? String(raised) : raised;

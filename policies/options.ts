@@ -66,9 +66,18 @@ export function parseConfig(policy: PolicyName, options: Record<string, Option>,
   }
   const allowStackWaivers = values.allowStackWaivers === true;
   const [admin, team] = [parseWaivers(policy, values.waivers as unknown[], "policy"), stackWaivers(policy, host)];
-  const rules = { policy, waivers: [...admin.waivers, ...team.waivers], allowStackWaivers };
+  const rules = { policy, waivers: [...admin.waivers, ...team.waivers], allowStackWaivers, hints: hintsOf(host) };
   return { values, rules, errors: [...errors, ...admin.errors, ...(allowStackWaivers ? team.errors : [])] };
 }
+
+/** Not errors: another tool may own such a key. */
+const hintsOf = ({ config }: PackHost) =>
+  Object.entries(config)
+    .filter(
+      ([key, value]) =>
+        /capacity.?guard/i.test(key) && !key.startsWith("capacity-guard:") && /waiver/i.test(key + value),
+    )
+    .map(([key]) => `The stack's config has ${quote(key)}, which is not read. Waivers go under ${STACK_KEY}.`);
 
 function stackWaivers(policy: PolicyName, { config, stack }: PackHost) {
   const entries = structured(config[STACK_KEY]) ?? [];

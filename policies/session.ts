@@ -3,8 +3,8 @@ import { storedPlaces } from "../core/find";
 import type { Provider, Resource } from "../core/model/resource";
 import { once, remember } from "../core/model/values";
 import type { PolicyName } from "../core/model/waivers";
+import { createFiles } from "../core/output/files";
 import { createReport } from "../core/output/report";
-import { createSummary } from "../core/output/summary";
 import { type Preview, survey } from "../core/preview";
 import { createRun, type Settings } from "../core/run";
 import { type PackHost, resourceReader } from "./engine";
@@ -20,13 +20,16 @@ export function createSession(host: PackHost) {
   const program = new Map<string, Resource>();
   const prefetched = new Map<Provider | undefined, unknown>();
   let preview: Promise<Preview> | undefined;
-  const report = createReport(host);
+  const report = createReport();
+  const write = createFiles(host, report);
   // Replaces any report that an earlier run left.
-  report.write(false);
+  write("now");
   return {
     ...{ host, configs, run, program, report },
     toResource: resourceReader(),
-    summary: once(() => createSummary(run())),
+    /** The policies that have reported a violation. If the run goes on, they are advisory. */
+    violated: new Set<PolicyName>(),
+    write: (when: Parameters<typeof write>[0]) => write(when, run()),
     preview: (resources: Resource[]) => (preview ??= survey(run(), resources, program)),
 
     /** Starts the export, and then the reads that it calls for, while the engine carries on. */

@@ -8,6 +8,12 @@ const paths = { min: "minSize", max: "maxSize", desired: "desiredCapacity" };
 export const locateByName = (name?: string): Locator | undefined =>
   name ? { service: "autoscaling", name } : undefined;
 
+export const resizeCommand: Kind["resizeCommand"] = ({ name }, { min, max, desired }) => {
+  const flags = Object.entries({ "--desired-capacity": desired, "--min-size": min, "--max-size": max });
+  const sizes = flags.flatMap(([flag, size]) => (size === undefined ? [] : [flag, String(size)]));
+  return name ? ["autoscaling", "update-auto-scaling-group", "--auto-scaling-group-name", name, ...sizes] : undefined;
+};
+
 export const autoScalingGroup: Kind = {
   type: "aws:autoscaling/group:Group",
   bridged: true,
@@ -25,6 +31,7 @@ export const autoScalingGroup: Kind = {
   locate: (props) => locateByName(textOf(props.name) ?? textOf(props.id)),
   title: ({ name }) => `Auto Scaling group ${quote(name)}`,
   sender: "The program",
+  resizeCommand,
   sizeFix: (urn) =>
     componentOf(urn) === "eks.Cluster"
       ? "set nodeGroupOptions: { ignoreScalingChanges: true } on the eks.Cluster, and move its top-level node options inside nodeGroupOptions"

@@ -1,7 +1,7 @@
 // A kind says all that is particular to one resource type, and turns it into the one shape that the rest knows.
 import { protects } from "../model/ignore-changes";
 import type { Locator } from "../model/locator";
-import { mapSizes, type Plan, type PlannedSizes, type SizeName } from "../model/plan";
+import { mapSizes, type Plan, type PlannedSizes, type SizeName, type Sizes } from "../model/plan";
 import { type About, typeChain } from "../model/resource";
 import { at, hasUnknown, type Props, textOf, UNKNOWN } from "../model/values";
 import type { PolicyName } from "../model/waivers";
@@ -44,6 +44,8 @@ export interface Kind {
   sender: string;
   /** How to stop an update from sending a desired size below `least`. */
   sizeFix(urn: string, least: number): string;
+  /** The arguments of the `aws` command that gives it these sizes. */
+  resizeCommand(locator: Locator, sizes: Partial<Sizes>): string[] | undefined;
   /** How the user spells the max, where that is not its path. */
   maxName?(urn: string): string | undefined;
 }

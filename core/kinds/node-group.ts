@@ -41,5 +41,11 @@ export const nodeGroup: Kind = {
   },
   title: ({ name }) => `Node group ${quote(name)}`,
   sender: "The program",
+  resizeCommand(locator, sizes) {
+    if (locator.service !== "eks") return undefined;
+    const config = Object.entries(sizes).flatMap(([name, size]) => (size === undefined ? [] : `${name}Size=${size}`));
+    const names = ["--cluster-name", locator.clusterName, "--nodegroup-name", locator.nodegroupName];
+    return ["eks", "update-nodegroup-config", ...names, "--scaling-config", config.join()];
+  },
   sizeFix: (urn) => ignoreFix(paths.desired, componentOf(urn), "eks.ManagedNodeGroup"),
 };

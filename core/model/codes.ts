@@ -39,7 +39,8 @@ export interface Harm {
 export type Forecast =
   | Harm
   | { code: CodeOf<"safe" | "absent" | "deferred">; size?: number }
-  | { code: "unverified"; size: number; problem: Problem };
+  /** `risk` is what the update does to a large enough group, where that can be told. */
+  | { code: "unverified"; size: number; problem: Problem; risk?: Harm["code"] | "starts-unseen" };
 
 export const isHarm = (forecast: Forecast): forecast is Harm =>
   ["armed", "shrinks", "refused", "incomparable"].includes(OUTCOMES[forecast.code]);

@@ -39,8 +39,9 @@ export function forecast(plan: Plan, stored: StoredSizes | undefined, live: Live
       : { code: "unverified", size: 0, problem: problem ?? NOT_A_NUMBER };
   }
   if (live.kind === "found") return result;
-  return isHarm(result) || result.code === "unverified"
-    ? { code: "unverified", size: result.size, problem: live }
+  if (result.code === "unverified") return { ...result, problem: live };
+  return isHarm(result)
+    ? { code: "unverified", size: result.size, problem: live, risk: result.code }
     : { code: result.code };
 }
 
@@ -74,10 +75,13 @@ function replacement(plan: Plan, live: Found): Forecast {
   const source = start.desired === undefined ? "min" : "desired";
   const desired = number(source) ?? min;
   if (min >= now && typeof start[source] === "string") return { code: "keeps" };
-  if (start[source] === "hidden") return { code: "unverified", size: min, problem: HIDDEN_START };
+  if (start[source] === "hidden")
+    return { code: "unverified", size: min, problem: HIDDEN_START, risk: "starts-unseen" };
   // `up` will not be shown an ignored size either, so there is nothing to defer to.
   if (start[source] === "unknown") {
-    return plan.ignored[source] ? { code: "unverified", size: min, problem: UNKNOWN_START } : { code: "deferred" };
+    return plan.ignored[source]
+      ? { code: "unverified", size: min, problem: UNKNOWN_START, risk: "starts-unseen" }
+      : { code: "deferred" };
   }
   if (!fits({ min, max, desired })) return { code: "out-of-bounds", size: desired, request: { min, max, desired } };
   return { code: desired < now ? "starts-smaller" : "keeps", size: desired };
@@ -99,7 +103,12 @@ const update = (plan: Plan, stored: StoredSizes | undefined, { sizes: live }: Fo
     if (fits(request) && size >= live.desired)
       return armed ? { code: "armed", size: declared } : { code: "keeps", size };
     if (!armed && plan.sends !== "all" && (baseline.min === undefined || baseline.max === undefined)) {
-      return { code: "unverified", size, problem: SECRET_BOUND };
+      return {
+        code: "unverified",
+        size,
+        problem: SECRET_BOUND,
+        risk: sent.desired === undefined ? "max-too-low" : "sends-stale",
+      };
     }
     const isClamped = sent.desired === undefined || (plan.isKept && sent.desired === max);
     const cause = isClamped ? "max-too-low" : plan.ignored.desired ? "sends-stale" : "sends-desired";

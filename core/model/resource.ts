@@ -26,6 +26,8 @@ export interface StoredResource extends Pick<Resource, "urn" | "name" | "type"> 
   outputs: Props;
   /** The inputs that the provider filled in, an auto-name among them. Policies are never shown this list. */
   defaults?: unknown[];
+  /** The dotted paths of the inputs and outputs that are secrets. */
+  secretPaths: string[];
   providerUrn?: string;
   /** A provider's `envVarMappings`, from the variable that is set to the one that the provider sees. */
   envMappings?: Record<string, string>;

@@ -5,10 +5,14 @@ import { isObject, type Props } from "./values";
 
 export interface Waiver {
   resource: string;
+  /** Narrows it to one group of a CloudFormation template. */
+  logicalId?: string;
   reason: string;
   /** YYYY-MM-DD, good through that day in UTC. */
   expires?: string;
   allowDownTo?: number;
+  /** It is void once the group is larger than this. */
+  from?: number;
   source: "policy" | "stack";
 }
 
@@ -40,8 +44,10 @@ const size = (value: unknown) => (/^(0|[1-9]\d{0,8})$/.test(text(value) ?? "") ?
 export const FIELDS = {
   resource: { read: text, allowed: "a logical name or a URN, with * as a wildcard" },
   reason: { read: text, allowed: "text that says why" },
+  logicalId: { read: text, allowed: "the logical id of one group in a CloudFormation template" },
   expires: { read: date, allowed: "a date as YYYY-MM-DD, the last good day in UTC" },
   allowDownTo: { read: size, allowed: "a whole number from 0 up, the lowest size to allow" },
+  from: { read: size, allowed: "a whole number from 0 up, the largest live size to allow it from" },
 };
 
 export function parseWaivers(policy: PolicyName, entries: unknown[], source: Waiver["source"]) {
@@ -54,7 +60,7 @@ export function parseWaivers(policy: PolicyName, entries: unknown[], source: Wai
     if (!isObject(entry)) return fault(key, entry, "an object");
     if (source === "stack" && entry.policy !== policy) {
       const exists = POLICY_NAMES.includes(entry.policy as PolicyName);
-      return exists || fault(`${key}.policy`, entry.policy, POLICY_NAMES.join(", "));
+      return exists || fault(`${key}.policy`, entry.policy, `${POLICY_NAMES.join(", ")}, in lower case`);
     }
     for (const name of Object.keys(entry)) {
       if (Object.hasOwn(FIELDS, name) || (source === "stack" && name === "policy")) continue;
@@ -91,26 +97,37 @@ export interface Rules {
   policy: PolicyName;
   waivers: Waiver[];
   allowStackWaivers: boolean;
+  /** About waivers that the pack does not read, since they are under another key. */
+  hints: string[];
 }
 
 /** What a waiver is held against. `size` is the lowest that the group may be left with. */
 export interface Claim {
   about: About;
   size?: number;
+  /** Its size now, if that was read. */
+  live?: number;
 }
 
-export type Standing = "applies" | "not-allowed" | "expired" | "too-low";
+export type Standing = "applies" | "wrong-case" | "not-allowed" | "expired" | "too-low" | "outgrown" | "no-reading";
 
 export const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
 
-/** Each waiver that names the resource, and how it stands. */
-export function standings(claim: Claim, rules: Rules, now: number): [Waiver, Standing][] {
-  const standing = ({ source, expires, allowDownTo = 0 }: Waiver): Standing => {
+/** Each waiver that names the group, or would in another case, and how it stands. */
+export function standings({ about, size, live }: Claim, rules: Rules, now: number): [Waiver, Standing][] {
+  const standing = ({ resource, source, expires, allowDownTo = 0, from }: Waiver): Standing => {
+    if (!matches(resource, about)) return "wrong-case";
     if (source === "stack" && !rules.allowStackWaivers) return "not-allowed";
     if (expires !== undefined && expires < dayOf(now)) return "expired";
-    return (claim.size ?? Infinity) < allowDownTo ? "too-low" : "applies";
+    if (from !== undefined && !(Number(live) <= from)) return live === undefined ? "no-reading" : "outgrown";
+    return (size ?? Infinity) < allowDownTo ? "too-low" : "applies";
   };
-  return rules.waivers.filter((it) => matches(it.resource, claim.about)).map((it) => [it, standing(it)]);
+  const lowered = { ...about, urn: about.urn.toLowerCase(), name: about.name.toLowerCase() };
+  return rules.waivers
+    .filter(
+      ({ resource, logicalId = about.part }) => logicalId === about.part && matches(resource.toLowerCase(), lowered),
+    )
+    .map((waiver) => [waiver, standing(waiver)]);
 }
 
 export const waiverFor = (claim: Claim, rules: Rules, now: number): Waiver | undefined =>

@@ -8,6 +8,7 @@ import { nearMisses } from "../model/ignore-changes";
 import { type Found, known, type Sizes } from "../model/plan";
 import type { Resource } from "../model/resource";
 import { quote } from "../model/text";
+import { resizeCommand } from "./aws-command";
 
 type Steps = (string | false | undefined)[];
 
@@ -24,6 +25,27 @@ export function lastingFix(group: PlannedGroup, isReplaced = false): string[] {
     ? ""
     : "; in another language, ignore the size and set options: { refresh: always } in Pulumi.yaml";
   return [`For good: in a Node.js program, call keepLiveSize() from "pulumi-capacity-guard/transform"${others}.`];
+}
+
+/** The whole way for someone who wants the smaller group: resize it in AWS, and then Pulumi has nothing to shrink. */
+export function onPurpose(verdict: Verdict & Harm, { sizes: live }: Found): string[] {
+  const { plan, group } = verdict;
+  const isIgnored = plan.ignored.desired || plan.isKept;
+  const asked = [known(plan.sizes.max), isIgnored ? undefined : known(plan.sizes.desired)];
+  const size = Math.min(...asked.map((it) => it ?? Infinity));
+  const fits =
+    size < live.desired && size >= (known(plan.sizes.min) ?? 0) && (verdict.code !== "out-of-bounds" || isIgnored);
+  const command =
+    fits &&
+    plan.action !== "replace" &&
+    !(isIgnored && plan.ignoredFrom === "old-input") &&
+    resizeCommand(verdict, live, size);
+  if (!command) return [];
+  // A node group has to ignore its size in any case.
+  const ignore = plan.sends === "all-if-any" && !isIgnored ? `${group.kind.sizeFix(group.resource.urn, size)}, ` : "";
+  return [
+    `To scale down to ${size} on purpose, with nothing to undo: ${ignore}run ${command}, then run Pulumi with --refresh.`,
+  ];
 }
 
 export function sizeFixes(verdict: Verdict & Harm, { sizes: live, unit = "units" }: Found): string[] {
@@ -43,7 +65,8 @@ export function sizeFixes(verdict: Verdict & Harm, { sizes: live, unit = "units"
 const AGAIN = "run again, since the group has grown after keepLiveSize() read it";
 const REFRESH = "run with --refresh (or run `pulumi refresh` first)";
 
-function updateFixes({ code, refreshed, boundsEdited, plan, group, place }: Verdict & Harm, live: Sizes): Steps {
+function updateFixes(verdict: Verdict & Harm, live: Sizes): Steps {
+  const { code, refreshed, boundsEdited, plan, group } = verdict;
   const { kind, resource } = group;
   const [min = 0, max, desired] = (["min", "max", "desired"] as const).map((name) =>
     plan.ignored[name] ? undefined : known(plan.sizes[name]),
@@ -64,16 +87,12 @@ function updateFixes({ code, refreshed, boundsEdited, plan, group, place }: Verd
       : "";
     return [(misfit || plan.ignored.desired) && setDesired + waived, raiseMax];
   }
-  const locator = place?.locator;
-  const command =
-    locator?.service === "eks"
-      ? ` (aws eks update-nodegroup-config --cluster-name ${quote(locator.clusterName)} --nodegroup-name ${quote(locator.nodegroupName)} --scaling-config maxSize=${Math.max(least, live.max)},desiredSize=${least})`
-      : "";
+  const command = resizeCommand(verdict, live, least);
   return [
     misfit && kind.sizeFix(resource.urn, least),
     raiseMax,
     ((code === "sends-stale" && refreshed) || least > live.desired) &&
-      `set the group's desired size to ${least} in AWS${command}`,
+      `set the group's desired size to ${least} in AWS${command ? ` with ${command}` : ""}`,
     (boundsEdited || plan.ignored.desired) && REFRESH,
   ];
 }

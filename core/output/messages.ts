@@ -7,15 +7,35 @@ import type { Found, Problem } from "../model/plan";
 import { aboutOf } from "../model/resource";
 import { quote } from "../model/text";
 import type { Removal } from "../removals";
-import { lastingFix, nearMissLines, sizeFixes } from "./fixes";
+import { lastingFix, nearMissLines, onPurpose, sizeFixes } from "./fixes";
 
 const titleOf = ({ kind, resource, part }: PlannedGroup | StoredGroup) => kind.title(aboutOf(resource, part));
 
 const amount = ({ sizes: { desired }, unit = "units" }: Found) =>
   `${desired} ${unit !== "units" ? unit : desired === 1 ? "node" : "nodes"}`;
 
-const unverified = (title: string, { cause, remedy }: Problem) =>
-  `${title}: could not verify that it keeps its capacity.\nCause: ${cause}.\nFix: ${remedy}.`;
+function unverified(title: string, { cause, remedy }: Problem, risk: string, size: number): string {
+  const accepts = `A waiver would accept a drop to ${size}, from whatever size the group has now.`;
+  return `${title}: could not verify that it keeps its capacity. ${risk}.\nCause: ${cause}.\nFix: ${remedy}.\n${accepts}`;
+}
+
+function riskOf({ risk, size }: Verdict & { code: "unverified" }): string {
+  const deleted = "The update deletes the group before it creates another, which leaves 0";
+  return {
+    armed: `The program sets its desired size to ${size}, which a refresh or a later update sends`,
+    "sends-desired": `The update sends a desired size of ${size}`,
+    "sends-stale": `The update sends a desired size of ${size}, the ignored value in Pulumi's state`,
+    "max-too-low": `The update sends a max of ${size}`,
+    "out-of-bounds": `The update sends sizes that are outside their bounds, and as low as ${size}`,
+    "starts-smaller": `The update replaces it with a group of ${size}`,
+    "starts-unseen": `The update replaces it with a group that may start as low as ${size}`,
+    "delete-first": deleted,
+    "deleted-with-dependency": deleted,
+    "name-taken": "The update replaces it under a name that is taken, and could leave 0",
+    "unit-changes": "The update sends sizes in another unit, which could come to 0",
+    unknown: "What the update sends cannot be worked out, and could be 0",
+  }[risk ?? "unknown"];
+}
 
 const CURABLE: Harm["code"][] = ["armed", "sends-desired", "sends-stale", "starts-smaller", "out-of-bounds"];
 
@@ -23,12 +43,19 @@ const CURABLE: Harm["code"][] = ["armed", "sends-desired", "sends-stale", "start
 export function verdictMessage(verdict: Verdict): string | undefined {
   const { group, plan, live } = verdict;
   const title = titleOf(group);
-  if (verdict.code === "unverified") return unverified(title, verdict.problem);
+  if (verdict.code === "unverified") return unverified(title, verdict.problem, riskOf(verdict), verdict.size);
   if (isHarm(verdict) && live.kind === "found") {
     const [what, why] = explain(verdict, live);
     const lasting = CURABLE.includes(verdict.code) ? lastingFix(group, plan.action === "replace") : [];
     const fix = `Fix: ${sizeFixes(verdict, live).join(", and ")}.`;
-    return [`${title} ${what}.`, `${why}.`, ...nearMissLines(group.resource, group.kind), fix, ...lasting].join("\n");
+    return [
+      `${title} ${what}.`,
+      `${why}.`,
+      ...nearMissLines(group.resource, group.kind),
+      fix,
+      ...lasting,
+      ...onPurpose(verdict, live),
+    ].join("\n");
   }
   const notices: Partial<Record<Verdict["code"], string>> = {
     deferred: "has a size that this preview cannot know. The check is deferred to `pulumi up`, which enforces it",
@@ -103,7 +130,8 @@ export function removalMessage({ code, group, live, heir }: Removal): string {
   }[code];
   const gone = `${titleOf(group)} ${fate}`;
   const lines = [live.kind === "found" ? `${gone}, and would be deleted with its ${amount(live)}.` : ""];
-  if (live.kind === "unreadable" || live.kind === "other-account") return unverified(gone, live);
+  if (live.kind === "unreadable" || live.kind === "other-account")
+    return unverified(gone, live, "The update deletes it, which leaves 0", 0);
   if (heir) {
     const inPlace = heir.resource.urn === group.resource.urn;
     lines.push(

@@ -1,15 +1,10 @@
-// The JSON report, for CI. docs/cloud-and-ci.md has the format, which later releases must keep readable.
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
-import { userPath } from "../aws/settings";
+// What a run has found. docs/cloud-and-ci.md has the JSON form, which later releases must keep readable.
 import { kinds } from "../kinds";
 import type { Outcome } from "../model/codes";
-import type { Live } from "../model/plan";
+import type { SizeName } from "../model/plan";
 import type { About } from "../model/resource";
-import { quote } from "../model/text";
-import { at, attempt, remember } from "../model/values";
+import { remember } from "../model/values";
 import type { Waiver } from "../model/waivers";
-import type { Host } from "../run";
 
 export interface Entry {
   policy: string;
@@ -18,47 +13,50 @@ export interface Entry {
   waiver: Waiver | null;
 }
 
-export function createReport({ mode, stack, env, cliProcess, warn }: Host) {
-  const groups = new Map<string, { findings: Entry[] }>();
+/** A size is null when it is a secret. */
+export interface Figures {
+  outcome: Outcome | "removed" | "unchecked";
+  stored: Record<SizeName, number | null> | null;
+  live: Record<SizeName, number | null> | null;
+  forecast: number | null;
+}
+
+export type Row = Omit<About, "part"> & Figures & { logicalId: string | null; findings: Entry[] };
+
+export const WORST_FIRST: Figures["outcome"][] = [
+  ...(["shrinks", "removed", "refused", "incomparable", "armed", "unverified"] as const),
+  ...(["deferred", "unchecked", "absent", "safe"] as const),
+];
+
+export type Report = ReturnType<typeof createReport>;
+
+export function createReport() {
+  const rows = new Map<string, Row>();
   const otherFindings: (Entry & { urn: string | null })[] = [];
   const rowOf = ({ urn, name, type, part }: About) =>
-    remember(groups, `${urn} ${part}`, () => ({
+    remember(rows, `${urn} ${part}`, (): Row => ({
       ...{ urn, name, type, logicalId: part ?? null },
-      ...{ outcome: "unchecked", live: null, forecast: null, findings: [] },
+      ...{ outcome: "unchecked", stored: null, live: null, forecast: null, findings: [] },
     }));
 
   return {
-    addFigures(about: About, outcome: Outcome | "removed", live: Live, forecast: number | null): void {
-      Object.assign(rowOf(about), { outcome, live: live.kind === "found" ? live.sizes : null, forecast });
-    },
-
+    groups: () => [...rows.values()],
+    otherFindings,
+    addFigures: (about: About, figures: Figures) => void Object.assign(rowOf(about), figures),
     addFinding(about: About | undefined, entry: Entry): void {
       if (about && kinds.has(about.type)) rowOf(about).findings.push(entry);
       else otherFindings.push({ urn: about?.urn ?? null, ...entry });
     },
-
-    /** `complete` says that the engine reached the end of the program; a blocked `up` stops at its first violation. */
-    write(complete: boolean): void {
-      if (!env.CAPACITY_GUARD_REPORT) return;
-      const path = userPath(env.CAPACITY_GUARD_REPORT, cliProcess?.folder);
-      if (!path) return warn("The report could not be written: make CAPACITY_GUARD_REPORT an absolute path.");
-      const report = {
-        version: 1,
-        stack: stack ?? null,
-        operation: mode,
-        complete,
-        groups: [...groups.values()],
-        otherFindings,
-      };
-      const temporary = `${path}.${process.pid}.tmp`;
-      try {
-        mkdirSync(dirname(path), { recursive: true });
-        writeFileSync(temporary, `${JSON.stringify(report, null, 2)}\n`);
-        renameSync(temporary, path);
-      } catch (error) {
-        attempt(() => rmSync(temporary));
-        warn(`The report could not be written to ${quote(path)} (${String(at(error, "code"))}).`);
-      }
-    },
   };
+}
+
+/** Such as "checked 12 groups: 1 shrinks, 1 unverified, 10 safe". Undefined when none was checked. */
+export function tally(groups: Row[]): string | undefined {
+  const checked = groups.filter(({ outcome }) => outcome !== "unchecked");
+  const counts = WORST_FIRST.flatMap((outcome) => {
+    const count = checked.filter((row) => row.outcome === outcome).length;
+    return count > 0 ? `${count} ${outcome === "absent" ? "new" : outcome}` : [];
+  });
+  if (checked.length === 0) return undefined;
+  return `checked ${checked.length} ${checked.length === 1 ? "group" : "groups"}: ${counts.join(", ")}`;
 }

@@ -1,29 +1,52 @@
 // Words what became of each waiver, and the one that would cover a finding.
 import { quote } from "../model/text";
 import { type Claim, dayOf, isBounded, type Rules, STACK_KEY, type Standing, type Waiver } from "../model/waivers";
+import type { Secrets } from "../secrets";
+import { NO_SECRETS, shownSize } from "./conceal";
 
-const WEEK = 7 * 24 * 3_600_000;
+const DAY = 24 * 3_600_000;
 
-export function standingText({ reason, expires, allowDownTo }: Waiver, standing: Standing): string {
+export function standingText({ resource, reason, expires, allowDownTo, from }: Waiver, standing: Standing): string {
   const text = {
     applies: "applies",
+    "wrong-case": `names ${quote(resource)}, and names are case-sensitive`,
     "not-allowed": "is in the stack's config, and allowStackWaivers is false",
     expired: `expired on ${expires}`,
     "too-low": `allows no size below ${allowDownTo}`,
+    outgrown: `is for a group of at most ${from}, and this one is larger now`,
+    "no-reading": `is for a group of at most ${from}, and this one's size is not known`,
   }[standing];
   return `The waiver ${quote(reason)} ${text}.`;
 }
 
+export function usedText({ expires, reason }: Waiver, policy: string, message: string): string {
+  const placeholder = reason === "TODO: say why" ? " Replace that reason with a real one." : "";
+  return `${policy} is waived${expires ? ` through ${expires}` : ""}, reason ${quote(reason)}: ${message.split("\n")[0]}${placeholder}`;
+}
+
 /** The last line is JSON, which is also YAML, so it can be pasted into either kind of config. */
-export function waiverToPaste({ about, size = 0 }: Claim, { policy, allowStackWaivers }: Rules, now: number): string {
+export function waiverToPaste(
+  { about, size = 0, live }: Claim,
+  rules: Rules,
+  now: number,
+  secrets: Secrets = NO_SECRETS,
+): string {
+  const { policy, allowStackWaivers } = rules;
   const waiver = {
     ...(allowStackWaivers && { policy }),
     resource: about.urn.replaceAll("*", "\\*"),
-    reason: "TODO: say why",
-    ...(isBounded(policy) && { expires: dayOf(now + WEEK), allowDownTo: size }),
+    logicalId: about.part,
+    reason: "",
+    // Without a starting size it accepts a drop from any, so it is short-lived.
+    ...(isBounded(policy) && {
+      expires: dayOf(now + (live === undefined ? 1 : 7) * DAY),
+      allowDownTo: shownSize(size, secrets),
+    }),
+    ...(live !== undefined && { from: shownSize(live, secrets) }),
   };
+  const fill = Object.values(waiver).includes(null) ? "a reason and the secret sizes" : "a reason";
   const how = allowStackWaivers
-    ? `add this to the list ${STACK_KEY} in the stack's config`
-    : "ask the pack's administrator to add this to the policy's waivers option";
+    ? `write ${fill} into this, and add it to the list ${STACK_KEY} in the stack's config`
+    : `ask the pack's administrator to add this, with ${fill}, to the policy's waivers option`;
   return `If this is intended, ${how}:\n${quote(waiver)}`;
 }

@@ -30,6 +30,7 @@ function toStored(entry: Props, isWanted: (type: string) => boolean): StoredReso
     inputs: props("inputs"),
     outputs: { id, ...props("outputs") },
     defaults: at(entry, "inputs.__defaults") as unknown[] | undefined,
+    secretPaths: isWanted(type) ? [...secretPaths(entry.inputs), ...secretPaths(entry.outputs)] : [],
     envMappings: at(entry, "inputs.__internal.envVarMappings") as StoredResource["envMappings"],
     dependencies: texts(entry.dependencies, entry.parent, providerUrn),
     propertyDependencies: (entry.propertyDependencies ?? {}) as StoredResource["propertyDependencies"],
@@ -42,11 +43,19 @@ function toStored(entry: Props, isWanted: (type: string) => boolean): StoredReso
   };
 }
 
+const isSecret = (value: Props) => value[SECRET_KEY] === "1b47061264138c4ac30d75fd1eb44270";
+
+function secretPaths(value: unknown, path: string[] = []): string[] {
+  if (typeof value !== "object" || value === null) return [];
+  if (isSecret(value as Props)) return [path.join(".")];
+  return Object.entries(value).flatMap(([key, item]) => secretPaths(item, [...path, key]));
+}
+
 /** Gives the shape that the engine shows a policy: no `__` keys. A secret that is still encrypted is unknown. */
 function decode(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(decode);
   if (!isObject(value)) return value;
-  if (value[SECRET_KEY] === "1b47061264138c4ac30d75fd1eb44270") {
+  if (isSecret(value)) {
     return value.plaintext === undefined ? UNKNOWN : decode(structured(value.plaintext));
   }
   const entries = Object.entries(value).filter(([key]) => !key.startsWith("__"));

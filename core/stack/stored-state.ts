@@ -8,19 +8,23 @@ export interface StoredState {
   /** A second export, for the rare verdict that hangs on the old value of a secret. */
   decrypted(): Promise<State | undefined>;
   discard(): void;
+  /** Why it could not be used, once that has turned out. */
+  error(): string | undefined;
 }
 
 export type LoadState = (secrets: "encrypted" | "decrypted") => Promise<State>;
 
 export function storedState(load: LoadState | undefined, warn: (message: string) => void): StoredState {
+  let error: string | undefined;
   const fallBack = (reason: string) =>
     void warn(
-      `The stored state could not be used: ${reason}. Judging by the plan and AWS alone, which cannot see a renamed ` +
+      `The stored state could not be used: ${(error = reason)}. Judging by the plan and AWS alone, which cannot see a renamed ` +
         "or removed group or a dropped subnet tag, nor a replacement in an update without a preview.",
     );
-  let get = once(async () => load?.("encrypted").catch((error: Error) => fallBack(error.message)));
+  let get = once(async () => load?.("encrypted").catch((failure: Error) => fallBack(failure.message)));
   return {
     get: () => get(),
+    error: () => error,
     decrypted: once(async () => load?.("decrypted").catch(() => undefined)),
     discard() {
       fallBack("it does not match what the engine shows, so it may come from another backend");

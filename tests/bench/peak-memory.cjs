@@ -1,8 +1,14 @@
-// Preloaded into the pack. The engine kills it without notice, so it saves its peak as it goes.
-const { appendFileSync } = require("node:fs");
+// Preloaded into the pack. The engine kills it without notice, so it saves its peak, and the bytes of its report, as it goes.
+const fs = require("node:fs");
+const { appendFileSync, writeFileSync } = fs;
 
 if (process.argv[1]?.includes("run-policy-pack")) {
-  let saved = 0;
+  let [saved, written] = [0, 0];
+  fs.writeFileSync = (path, text, ...rest) => {
+    if (String(path).endsWith(".tmp"))
+      writeFileSync(`${process.env.PEAK_MEMORY_FILE}.written`, String((written += text.length)));
+    return writeFileSync(path, text, ...rest);
+  };
   setInterval(() => {
     const peak = process.resourceUsage().maxRSS;
     if (peak > saved) appendFileSync(process.env.PEAK_MEMORY_FILE, `\n${(saved = peak)}`);

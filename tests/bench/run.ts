@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { keepLiveSize } from "../../transform";
 import { Bed, ONE_CHECKPOINT, succeeded } from "../support/bed";
-import { fleet } from "../support/fleet";
+import { armedGroups, fleet, newGroups, templates } from "../support/fleet";
 import { root } from "../support/tools";
 
 const { values: options } = parseArgs({
@@ -18,6 +18,16 @@ const stacks = {
   "200-groups": { groups: 200 },
   "200-groups-up": { groups: 200, command: "up" },
   "200-groups-transform": { groups: 200, transform: true },
+  "100-new-groups-up": { groups: 100, command: "up", programOf: newGroups, mostPairs: 3 },
+  "100-findings-up": { groups: 100, command: "up", programOf: armedGroups, live: 10, mostPairs: 3 },
+  "100-slow-templates-up": {
+    groups: 100,
+    command: "up",
+    programOf: templates,
+    latency: 2000,
+    against: "preview",
+    mostPairs: 3,
+  },
   "25mb-state": { groups: 10, padding: 25, mostPairs: 5 },
   "100mb-state": { groups: 10, padding: 100, mostPairs: 5 },
   // Last, because the Pulumi SDK keeps about 100 MB in this process after each such run.
@@ -41,22 +51,29 @@ async function padded(bed, megabytes) {
   return bed.interceptCli(`exec cat "${bed.write("padded.json", state)}"`);
 }
 
-async function measure({ groups, command = "preview", padding = 0, transform = false, mostPairs = Infinity }) {
+async function measure({ groups, command = "preview", padding = 0, transform = false, mostPairs = Infinity, ...rest }) {
+  const { programOf = fleet, live, latency = 50, against } = rest;
   const bed = await new Bed().start();
   try {
     succeeded(await bed.pulumi(["config", "set", "aws:region", bed.env.AWS_REGION]));
-    await bed.deploy(fleet(groups, 20), { logEvents: false });
-    bed.aws.latency = 50;
+    await bed.deploy(programOf(groups, 20), { logEvents: false });
+    bed.aws.latency = latency;
+    if (live) [...bed.aws.groups.values()].forEach(({ owner }) => bed.aws.scale(owner, live));
     const common = { ...ONE_CHECKPOINT, ...(padding && (await padded(bed, padding))) };
     let max = 20;
     const run = async (pack, env = {}) => {
-      const declare = fleet(groups, ++max);
+      const declare = programOf(groups, ++max);
+      const isFloor = pack === "floor";
       // The transform is timed alone, so both sides of its pairs have the empty pack.
-      const result = await bed[command](() => [transform && pack === "guard" && keepLiveSize(), declare()], {
-        pack: packs[transform ? "floor" : pack],
-        env: { ...common, ...env },
-        logEvents: false,
-      });
+      const result = await bed[isFloor && against ? against : command](
+        () => [transform && pack === "guard" && keepLiveSize(), declare()],
+        {
+          pack: packs[transform ? "floor" : against ? "guard" : pack],
+          config: live && !isFloor ? { all: "advisory" } : undefined,
+          env: { ...common, ...env, ...(live && { CAPACITY_GUARD_REPORT: "report.json" }) },
+          logEvents: false,
+        },
+      );
       if (succeeded(result).warnings.length > 0) throw new Error(result.output);
       return { time: result.milliseconds, calls: bed.aws.calls.length };
     };
@@ -80,7 +97,8 @@ async function measure({ groups, command = "preview", padding = 0, transform = f
     // These two also warm the caches.
     const memory = { floor: await peak("floor"), guard: await peak("guard") };
     const guard = await pairs("guard", Math.min(Number(options.pairs), mostPairs));
-    const [template] = options["skip-template"] || padding || transform ? [] : await pairs("template", 1);
+    const [template] =
+      options["skip-template"] || padding || transform || programOf !== fleet ? [] : await pairs("template", 1);
     const ratios = guard.map(({ ratio }) => ratio);
     return {
       "floor (s)": (median(guard.map(({ floor }) => floor)) / 1000).toFixed(2),
@@ -88,6 +106,9 @@ async function measure({ groups, command = "preview", padding = 0, transform = f
       range: `${Math.min(...ratios).toFixed(2)}-${Math.max(...ratios).toFixed(2)}`,
       calls: Math.max(...guard.map(({ calls }) => calls)),
       "peak MB (floor)": `${memory.guard} (${memory.floor})`,
+      "report: written/size": live
+        ? (Number(bed.read("peak.written")) / bed.read("report.json").length).toFixed(1)
+        : "-",
       "template ratio": template?.ratio.toFixed(1) ?? "-",
       "template calls": template?.calls ?? "-",
     };

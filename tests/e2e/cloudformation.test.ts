@@ -76,7 +76,7 @@ scenarios("groups inside CloudFormation", {
   "secret-template": {
     before: stack(pulumi.secret(template())),
     after: stack(pulumi.secret(template({ image: "two" }))),
-    says: /to 2/,
+    says: /from 10 nodes to \[secret\]/,
   },
   "new-stack": { after: stack(template()) },
 });

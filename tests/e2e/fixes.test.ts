@@ -123,7 +123,7 @@ const refreshCases = {
     before: ignoring({}),
     edit: ignoring({ min: 12 }),
     advice:
-      /Fix: set the group's desired size to 12 in AWS \(aws eks update-nodegroup-config .*desiredSize=12\), and run with --refresh/,
+      /Fix: set the group's desired size to 12 in AWS with `aws eks update-nodegroup-config .*desiredSize=12 --region us-east-1`, and run with --refresh/,
     inAws: 12,
   },
   "edited-and-not-ignored": {

@@ -40,7 +40,7 @@ scenarios("finding a group's live self", {
     says: /runs 10 nodes/,
   },
   "at-zero": { before: group({ min: 0 }), live: 0, after: group({ min: 0, desired: 0 }) },
-  "secret-size": { before: group({ desired: pulumi.secret(2) }), says: /is set to shrink to 2/ },
+  "secret-size": { before: group({ desired: pulumi.secret(2) }), says: /is set to shrink to \[secret\]/ },
   "secret-name": { before: group({ name: pulumi.secret("hush") }), says: /runs 10 nodes/ },
 });
 

@@ -195,9 +195,9 @@ describe("keepLiveSize(), where it cannot help", () => {
     const run = await bed.preview(program({ pool: { max: 10 }, web: { max: 10 }, named: large }), { config });
     assert.match(
       run.about("pool"),
-      /from 23 nodes to 10.\n.*maxSize to 10.*\nFix: raise scalingConfig.maxSize to at least 23.\nIf/,
+      /from 23 nodes to 10.\n.*maxSize to 10.*\nFix: raise scalingConfig.maxSize to at least 23.\n/,
     );
-    assert.match(run.about("web"), /from 23 nodes to 10[^]*Fix: raise maxSize to at least 23.\nIf/);
+    assert.match(run.about("web"), /from 23 nodes to 10[^]*Fix: raise maxSize to at least 23.\n/);
     assert.match(
       run.about("named"),
       /from 23 nodes to 0[^]*Fix: remove the explicit nodeGroupName so that the new group can be created first.\n/,
@@ -245,8 +245,8 @@ describe("keepLiveSize(), where it cannot help", () => {
   });
 
   it("scales a group down on purpose, when it is listed under except and waived", async () => {
-    const waivers = [{ resource: "pool", reason: "quiet season", expires: "2999-01-01", allowDownTo: 5 }];
-    const waived = { ...config, [POLICY]: { waivers }, "nodegroup-ignores-desired-size": { waivers } };
+    const waivers = [{ resource: "pool", reason: "quiet season", expires: "2999-01-01", allowDownTo: 5, from: 27 }];
+    const waived = { ...config, [POLICY]: { waivers } };
     succeeded(await bed.up(program({ pool: { max: 50, desired: 5 } }, { except: ["po*"] }), { config: waived }));
     assert.deepEqual([bed.aws.size("pool"), bed.aws.size("named")], [5, 23]);
   });

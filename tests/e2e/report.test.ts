@@ -35,6 +35,7 @@ describe("reports", () => {
       stack: "organization/shop/dev",
       operation: "preview",
       complete: true,
+      stateError: null,
       otherFindings: [],
     });
     const byName = Object.fromEntries(groups.map((group) => [group.name, group]));
@@ -44,6 +45,7 @@ describe("reports", () => {
       type: ASG,
       logicalId: null,
       outcome: "safe",
+      stored: { min: 1, max: 20, desired: 2 },
       live: { min: 1, max: 20, desired: 10 },
       forecast: 10,
       findings: [],
@@ -64,9 +66,24 @@ describe("reports", () => {
     const rows = summary.split("\n").filter((line) => line.startsWith("|"));
     assert.deepEqual(
       rows.map((row) => row.split("|").length),
-      [6, 6, 6, 6, 6],
+      [6, 6, 6, 6, 6, 6],
     );
+    assert.deepEqual(
+      rows.slice(2).map((row) => row.split(" | ")[2]),
+      ["violation", "violation", "waived", "passed"],
+    );
+    assert.equal(summary.match(/^###/gm).length, 1);
     assert.doesNotMatch(rows.join("").replaceAll("<br>", ""), /[<>`[\]@]/);
+  });
+
+  it("say what was checked in one line that is no warning, and in the summary of a pass too", async () => {
+    assert.match(run.output, /capacity-guard: checked 4 groups: 3 shrinks, 1 safe/);
+    const files = { ...env(), GITHUB_STEP_SUMMARY: join(bed.dir, "pass.md"), ...bed.interceptCli("exit 1") };
+    const pass = succeeded(await bed.preview(program(10), { env: files }));
+    const [line] = pass.events.filter((event) => event.diagnosticEvent?.message.includes("checked 4 groups: 4 safe"));
+    assert.equal(line.diagnosticEvent.severity, "info");
+    assert.match(bed.read("pass.md"), /checked 4 groups: 4 safe[^]*"safe" \| +\| passed \| safe, at 10/);
+    assert.match(report().stateError, /export` failed/);
   });
 
   it("keep names and reasons plain in the terminal", () => {

@@ -87,7 +87,7 @@ describe("waivers", () => {
   it("work from the stack's config: pasted, typed or set with --path, even under all: mandatory", async () => {
     stackConfig(`config:
   capacity-guard:waivers:
-    - ${run.about("prefix-only").split("\n").at(-1)}
+    - ${run.about("prefix-only").split("\n").at(-1).replace('"reason":""', '"reason":"TODO: say why"')}
     - policy: ${POLICY}
       resource: "*-*"
       reason: typed by hand
@@ -102,6 +102,7 @@ describe("waivers", () => {
     ]);
     succeeded(await bed.pulumi(["config", "set-all", "--path", ...paths]));
     const result = succeeded(await bed.preview(program(3), { config: { all: "mandatory" } }));
+    assert.match(result.warnings.join("\n"), /"TODO: say why".* Replace that reason/);
     for (const reason of ["TODO: say why", "typed by hand", "set by command", "1234"]) {
       assert.ok(result.warnings.join().includes(`reason "${reason}"`), reason);
     }
@@ -111,7 +112,13 @@ describe("waivers", () => {
     const result = await bed.preview(program(3), { config: { [POLICY]: { allowStackWaivers: false } } });
     assert.deepEqual([shrinking(result), result.flagged(NODE_GROUPS)], [names.toSorted(), []]);
     assert.match(result.about("today"), /allowStackWaivers is false[^]*administrator/);
-    assert.deepEqual(Object.keys(pasted(result.about("today"))), ["resource", "reason", "expires", "allowDownTo"]);
+    assert.deepEqual(Object.keys(pasted(result.about("today"))), [
+      "resource",
+      "reason",
+      "expires",
+      "allowDownTo",
+      "from",
+    ]);
   });
 
   it("cover an unverified group, down to their size", async () => {

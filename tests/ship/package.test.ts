@@ -26,7 +26,7 @@ describe("as a package, outside the checkout", () => {
     assert.match(preview.about("web"), /from 10 nodes to 3/, preview.output);
     assert.equal(
       preview.output.split("Diagnostics:")[1].trim(),
-      "pulumi:pulumi:Stack (shop-dev):\n    error: preview failed",
+      "pulumi:pulumi:Stack (shop-dev):\n    info: [runtime] capacity-guard: checked 1 group: 1 shrinks\n\n    error: preview failed",
     );
     return preview;
   }

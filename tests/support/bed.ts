@@ -154,7 +154,7 @@ export class Bed {
         .filter((finding) => finding.policy === policy)
         .map((finding) => finding.name)
         .sort();
-    const warnings = result.output.split("\n").filter((line) => line.includes("capacity-guard: "));
+    const warnings = result.output.split("\n").filter((line) => /warning: .*capacity-guard: /.test(line));
     return { ...result, milliseconds, events, findings, about, flagged, warnings };
   }
 

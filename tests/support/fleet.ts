@@ -1,4 +1,5 @@
 // A stack of many groups, half node groups and half Auto Scaling groups, all with their size ignored, and some subnets.
+import { STACK, template } from "./eks-fixtures";
 import { asg, ignoreCapacity, ignoreSize, nodeGroup, resource } from "./programs";
 
 export const fleet = (count, max) => () => {
@@ -8,4 +9,20 @@ export const fleet = (count, max) => () => {
     if (i % 2) nodeGroup(`group-${i}`, { max }, ignoreSize);
     else asg(`group-${i}`, { max }, ignoreCapacity);
   }
+};
+
+/** Other groups in each run. */
+export const newGroups = (count, run) => () => {
+  for (let i = 0; i < count; i++)
+    (i % 2 ? nodeGroup : asg)(`group-${run}-${i}`, {}, i % 2 ? ignoreSize : ignoreCapacity);
+};
+
+/** Groups that nothing touches, and that are armed once they have grown. */
+export const armedGroups = (count) => () => {
+  for (let i = 0; i < count; i++) nodeGroup(`group-${i}`);
+};
+
+/** CloudFormation stacks that nothing touches, whose groups are found by their tags. */
+export const templates = (count) => () => {
+  for (let i = 0; i < count; i++) resource(STACK, `stack-${i}`, { templateBody: template() });
 };

@@ -6,7 +6,9 @@ import { suffix } from "./cloud-resources";
 import { typeOf } from "./resource-types";
 
 const UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
-const json = (value) => (typeof value === "string" ? JSON.parse(value) : value);
+/** A setting is JSON text or the structure itself, and may be wrapped as a secret. */
+const json = (given) =>
+  [given?.value ?? given].map((value) => (typeof value === "string" ? JSON.parse(value) : value))[0];
 const get = (object, path) => path.split(".").reduce((value, key) => value?.[key], object);
 const isNative = (urn) => parseUrn(urn).type.startsWith("aws-native:");
 const withoutDefaults = (props) => JSON.parse(JSON.stringify(props, (k, v) => (k === "__defaults" ? undefined : v)));

@@ -47,7 +47,7 @@ export function scenarios(title, table, { flags = [], live = 10 } = {}) {
         assert.equal(failed, entry.fails ?? false);
         const lowest = bed.aws.lowest.get(owner);
         const [, forecast] = /would shrink from .* to (\d+)/.exec(preview.about(name)) ?? [];
-        if (forecast && !entry.cautious) assert.equal(lowest, Number(forecast));
+        if (forecast) assert.equal(lowest, Number(forecast));
         if (says.test("") && entry.before && bed.aws.of(owner)) assert.ok(lowest >= (entry.finally ?? entry.live));
       });
     }

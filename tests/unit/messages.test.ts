@@ -48,7 +48,7 @@ const table = {
   "max-too-low": {
     ...ignoring,
     props: { maxSize: 5 },
-    says: /to 5.\n.*maxSize to 5.*\nFix: raise maxSize to at least 30\.$/,
+    says: /to 5.\n.*maxSize to 5.*\nFix: raise maxSize to at least 30.\nTo scale down to 5 on purpose.* --desired-capacity 5 --region us-east-1`/,
   },
   "starts-smaller": {
     props: { namePrefix: "p" },
@@ -76,11 +76,20 @@ const table = {
     props: { desiredCapacityType: "vcpu" },
     says: /in "units", and the plan in "vcpu".\nFix: keep desiredCapacityType as "units"/,
   },
-  unverified: { live: { "*": UNREADABLE }, says: /could not verify.*\nCause: it is down.*\nFix: wait\.$/ },
+  unverified: {
+    live: { "*": UNREADABLE },
+    says: /could not verify.*to 2, which a refresh.*\nCause: it is down.*\nFix: wait.\nA waiver would accept a drop to 2, from whatever/,
+  },
 };
 
 describe("the message", () => {
   it("is tested for every code", () => assert.deepEqual(Object.keys(table).sort(), Object.keys(OUTCOMES).sort()));
+
+  it("states the size that is sent when AWS cannot be read", async () => {
+    const run = fakeRun({ state: [entry(pool.type, pool.base)], live: { "*": UNREADABLE } });
+    const verdict = await verdictOf(run, shown(pool.type, { ...pool.base, ...scaling(50) }, pool.as));
+    assert.match(verdictMessage(verdict), /^.*The update sends a desired size of 2, the ignored value/);
+  });
 
   for (const [code, { type = ASG, base = group, stored, props, as, says = /^$/, ...given }] of Object.entries(table)) {
     it(`for ${code}`, async () => {

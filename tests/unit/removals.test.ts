@@ -37,6 +37,17 @@ describe("removals", () => {
       program: [[shown(STACK, { name: "a", templateBody: templateBody("Two") }), { id: "a" }]],
       says: /"One" in CloudFormation stack "web" is gone[^]*keep the logical id "One"/,
     },
+    "no rename to a group that is imported": {
+      program: [kept("b", { name: "next" })],
+      says: /its 30 nodes.\nFix: put/,
+    },
+    "no rename to a new group in a template that was there before": {
+      state: ["web", "other"].map((name) => entry(STACK, { name, templateBody: templateBody("One") }, { name })),
+      program: [
+        [shown(STACK, { name: "other", templateBody: templateBody("Two") }, { name: "other" }), { id: "other" }],
+      ],
+      says: /"web" is gone .*\nFix: put the group back/,
+    },
     "an import of another group": { program: [kept("b")], says: /gives way .* its 30 nodes.\nFix: drain it/ },
     "an unfinished replacement": {
       state: [entry(ASG, { ...sizes, name: "b" }), old({ delete: true })],

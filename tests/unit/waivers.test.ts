@@ -76,11 +76,17 @@ describe("a waiver", () => {
     assert.deepEqual([at("2030-06-30T23:59:59Z"), at("2030-07-01T00:00:00Z")], ["applies", "expired"]);
   });
 
+  it("that has a starting size does not cover a group that cannot be read, where an older one does", () => {
+    const rules = { policy: POLICY, waivers: [...parse({ from: 19 }).waivers, ...parse({}).waivers] };
+    const found = standings({ about: about("web"), size: 3 }, rules, 0).map(([, standing]) => standing);
+    assert.deepEqual(found, ["no-reading", "applies"]);
+  });
+
   it("that is pasted covers its own resource alone, even if the name has a star", () => {
     const line = waiverToPaste({ about: about("web*"), size: 2 }, { policy: POLICY, allowStackWaivers: true }, 0)
       .split("\n")
       .at(-1);
-    const [{ resource }] = parseWaivers(POLICY, [JSON.parse(line)], "stack").waivers;
+    const [{ resource }] = parseWaivers(POLICY, [{ ...JSON.parse(line), reason: "why" }], "stack").waivers;
     assert.deepEqual([matches(resource, about("web*")), matches(resource, about("web-2"))], [true, false]);
   });
 });

@@ -1,6 +1,7 @@
 import { mapSizes } from "../../model/plan";
 import { quote } from "../../model/text";
 import { at, isObject, type Props, remember, textOf, UNKNOWN } from "../../model/values";
+import { resizeCommand } from "../auto-scaling-group";
 import { componentOf, type Group, type Kind, pick, sizeOf, unitOf, unordered } from "../kind";
 import { ASG_TYPE, parseTemplate, type Template } from "./template";
 
@@ -89,6 +90,7 @@ export const cloudFormationStack: Kind = {
   title: ({ name, part }) =>
     `${part ? `Auto Scaling group ${quote(part)} in ` : ""}CloudFormation stack ${quote(name)}`,
   sender: "The stack is about to be updated, and its template",
+  resizeCommand,
   // An eks component writes the template, and has its own spelling.
   sizeFix: (urn, least) =>
     componentOf(urn)

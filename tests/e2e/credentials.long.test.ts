@@ -150,7 +150,7 @@ describe("reading as the provider would", () => {
 
   it("prints no credential and nothing stray", () => {
     assert.doesNotMatch(run.output, /SECRET|AKID|ASIA|Warning/);
-    assert.doesNotMatch(run.output.split("Diagnostics:")[1], /message|warning/);
+    assert.doesNotMatch(run.output.split("Diagnostics:")[1].replace(/.*checked \d+ groups.*/, ""), /message|warning/);
   });
 
   it("never falls back to the shell's account", async () => {

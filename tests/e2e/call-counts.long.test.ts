@@ -16,6 +16,11 @@ describe("AWS calls, beside 5,000 unrelated groups", () => {
     assert.equal(bed.aws.calls.length, 1);
   });
 
+  it("number at most ten for 100 new groups in up", async () => {
+    succeeded(await bed.up(fleet(110, 20), { env: ONE_CHECKPOINT }));
+    assert.ok(bed.aws.calls.length <= 1 + 10, String(bed.aws.calls.length));
+  });
+
   it("number two for 200 groups, in a preview and in up, and find the one that shrinks", async () => {
     await bed.deploy(fleet(200, 20));
     bed.aws.scale("group-199", 10);
