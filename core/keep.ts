@@ -8,7 +8,7 @@ import { UNKNOWN } from "./model/values";
 import { causesOf } from "./causes";
 import type { Run } from "./run";
 
-export type Reading = Sizes | "unknown" | "unreadable";
+export type Reading = Sizes | "unknown" | "unreadable" | "missing";
 
 export type Hold = "bounds" | "replacement" | "state" | "fault";
 
@@ -44,7 +44,9 @@ export function keep(run: Run, group: PlannedGroup, stored: StoredGroup, live: R
   // Sizes in another unit cannot be carried over, and the pack says so.
   if (group.unit !== "unknown" && (group.unit ?? "units") !== (stored.unit ?? "units")) return { do: "send" };
   if (live === "unknown") return { do: action, size: UNKNOWN };
-  if (live === "unreadable") {
+  // A refresh drops a group that is gone, and it then comes back at the program's size.
+  if (live === "missing" && action === "ignore") return { do: action };
+  if (typeof live === "string") {
     return action === "send"
       ? { do: "hold", why: isReplaced ? "replacement" : "bounds" }
       : { do: action, size: NO_SIZE };

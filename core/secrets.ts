@@ -4,7 +4,7 @@ import { storedGroups } from "./groups";
 import { kinds } from "./kinds";
 import type { SizeName } from "./model/plan";
 import { type Resource, type StoredResource, storedSelf } from "./model/resource";
-import { at, isObject, type Props, structured } from "./model/values";
+import { at, isObject, type Props, structured, textOf } from "./model/values";
 import type { Run } from "./run";
 
 export interface Secrets {
@@ -12,8 +12,8 @@ export interface Secrets {
   sizes: number[];
 }
 
-/** Shorter ones would blot out the words of a message, and only names are ever printed. */
-const SHORTEST = 5;
+/** A short label would blot out the words of a message. Names are taken at any length. */
+const isLong = (text: string) => text.length >= 5;
 
 /** `seen` has every set of sizes that a message may draw on. */
 export async function secretsOf(
@@ -26,10 +26,10 @@ export async function secretsOf(
   const provider = [resource.provider?.urn, stored?.providerUrn]
     .map((urn) => state?.resources.get(urn ?? ""))
     .find(Boolean);
-  const texts = [...leaves(provider, resource.provider?.props), ...leaves(stored, resource.props)]
+  const texts = [...leaves(provider, resource.provider?.props), ...leaves(stored, resource.props).filter(isLong)]
     // An ARN gives its account away.
     .flatMap((text) => [text, /^arn:[^:]*:[^:]*:[^:]*:(\d+)/.exec(text)?.[1] ?? ""])
-    .filter((text) => text.length >= SHORTEST);
+    .filter(Boolean);
   const kind = stored && kinds.get(stored.type);
   if (!stored?.secretPaths.length || !kind) return { texts, sizes: [] };
 
@@ -42,10 +42,7 @@ export async function secretsOf(
     groups.some((it) => !it.problem && it.sizes[size] === "unknown"),
   );
   return {
-    texts: [
-      ...texts,
-      ...[...names.map((key) => resource.props[key]), ...located].filter((it) => typeof it === "string"),
-    ],
+    texts: [...texts, ...[...names.map((key) => resource.props[key]), ...located].flatMap((it) => textOf(it) ?? [])],
     sizes: hidden.flatMap((size) => seen.map((sizes) => sizes?.[size])).filter((it) => typeof it === "number"),
   };
 }

@@ -70,8 +70,9 @@ export function createProgram(pulumi: Sdk) {
         if (typeof desired !== "number") return base.mode === "preview" ? "unknown" : "unreadable";
         const [own, found] = [resource.outputs, { arn }].map((props) => regionAndAccount(props).account);
         return own && found && own !== found ? "unreadable" : { min: Number(min), max: Number(max), desired };
-      } catch {
-        return "unreadable";
+      } catch (error) {
+        // Only the provider's words tell this apart.
+        return /couldn't find resource|empty result|no matching/.test(String(error)) ? "missing" : "unreadable";
       }
     },
   };

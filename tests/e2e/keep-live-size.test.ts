@@ -4,18 +4,11 @@ import * as pulumi from "@pulumi/pulumi";
 import assert from "node:assert/strict";
 import { keepLiveSize } from "../../transform";
 import { ONE_CHECKPOINT, succeeded, useBed } from "../support/bed";
-import { ASG, asg, cluster, ignoreSize, later, NODE_GROUP, nodeGroup, POLICY, under, urnOf } from "../support/programs";
+import { ASG, cluster, ignoreSize, later, NODE_GROUP, roomy, POLICY, under, urnOf } from "../support/programs";
 import { cliIsAtLeast } from "../support/tools";
 
 const config = { all: "mandatory" };
-const ng =
-  (props, opts = {}) =>
-  (name) =>
-    nodeGroup(name, { max: 40, ...props }, opts);
-const group =
-  (props, opts = {}) =>
-  (name) =>
-    asg(name, { max: 40, ...props }, opts);
+const { ng, group } = roomy;
 const large = { instanceTypes: ["m5.large"] };
 const hook = { initialLifecycleHooks: [{ name: "warm", lifecycleTransition: "autoscaling:EC2_INSTANCE_LAUNCHING" }] };
 const secret = (value) => pulumi.secret(value);
@@ -242,6 +235,13 @@ describe("keepLiveSize(), where it cannot help", () => {
     bed.aws.scale("pool", 27);
     succeeded(await bed.up(program({ pool: { max: 50 } }), { pack: null, env: bed.interceptCli("exit 1") }));
     assert.deepEqual([bed.aws.of("pool").max, bed.aws.lowest.get("pool")], [50, 27]);
+  });
+
+  it("lets a refresh bring back a group that was deleted outside Pulumi", async () => {
+    const gone = bed.aws.of("web");
+    bed.aws.delete({ ...gone, id: gone.name });
+    succeeded(await bed.up(program({ pool: { max: 50 } }), { config, flags: ["--refresh"] }));
+    assert.equal(bed.aws.size("web"), 2);
   });
 
   it("scales a group down on purpose, when it is listed under except and waived", async () => {

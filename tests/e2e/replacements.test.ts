@@ -1,17 +1,10 @@
 // Every cause of a replacement, and the order in which the engine then deletes and creates. Each group runs 30 nodes.
 import * as aws from "@pulumi/aws";
-import { ASG, asg, cluster, ignoreCapacity, ignoreSize, later, NODE_GROUP, nodeGroup } from "../support/programs";
+import { ASG, cluster, ignoreCapacity, ignoreSize, later, NODE_GROUP, roomy } from "../support/programs";
 import { scenarios } from "../support/scenarios";
 import { cliIsAtLeast } from "../support/tools";
 
-const ng =
-  (props, opts = {}) =>
-  (name) =>
-    nodeGroup(name, { max: 40, ...props }, opts);
-const group =
-  (props, opts = {}) =>
-  (name) =>
-    asg(name, { max: 40, ...props }, opts);
+const { ng, group } = roomy;
 const large = { instanceTypes: ["m5.large"] };
 const full = { desired: 30 };
 const sizeless = { desired: null };

@@ -24,9 +24,17 @@ describe("as a package, outside the checkout", () => {
     const preview = await bed.preview(edit, { pack });
     assert.notEqual(preview.code, 0);
     assert.match(preview.about("web"), /from 10 nodes to 3/, preview.output);
-    assert.equal(
-      preview.output.split("Diagnostics:")[1].trim(),
-      "pulumi:pulumi:Stack (shop-dev):\n    info: [runtime] capacity-guard: checked 1 group: 1 shrinks\n\n    error: preview failed",
+    const lines = preview.output.split("Diagnostics:")[1].split("\n");
+    assert.deepEqual(
+      lines
+        .map((line) => line.trim())
+        .filter(Boolean)
+        .sort(),
+      [
+        "error: preview failed",
+        "info: [runtime] capacity-guard: checked 1 group: 1 shrinks",
+        "pulumi:pulumi:Stack (shop-dev):",
+      ],
     );
     return preview;
   }

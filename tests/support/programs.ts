@@ -39,6 +39,12 @@ export const group =
   (name) =>
     asg(name, props, opts);
 
+/** The same, with room to grow to 40. */
+export const roomy = {
+  ng: (props, opts = {}) => ng({ max: 40, ...props }, opts),
+  group: (props, opts = {}) => group({ max: 40, ...props }, opts),
+};
+
 export const PROVIDER_VERSION = manifest.devDependencies["@pulumi/aws"];
 
 /** A resource of any type, with its props as they are. It shares the default provider of the real ones. */
