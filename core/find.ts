@@ -1,20 +1,21 @@
 // Matches a group in the program to its stored self and to its live one.
 import type { Age } from "./aws/reader";
-import { isSameGroup, placeOf, type PlannedGroup, type StoredGroup, storedGroups } from "./groups";
+import { placeOf, type PlannedGroup, sameGroupIn, type StoredGroup, storedGroups } from "./groups";
 import type { AwsPlace } from "./model/locator";
-import type { Live } from "./model/plan";
+import type { Live, Problem } from "./model/plan";
 import { type Provider, type State, storedSelf } from "./model/resource";
 import { hasUnknown, textOf, UNKNOWN } from "./model/values";
 import { isAutoName } from "./order";
 import type { Run } from "./run";
 
-export const handoverKey = ({ resource, part }: StoredGroup): string => `${resource.urn} ${resource.id} ${part}`;
+export const handoverKey = ({ resource, part }: Pick<StoredGroup, "resource" | "part">): string =>
+  `${resource.urn} ${resource.id} ${part}`;
 
 export async function findStored(run: Run, group: PlannedGroup): Promise<StoredGroup | undefined> {
   const { resource, kind, planned } = group;
   const find = (state: State | undefined) => {
     const self = storedSelf(state, resource);
-    return self && storedGroups(run, self).find((other) => isSameGroup(other, group));
+    return self && sameGroupIn(storedGroups(run, self), group);
   };
   const state = await run.state.get();
   const stored = find(state);
@@ -35,13 +36,18 @@ export async function findStored(run: Run, group: PlannedGroup): Promise<StoredG
     }
   }
   const { min, max, desired } = stored.sizes;
-  const secretSize = [min, max, desired].includes("unknown") && !stored.problem && run.cli.flags().refresh !== "yes";
-  const secretChange = hasUnknown([stored.content, run.mode === "update" && stored.identity]);
+  const secretSize = [min, max, desired].includes("unknown") && !kind.revise && run.cli.flags().refresh !== "yes";
+  const secretChange = hasUnknown([
+    stored.content,
+    kind.revise && stored.resource.outputs,
+    run.mode === "update" && stored.identity,
+  ]);
   return (secretSize || secretChange ? find(await run.state.decrypted()) : undefined) ?? stored;
 }
 
 export type Whereabouts =
-  { is: "stored" | "somewhere" | "presumed-new"; place: AwsPlace } | { is: "new" | "nameless"; place?: undefined };
+  | { is: "stored" | "somewhere" | "presumed-new"; place: AwsPlace }
+  | { is: "new" | "nameless"; place?: undefined; problem?: Problem };
 
 /** `confirmed` says that the state is known to be this stack's, so that what it lacks is new. */
 export function whereabouts(
@@ -54,7 +60,7 @@ export function whereabouts(
   const { resource, planned } = group;
   const props = stored?.resource.outputs ?? (planned.fate === "kept" ? planned.props : resource.props);
   const place = props.region === UNKNOWN && !stored ? undefined : placeOf(group, props, resource.provider, state);
-  if (stored) return place ? { is: "stored", place } : { is: "nameless" };
+  if (stored) return place ? { is: "stored", place } : { is: "nameless", problem: group.kind.nameless };
   const self = storedSelf(state, resource);
   if (state && (planned.fate !== "kept" || planned.id === self?.id)) {
     // It may yet be an import, so look.
@@ -83,7 +89,12 @@ export async function findLive(run: Run, where: Whereabouts, state: State | unde
       return { kind: "missing" };
     case "nameless": {
       const cause = "its name in AWS is in neither its inputs nor a readable stored state";
-      return { kind: "unreadable", cause, remedy: "let the pack read the state (readState), or name the group" };
+      return {
+        kind: "unreadable",
+        cause,
+        remedy: "let the pack read the state (readState), or name the group",
+        ...where.problem,
+      };
     }
   }
 }

@@ -34,10 +34,8 @@ export function plannedOf(props: Props = {}): Planned {
 export function plannedGroups(run: Run, resource: Resource, outputs?: Props): PlannedGroup[] {
   const kind = kinds.get(resource.type);
   if (!kind || isLookup(run, kind, resource)) return [];
-  // A change to the provider's default tags updates a resource, and may show in its planned outputs alone.
-  const props = kind.bridged ? { tagsAll: outputs?.tagsAll, ...resource.props } : resource.props;
   const planned = kind.bridged ? plannedOf(outputs) : { fate: "unseen" as const, props: outputs ?? {} };
-  return kind.groups(props, run.memo).map((group) => ({ ...group, resource, kind, planned }));
+  return kind.groups(resource.props, run.memo).map((group) => ({ kind, ...group, resource, planned }));
 }
 
 /** Only `pulumi policy analyze` shows a policy what the program merely looks up. */
@@ -50,11 +48,12 @@ export function storedGroups(
   side: "inputs" | "outputs" = "outputs",
 ): StoredGroup[] {
   const kind = kinds.get(resource.type);
-  return kind?.groups(resource[side], run.memo).map((group) => ({ ...group, resource, kind })) ?? [];
+  return kind?.groups(resource[side], run.memo).map((group) => ({ kind, ...group, resource })) ?? [];
 }
 
 /** A group without a part stands for any of its resource's groups. */
-export const isSameGroup = (a: Group, b: Group): boolean => !a.part || !b.part || a.part === b.part;
+export const sameGroupIn = <T extends Group>(groups: T[], { part }: Group): T | undefined =>
+  groups.find((other) => other.part === part) ?? groups.find((other) => !other.part || !part);
 
 /** The region and the account in a resource's ARN. A CloudFormation stack's id is its ARN. */
 export function regionAndAccount(props: Props): Pick<AwsPlace, "region" | "account"> {
@@ -64,7 +63,7 @@ export function regionAndAccount(props: Props): Pick<AwsPlace, "region" | "accou
 }
 
 export function placeOf(group: PlannedGroup | StoredGroup, props: Props, provider?: Provider, state?: State) {
-  const locator = group.kind.locate(props, group.part);
+  const locator = group.locator ?? group.kind.locate(props);
   const urns = provider ? [provider.urn, ...(provider.aliases ?? [])] : [];
   // Policies are not shown a provider's envVarMappings.
   const envMappings = urns.map((urn) => state?.resources.get(urn)?.envMappings).find(Boolean);

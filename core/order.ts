@@ -37,7 +37,7 @@ export function orderOf(
   const { forced, byProvider, byEngine, hidden, doubtful } = causes;
   const moves = [...byProvider, ...byEngine].some((cause) => cause === "region" || cause === kind.scopeKey);
   const creating = naming === "same" && !moves ? "name-taken" : "create-first";
-  if (stored?.resource.retainOnDelete) return creating === "name-taken" ? creating : "retained";
+  if (stored?.resource.retainOnDelete || stored?.isRetained) return creating === "name-taken" ? creating : "retained";
   // Only --replace, a taint and an earlier deletion give a new auto-name before the provider's diff.
   const isRecreated = naming === "renewed" && forced.length === 0 && run.cli.flags().command !== "unknown";
   if (causes.cascades || isRecreated) return "deleted-with-dependency";

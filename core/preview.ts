@@ -1,9 +1,11 @@
 // The end of a preview, where the engine shows the planned outputs of the whole stack.
 import { check, type Overview, type Verdict } from "./check";
 import { handoverKey } from "./find";
-import { placeOf, type PlannedGroup, plannedGroups, plannedOf, storedGroups } from "./groups";
+import { placeOf, type PlannedGroup, plannedOf, type StoredGroup, storedGroups } from "./groups";
 import { ignoredSizes } from "./kinds/kind";
 import { type Resource, type State, storedSelf } from "./model/resource";
+import { hasUnknown } from "./model/values";
+import { revisionOf } from "./revise";
 import type { Run } from "./run";
 import type { Previewed } from "./stack/handover";
 
@@ -12,6 +14,8 @@ export interface Preview extends Overview {
   resources: Resource[];
   /** The groups that are in the program. */
   groups: PlannedGroup[];
+  /** Those that a resource which stays no longer holds. */
+  dropped: StoredGroup[];
 }
 
 /** `inputs` has each resource that holds groups as the resource hook saw it. */
@@ -21,19 +25,21 @@ export async function survey(run: Run, resources: Resource[], inputs: Map<string
     const stored = storedSelf(state, resource);
     return stored?.id && !resource.type.startsWith("pulumi:") ? { resource, stored, ...plannedOf(resource.props) } : [];
   });
-  const groups = resources.flatMap((resource) => {
+  const revising = resources.flatMap((resource) => {
     const [seen, stored] = [inputs.get(resource.urn), storedSelf(state, resource)];
     // The stack hook also gets what a refresh has read or --target leaves out, though the program no longer has it.
     // Before CLI 3.174 an import skips the resource hook, and then its outputs have to stand in for its inputs.
     const isImport = !seen && state && stored?.id !== plannedOf(resource.props).id && resource.type.startsWith("aws:");
-    return seen || isImport ? plannedGroups(run, seen ?? resource, resource.props) : [];
+    return seen || isImport ? revisionOf(run, seen ?? resource, resource.props) : [];
   });
+  const revisions = await Promise.all(revising);
+  const [groups, dropped] = [revisions.flatMap((it) => it.groups), revisions.flatMap((it) => it.dropped)];
   const replaced = pairs.filter(({ fate }) => fate === "created");
   const confirmed = pairs.some(({ id, stored }) => id === stored.id);
   const contradicted = pairs.some(({ id, stored }) => id !== undefined && id !== stored.id);
   if (state && (await isForeign(run, state, groups, confirmed, contradicted))) run.state.discard();
   return {
-    ...{ resources, groups, confirmed },
+    ...{ resources, groups, dropped, confirmed },
     replaced: new Map(replaced.map(({ resource, stored }) => [stored.urn, resource])),
   };
 }
@@ -64,6 +70,10 @@ export async function checkPreview(run: Run, preview: Preview): Promise<Verdict[
     const isSwapped = self && group.planned.fate === "kept" && group.planned.id !== self.id;
     if (isSwapped) return storedGroups(run, self).map((old) => [handoverKey(old), "swapped"]);
     if (stored && plan.action === "replace") return [[handoverKey(stored), plan.replacement]];
+    // The update cannot compare a secret that it cannot decrypt.
+    if (stored && group.isUntouched && hasUnknown(stored.resource.outputs)) {
+      return [[handoverKey({ resource: stored.resource }), "untouched"]];
+    }
     return stored && isSuspect && group.planned.fate === "kept" ? [[handoverKey(stored), "kept"]] : [];
   });
   if (run.mode === "preview") run.handover.leave(Object.fromEntries(previewed));

@@ -1,8 +1,9 @@
 // Finds the groups that the stored state has and that this run deletes with no replacement.
-import { isSameGroup, placeOf, type PlannedGroup, type StoredGroup, storedGroups } from "./groups";
+import { placeOf, type PlannedGroup, sameGroupIn, type StoredGroup, storedGroups } from "./groups";
 import { known, type Live } from "./model/plan";
 import { type Provider, type Resource, type State, type StoredResource, storedSelf } from "./model/resource";
 import type { Preview } from "./preview";
+import { revealed, revisionOf } from "./revise";
 import type { Run } from "./run";
 
 export interface Removal {
@@ -14,8 +15,8 @@ export interface Removal {
   heir?: PlannedGroup & { start: number };
 }
 
-const NAMELESS: Live = {
-  kind: "unreadable",
+const NAMELESS = {
+  kind: "unreadable" as const,
   cause: "its name is a secret in the state",
   remedy: "check by hand that it is drained",
 };
@@ -29,42 +30,68 @@ export async function removalsOf(run: Run, preview: Preview, program: Resource[]
     const self = storedSelf(state, group.resource);
     successors.set(self, [...(successors.get(self) ?? []), group]);
   }
-  const newcomers = preview.groups.flatMap((group) => {
-    const [self, start] = [storedSelf(state, group.resource), known(group.sizes.desired ?? group.sizes.min)];
-    const isNew = self
-      ? !storedGroups(run, self).some((old) => isSameGroup(old, group))
-      : group.planned.fate !== "kept";
-    return isNew && start !== undefined ? { ...group, start } : [];
-  });
-
-  const lost = [...state.resources.values(), ...state.awaitingDeletion].flatMap((resource) => {
-    const groups = storedGroups(run, resource);
-    if (groups.length === 0) return [];
+  const deleted = [...state.resources.values(), ...state.awaitingDeletion].map(async (resource) => {
     const kept = successors.get(resource);
     const isSwapped = kept?.some(({ planned }) => planned.fate === "kept" && planned.id !== resource.id);
-    // A CloudFormation stack can stay and yet lose a group.
-    if (kept && !isSwapped) {
-      const dropped = groups.filter((group) => group.part && !kept.some((other) => isSameGroup(other, group)));
-      return dropped.map((group) => ({ code: "removed" as const, group }));
-    }
-    if (resource.retainOnDelete || run.cli.flags().leavesOut(resource.urn, dependenciesOf(resource, state))) return [];
+    if ((kept && !isSwapped) || resource.retainOnDelete || storedGroups(run, resource).length === 0) return [];
+    if (run.cli.flags().leavesOut(resource.urn, dependenciesOf(resource, state))) return [];
     const code = isSwapped ? "swapped" : state.awaitingDeletion.includes(resource) ? "awaits-deletion" : "removed";
-    return groups.map((group) => ({ code, group }) as const);
+    return storedGroups(run, await revealed(run, resource)).map((group) => ({ code, group }) as const);
   });
-  return Promise.all(
-    lost.map(async ({ code, group }) => {
-      const provider = providerOf(group.resource, state, preview.resources);
-      const place = placeOf(group, group.resource.outputs, provider, state);
-      const live = place ? await run.aws.read(place) : NAMELESS;
-      const size = live.kind === "found" && code === "removed" ? live.sizes.desired : 0;
-      // A resource that stays can only have renamed a group inside itself, and one that goes only to a new resource.
-      const successor = successors.has(group.resource) ? group.resource : undefined;
-      const heir = newcomers.find(
-        (it) => it.kind === group.kind && it.start < size && storedSelf(state, it.resource) === successor,
-      );
-      return { code, group, provider, live, heir };
-    }),
+  const staying = new Set([...successors.keys()].map((self) => self?.urn));
+  const lost = [...(await Promise.all(deleted)).flat(), ...preview.dropped.filter(isInRun(run)).map(removed)];
+  return measured(run, state, lost, preview, staying);
+}
+
+/** The groups that leave the template of a resource that stays, which `up` too can see in time. */
+export async function removalsFrom(run: Run, resource: Resource): Promise<Removal[]> {
+  const { groups, dropped } = await revisionOf(run, resource);
+  const state = dropped.length > 0 ? await run.state.get() : undefined;
+  if (!state || run.cli.flags().leavesOut(resource.urn)) return [];
+  return measured(
+    run,
+    state,
+    dropped.map(removed),
+    { groups, resources: [resource] },
+    new Set([dropped[0]?.resource.urn]),
   );
+}
+
+const removed = (group: StoredGroup) => ({ code: "removed" as const, group });
+const isInRun =
+  (run: Run) =>
+  ({ resource }: StoredGroup) =>
+    !run.cli.flags().leavesOut(resource.urn);
+
+function measured(
+  run: Run,
+  state: State,
+  lost: Pick<Removal, "code" | "group">[],
+  { groups, resources }: Pick<Preview, "groups" | "resources">,
+  staying: Set<string | undefined>,
+): Promise<Removal[]> {
+  const newcomers = groups.flatMap((group) => {
+    const [self, start] = [storedSelf(state, group.resource), known(group.sizes.desired ?? group.sizes.min)];
+    const isNew = self ? !sameGroupIn(storedGroups(run, self), group) : group.planned.fate !== "kept";
+    return isNew && start !== undefined ? { ...group, start, storedUrn: self?.urn } : [];
+  });
+  const measure = async ({ code, group }: (typeof lost)[number]) => {
+    const provider = providerOf(group.resource, state, resources);
+    const place = placeOf(group, group.resource.outputs, provider, state);
+    const live = place ? await run.aws.read(place) : { ...NAMELESS, ...group.kind.nameless };
+    const size = live.kind === "found" && code === "removed" ? live.sizes.desired : 0;
+    // A resource that stays can only have renamed a group inside itself, and one that goes only to a new resource.
+    const successor = staying.has(group.resource.urn) ? group.resource.urn : undefined;
+    const heir = newcomers.find(
+      (it) =>
+        it.kind.paths === group.kind.paths &&
+        it.kind.type === group.kind.type &&
+        it.start < size &&
+        it.storedUrn === successor,
+    );
+    return { code, group, provider, live, heir };
+  };
+  return Promise.all(lost.filter(({ group }) => !group.isRetained).map(measure));
 }
 
 function dependenciesOf(resource: StoredResource, state: State): string[] {

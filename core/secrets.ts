@@ -2,6 +2,7 @@
 // which of it is secret.
 import { storedGroups } from "./groups";
 import { kinds } from "./kinds";
+import type { Locator } from "./model/locator";
 import type { SizeName } from "./model/plan";
 import { type Resource, type StoredResource, storedSelf } from "./model/resource";
 import { at, isObject, type Props, structured, textOf } from "./model/values";
@@ -20,6 +21,7 @@ export async function secretsOf(
   run: Run,
   resource: Pick<Resource, "urn" | "aliases" | "props" | "provider">,
   seen: (Partial<Record<SizeName, unknown>> | undefined)[],
+  locator?: Locator,
 ): Promise<Secrets> {
   const state = await run.state.get();
   const stored = storedSelf(state, resource);
@@ -35,11 +37,12 @@ export async function secretsOf(
 
   // The id holds the old names in plain text.
   const names = [kind.nameKey, kind.scopeKey ?? ""].filter((key) => stored.secretPaths.includes(key));
-  const { name, ...locator } = { name: undefined, ...kind.locate(stored.outputs) };
-  const located = names.length > 0 ? [name, at(locator, "clusterName"), at(locator, "nodegroupName")] : [];
+  const isNamed = names.length > 0 || (kind.revise && kind.required.some((key) => stored.secretPaths.includes(key)));
+  const place = isNamed ? (locator ?? kind.locate(stored.outputs)) : undefined;
+  const located = ["name", "clusterName", "nodegroupName"].map((key) => at(place, key));
   const groups = [...storedGroups(run, stored, "inputs"), ...storedGroups(run, stored)];
   const hidden = (["min", "max", "desired"] as const).filter((size) =>
-    groups.some((it) => !it.problem && it.sizes[size] === "unknown"),
+    groups.some((it) => !it.doubts?.some(({ problem }) => problem) && it.sizes[size] === "unknown"),
   );
   return {
     texts: [...texts, ...[...names.map((key) => resource.props[key]), ...located].flatMap((it) => textOf(it) ?? [])],

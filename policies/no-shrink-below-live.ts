@@ -10,6 +10,7 @@ import { verdictMessage } from "../core/output/messages";
 import { tally } from "../core/output/report";
 import { checkPreview } from "../core/preview";
 import { remedyFor } from "../core/remediation";
+import { revisionOf } from "../core/revise";
 import { DEFAULT_SETTINGS as defaults } from "../core/run";
 import { secretsOf } from "../core/secrets";
 import type { Definition, Finding } from "./adapter";
@@ -24,6 +25,8 @@ const claimOf = ({ group, size, live }: Verdict): Claim => ({
 
 async function findingsOf({ run, report }: Session, verdict: Verdict): Promise<Finding[]> {
   const { code, size, group, stored, plan, live } = verdict;
+  // It only stood for groups that the stack turns out not to have.
+  if (code === "absent" && group.isUntouched && group.doubts?.length) return [];
   const [claim, outcome, message] = [claimOf(verdict), OUTCOMES[code], verdictMessage(verdict)];
   const now = live.kind === "found" ? live.sizes : undefined;
   // The live desired size is the autoscaler's, but the live bounds are the program's.
@@ -34,7 +37,7 @@ async function findingsOf({ run, report }: Session, verdict: Verdict): Promise<F
     stored?.sizes,
     { ...now, desired: undefined },
   ];
-  const secrets = await secretsOf(run(), group.resource, seen);
+  const secrets = await secretsOf(run(), group.resource, seen, group.locator);
   const forecast = ["safe", "shrinks", "armed"].includes(outcome) ? shownSize(size, secrets) : null;
   report.addFigures(claim.about, {
     outcome,
@@ -43,7 +46,7 @@ async function findingsOf({ run, report }: Session, verdict: Verdict): Promise<F
     live: shownSizes(now, secrets),
   });
   const blocks = isHarm(verdict) || (code === "unverified" && run().settings.onUnverified === "block");
-  const isRefused = outcome === "refused" || (verdict.code === "unverified" && plan.problem?.refusal);
+  const isRefused = outcome === "refused" || (verdict.code === "unverified" && verdict.problem.refusal);
   return message ? [{ ...claim, message, secrets, isRefused, status: blocks ? "violation" : "warning" }] : [];
 }
 
@@ -82,9 +85,9 @@ export const noShrinkBelowLive: Definition = {
   // In a preview the stack hook holds the truth, and can read all groups at once. In `up` it comes after the harm, so
   // there the resource hook decides.
   async checkResource(session, resource) {
-    const groups = plannedGroups(session.run(), resource);
-    if (groups.length > 0) session.prefetch(resource.provider);
+    if (plannedGroups(session.run(), resource).length > 0) session.prefetch(resource.provider);
     if (session.host.mode !== "update") return [];
+    const { groups } = await revisionOf(session.run(), resource);
     return findingsOfAll(session, await Promise.all(groups.map((group) => check(session.run(), group))));
   },
 
@@ -99,7 +102,7 @@ export const noShrinkBelowLive: Definition = {
 
   async remediate(session, resource, props, { rules }) {
     const [group] = plannedGroups(session.run(), resource);
-    if (!group) return false;
+    if (!group || group.kind.revise) return false;
     session.prefetch(resource.provider);
     const verdict = await check(session.run(), group);
     const raised = remedyFor(verdict);

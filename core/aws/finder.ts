@@ -33,6 +33,8 @@ const tagsOf = (locator: Locator): Tags =>
 const hasTags = (group: LiveGroup, tags: Tags) =>
   Object.entries(tags).every(([key, value]) => group.tags[key] === value);
 
+const largest = (groups: LiveGroup[]) => groups.sort((a, b) => b.sizes.desired - a.sizes.desired)[0];
+
 export function finderFor(connection: Connection) {
   const named = batched(NAMES_PER_CALL, String, (names: string[]) =>
     connection.describeGroups({ AutoScalingGroupNames: [...new Set(names)] }),
@@ -46,15 +48,24 @@ export function finderFor(connection: Connection) {
     const filters = keys.map((key) => ({ Name: `tag:${key}`, Values: [...new Set(wanted.map((t) => t[key] ?? ""))] }));
     return connection.describeGroups({ Filters: filters.filter(({ Values }) => Values.length <= VALUES_PER_FILTER) });
   };
-  const byTags = async (tags: Tags) => {
+  const byTags = async (tags: Tags, except: string[] = []) => {
     if (Object.keys(tags).length === 0) return undefined;
     const find = remember(tagged, Object.keys(tags).join(), () =>
       batched(VALUES_PER_FILTER, (it: Tags) => Object.values(it)[0], query),
     );
-    return (await find(tags))
-      .filter((group) => hasTags(group, tags))
-      .sort((a, b) => b.sizes.desired - a.sizes.desired)[0];
+    const isMeant = (group: LiveGroup) =>
+      hasTags(group, tags) && !except.includes(group.tags["aws:cloudformation:logical-id"] ?? "");
+    return largest((await find(tags)).filter(isMeant));
   };
+
+  // No filter takes a prefix.
+  const everything = batched(
+    1,
+    () => 0,
+    () => connection.describeGroups({ Filters: [] }),
+  );
+  const byStack = async (prefix: string) =>
+    largest((await everything(prefix)).filter(({ tags }) => tags["aws:cloudformation:stack-name"]?.startsWith(prefix)));
 
   // What an import can adopt was there before the run, so a listing never goes stale.
   const listings = new Map<string | undefined, Promise<LiveGroup[] | undefined>>();
@@ -71,10 +82,12 @@ export function finderFor(connection: Connection) {
   }
 
   return async ({ locator, newness }: AwsPlace): Promise<LiveGroup | undefined> => {
+    const { stackPrefix, except } = locator.service === "autoscaling" ? locator : {};
+    if (stackPrefix) return newness ? undefined : byStack(stackPrefix);
     if (await isAbsent(locator, newness)) return undefined;
     const [first, tags] = [await byName(locator.name), tagsOf(locator)];
     if (first && hasTags({ ...first, tags: { ...tags, ...first.tags } }, tags)) return first;
-    const second = await byTags(tags);
+    const second = await byTags(tags, except);
     if (second || newness || locator.service !== "eks") return second;
     // A node group is taken for gone only when EKS says so too.
     const own = await connection.describeNodeGroup({

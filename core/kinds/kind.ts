@@ -1,8 +1,16 @@
 // A kind says all that is particular to one resource type, and turns it into the one shape that the rest knows.
 import { protects } from "../model/ignore-changes";
 import type { Locator } from "../model/locator";
-import { mapSizes, type Plan, type PlannedSizes, type SizeName, type Sizes } from "../model/plan";
-import { type About, typeChain } from "../model/resource";
+import {
+  type Doubt,
+  mapSizes,
+  type Plan,
+  type PlannedSizes,
+  type Problem,
+  type SizeName,
+  type Sizes,
+} from "../model/plan";
+import { type About, type StoredResource, typeChain } from "../model/resource";
 import { at, hasUnknown, type Props, textOf, UNKNOWN } from "../model/values";
 import type { PolicyName } from "../model/waivers";
 
@@ -13,11 +21,35 @@ export interface Group {
   unit?: string;
   /** A change to any of these replaces the resource. `undefined` is an omission that changes nothing. */
   identity: Props;
-  /** A change to any of these replaces the group inside a resource that is itself only updated. */
-  innerIdentity?: Props;
   /** Where any update can send a size: a change to any of these is an update. */
   content?: Props;
-  problem?: Plan["problem"];
+  /** The rest is for a group inside a template, which may be of another kind than its resource. */
+  kind?: Kind;
+  locator?: Locator;
+  doubts?: Doubt[];
+  /** The provider leaves its resource as it is. */
+  isUntouched?: boolean;
+  /** The sizes that an update does not send, though they are stated. */
+  unsent?: SizeName[];
+  /** What replaces it inside a resource that is itself only updated. */
+  replacedBy?: string[];
+  /** It stays in AWS when it is removed, or when it is replaced in that way. */
+  isRetained?: boolean;
+  outlivesReplacement?: boolean;
+}
+
+/** All that tells what this run does to one resource. */
+export interface Edit {
+  props: Props;
+  ignoreChanges: string[];
+  /** The planned outputs, which are empty outside a preview. */
+  planned: Props;
+  stored?: StoredResource;
+  /** The provider's default tags, as they were stored and as they are. */
+  defaultTags: [unknown, unknown];
+  refresh: Plan["refresh"];
+  /** This run's preview has found it untouched. */
+  isVouched: boolean;
 }
 
 export interface Kind {
@@ -38,14 +70,18 @@ export interface Kind {
   ignorePolicy?: PolicyName;
   /** Takes inputs or outputs, planned or stored. `memo` lasts for the run. */
   groups(props: Props, memo: Map<string, unknown>): Group[];
-  locate(props: Props, part?: string): Locator | undefined;
+  /** Takes the place of `groups` for the program, where one side alone does not tell. `dropped` are stored groups. */
+  revise?: (edit: Edit, memo: Map<string, unknown>) => { groups: Group[]; dropped: Group[] };
+  locate(props: Props): Locator | undefined;
+  /** Why it cannot be located, where there is more to say than that it has no name. */
+  nameless?: Problem;
   title(about: About): string;
   /** Who sets the sizes, as the subject of a sentence. */
   sender: string;
   /** How to stop an update from sending a desired size below `least`. */
-  sizeFix(urn: string, least: number): string;
+  sizeFix(urn: string, least: number, isReplaced?: boolean): string;
   /** The arguments of the `aws` command that gives it these sizes. */
-  resizeCommand(locator: Locator, sizes: Partial<Sizes>): string[] | undefined;
+  resizeCommand: (locator: Locator, sizes: Partial<Sizes>) => string[] | undefined;
   /** How the user spells the max, where that is not its path. */
   maxName?(urn: string): string | undefined;
 }

@@ -1,11 +1,12 @@
 // What the forecast gives. The codes are stable, and each belongs to one outcome of the report.
-import type { Problem, Sizes } from "./plan";
+import type { Doubt, Sizes } from "./plan";
 
 export const OUTCOMES = {
   keeps: "safe",
   retained: "safe",
   "left-out": "safe",
   "may-be-replaced": "safe",
+  "may-be-updated": "safe",
   absent: "absent",
   "nothing-to-check": "absent",
   deferred: "deferred",
@@ -38,9 +39,10 @@ export interface Harm {
 
 export type Forecast =
   | Harm
-  | { code: CodeOf<"safe" | "absent" | "deferred">; size?: number }
+  | { code: CodeOf<"safe" | "deferred"> | "absent"; size?: number }
   /** `risk` is what the update does to a large enough group, where that can be told. */
-  | { code: "unverified"; size: number; problem: Problem; risk?: Harm["code"] | "starts-unseen" };
+  | { code: "unverified"; size: number; problem: Required<Doubt>["problem"]; risk?: Harm["code"] | "starts-unseen" }
+  | { code: "nothing-to-check"; size?: undefined; problem: Required<Doubt>["problem"] };
 
 export const isHarm = (forecast: Forecast): forecast is Harm =>
   ["armed", "shrinks", "refused", "incomparable"].includes(OUTCOMES[forecast.code]);

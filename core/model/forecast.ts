@@ -1,9 +1,7 @@
 // The size that AWS will end up with. docs/how-it-decides.md has the rules.
 import { type Baseline, baselines } from "./baselines";
 import { type Forecast, isHarm, OUTCOMES } from "./codes";
-import { type Found, known, type Live, type Plan, type SizeName, type Sizes, type StoredSizes } from "./plan";
-
-const SIZES: SizeName[] = ["min", "max", "desired"];
+import { type Found, known, type Live, type Plan, type SizeName, SIZES, type Sizes, type StoredSizes } from "./plan";
 
 /** Stands in for a group that could not be read: a plan that leaves this one whole leaves any group whole. */
 const ENDLESS: Found = { kind: "found", sizes: { min: 0, max: Infinity, desired: Infinity } };
@@ -26,23 +24,43 @@ const SECRET_BOUND = {
 
 export function forecast(plan: Plan, stored: StoredSizes | undefined, live: Live): Forecast {
   if (plan.action === "left-out") return { code: "left-out" };
+  if (plan.action === "none-or-update" && live.kind === "found") {
+    const isHarmless = OUTCOMES[forecast({ ...plan, action: "update" }, stored, live).code] === "safe";
+    return { code: isHarmless ? "keeps" : "may-be-updated", size: live.sizes.desired };
+  }
+  if (plan.action === "none-or-update") return forecast({ ...plan, action: "none" }, stored, live);
   if (live.kind === "other-account") return { code: "unverified", size: 0, problem: live };
-  const problem = plan.action === "none" ? undefined : plan.problem;
+  const problems = plan.action === "none" ? [] : (plan.doubts ?? []).flatMap(({ problem }) => problem ?? []);
+  const [problem = problems[0]] = problems.filter(({ refusal }) => refusal);
   if (problem?.refusal) return { code: "unverified", size: 0, problem };
-  if (live.kind === "missing") return { code: problem && stored ? "nothing-to-check" : "absent" };
+  if (live.kind === "missing") return problem && stored ? { code: "nothing-to-check", problem } : { code: "absent" };
 
   const found = live.kind === "found" ? live : { ...ENDLESS, unit: stored?.unit };
-  const result = against(plan, stored, found);
-  if (result.code === "deferred" && (problem || !plan.canDefer)) {
-    return found.sizes.desired === 0
-      ? { code: "keeps" }
-      : { code: "unverified", size: 0, problem: problem ?? NOT_A_NUMBER };
-  }
+  const result = settled(plan, against(plan, stored, found), found.sizes.desired);
   if (live.kind === "found") return result;
   if (result.code === "unverified") return { ...result, problem: live };
   return isHarm(result)
     ? { code: "unverified", size: result.size, problem: live, risk: result.code }
-    : { code: result.code };
+    : { ...result, size: undefined };
+}
+
+/** What is not known stands in the way only where it could lower the size. */
+function settled({ action, doubts = [], canDefer }: Plan, result: Forecast, live: number): Forecast {
+  if (
+    action === "none" ||
+    result.code === "retained" ||
+    (result.code !== "deferred" && OUTCOMES[result.code] !== "safe")
+  )
+    return result;
+  const harmful = doubts
+    .map(({ least, problem }) => ({ size: least[action === "replace" ? action : "update"], problem }))
+    .filter(({ size }) => size < live);
+  if (doubts.length > 0 ? harmful.length === 0 : result.code !== "deferred")
+    return result.code === "deferred" ? { code: "keeps" } : result;
+  const problem = harmful.find((doubt) => doubt.problem)?.problem;
+  if (canDefer && !problem) return { code: "deferred" };
+  const size = harmful.length > 0 ? Math.min(...harmful.map((doubt) => doubt.size)) : 0;
+  return live === 0 ? { code: "keeps" } : { code: "unverified", size, problem: problem ?? NOT_A_NUMBER };
 }
 
 function against(plan: Plan, stored: StoredSizes | undefined, live: Found): Forecast {

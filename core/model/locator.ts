@@ -3,7 +3,15 @@ import type { Provider } from "./resource";
 
 /** A name, where there is one, is that of the Auto Scaling group. Of the tags, the widest comes first. */
 export type Locator =
-  | { service: "autoscaling"; name?: string; tags?: Record<string, string> }
+  | {
+      service: "autoscaling";
+      name?: string;
+      tags?: Record<string, string>;
+      /** Logical ids in a CloudFormation stack that are not meant. */
+      except?: string[];
+      /** Any group of a CloudFormation stack whose name starts so. */
+      stackPrefix?: string;
+    }
   | { service: "eks"; name?: string; clusterName: string; nodegroupName: string };
 
 export interface AwsPlace {

@@ -5,6 +5,8 @@ export type Sizes = Record<SizeName, number>;
 /** `undefined` is a size that the program leaves out. Zero is a size. */
 export type PlannedSizes = Record<SizeName, number | "unknown" | undefined>;
 
+export const SIZES: SizeName[] = ["min", "max", "desired"];
+
 export const mapSizes = <T>(value: (name: SizeName) => T): Record<SizeName, T> => ({
   min: value("min"),
   max: value("max"),
@@ -19,9 +21,17 @@ export interface Problem {
   remedy: string;
 }
 
+/** Something that is not known. Whatever it turns out to be, it leaves the group no lower than `least`. */
+export interface Doubt {
+  least: Record<"update" | "replace", number>;
+  /** Without one, `up` will know it. A `refusal` is something that AWS would reject too. */
+  problem?: Problem & { refusal?: boolean };
+}
+
 export type Action =
   | "left-out" // by --target or --exclude
   | "none" // nothing is sent, now or by a later run without an edit
+  | "none-or-update" // only a preview would tell whether this run's refresh has found a change
   | "idle" // nothing is sent, unless a refresh finds that the bounds have moved
   | "update"
   | "update-or-replace" // only a preview would tell which
@@ -54,8 +64,8 @@ export interface Plan {
   refresh: "yes" | "no" | "unknown";
   /** Whether an update follows, in which an unknown size will be known. */
   canDefer: boolean;
-  /** Why a size cannot be worked out, now or later. A `refusal` is something that AWS would reject too. */
-  problem?: Problem & { refusal?: boolean };
+  /** Where a kind gives these, they account for every size that is unknown. */
+  doubts?: Doubt[];
 }
 
 /** The sizes in the exported state, which may predate this run's refresh. One that is encrypted is "unknown". */

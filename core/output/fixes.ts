@@ -12,11 +12,18 @@ import { resizeCommand } from "./aws-command";
 
 type Steps = (string | false | undefined)[];
 
-export const nearMissLines = ({ ignoreChanges }: Resource, { paths, ignorePolicy }: Kind): string[] =>
-  nearMisses(ignorePolicy ? ignoreChanges : [], paths.desired).map(
-    ({ entry, why }) =>
-      `ignoreChanges has ${quote(entry)}, which does not protect it: ${why}. The right spelling is ${quote(paths.desired)}.`,
+export function nearMissLines({ ignoreChanges }: Resource, { paths, revise }: Kind): string[] {
+  const line = (entry: string, why: string) => `ignoreChanges has ${quote(entry)}, which does not protect it: ${why}.`;
+  if (revise) {
+    const inner = ignoreChanges.filter(
+      (entry) => /desired|scaling.?config/i.test(entry) && !entry.startsWith("parameters"),
+    );
+    return inner.map((entry) => line(entry, "Pulumi does not look inside a template"));
+  }
+  return nearMisses(ignoreChanges, paths.desired).map(
+    ({ entry, why }) => `${line(entry, why)} The right spelling is ${quote(paths.desired)}.`,
   );
+}
 
 /** What spares the user the same finding next time. A refresh does nothing for a replacement. */
 export function lastingFix(group: PlannedGroup, isReplaced = false): string[] {
@@ -106,6 +113,9 @@ function startFixes({ code, plan, group: { kind, resource, sizes } }: Verdict, l
   const { min, max, desired } = plan.replacement.start;
   const least = Math.max(live.desired, Number(min) || 0);
   const misfit = !(Number(desired ?? min) >= least && !(Number(desired ?? min) > Number(max)));
+  const start = kind.revise
+    ? kind.sizeFix(resource.urn, least, true)
+    : `set ${kind.paths.desired} to ${least} in the program`;
   const unname = `remove the explicit ${kind.nameKey} so that the new group can be created first`;
   const orders: Partial<Record<Verdict["code"], string>> = {
     "name-taken": unname,
@@ -119,7 +129,7 @@ function startFixes({ code, plan, group: { kind, resource, sizes } }: Verdict, l
   };
   return [
     orders[code],
-    misfit && (plan.isKept ? !(Number(max) < least) && AGAIN : `set ${kind.paths.desired} to ${least} in the program`),
+    misfit && (plan.isKept ? !(Number(max) < least) && AGAIN : start),
     Number(max) < least && `raise ${kind.paths.max} to at least ${least}`,
     // Before CLI 3.249, a new group starts at the old input of a nested size that is ignored.
     misfit &&

@@ -3,7 +3,7 @@ import type { Verdict } from "../check";
 import type { PlannedGroup, StoredGroup } from "../groups";
 import type { Hold } from "../keep";
 import { type Harm, isHarm } from "../model/codes";
-import type { Found, Problem } from "../model/plan";
+import type { Found, Live, Problem } from "../model/plan";
 import { aboutOf } from "../model/resource";
 import { quote } from "../model/text";
 import type { Removal } from "../removals";
@@ -14,8 +14,9 @@ const titleOf = ({ kind, resource, part }: PlannedGroup | StoredGroup) => kind.t
 const amount = ({ sizes: { desired }, unit = "units" }: Found) =>
   `${desired} ${unit !== "units" ? unit : desired === 1 ? "node" : "nodes"}`;
 
-function unverified(title: string, { cause, remedy }: Problem, risk: string, size: number): string {
-  const accepts = `A waiver would accept a drop to ${size}, from whatever size the group has now.`;
+function unverified(title: string, { cause, remedy }: Problem, risk: string, size: number, live?: Live): string {
+  const now = live?.kind === "found" ? `the ${amount(live)} that it has` : "whatever size the group has";
+  const accepts = `A waiver would accept a drop to ${size}, from ${now} now.`;
   return `${title}: could not verify that it keeps its capacity. ${risk}.\nCause: ${cause}.\nFix: ${remedy}.\n${accepts}`;
 }
 
@@ -33,7 +34,7 @@ function riskOf({ risk, size }: Verdict & { code: "unverified" }): string {
     "deleted-with-dependency": deleted,
     "name-taken": "The update replaces it under a name that is taken, and could leave 0",
     "unit-changes": "The update sends sizes in another unit, which could come to 0",
-    unknown: "What the update sends cannot be worked out, and could be 0",
+    unknown: `What the update sends cannot be worked out, and could be ${size}`,
   }[risk ?? "unknown"];
 }
 
@@ -43,7 +44,9 @@ const CURABLE: Harm["code"][] = ["armed", "sends-desired", "sends-stale", "start
 export function verdictMessage(verdict: Verdict): string | undefined {
   const { group, plan, live } = verdict;
   const title = titleOf(group);
-  if (verdict.code === "unverified") return unverified(title, verdict.problem, riskOf(verdict), verdict.size);
+  if (verdict.code === "unverified") return unverified(title, verdict.problem, riskOf(verdict), verdict.size, live);
+  if (verdict.code === "nothing-to-check")
+    return `${title} has no Auto Scaling group at risk that AWS shows, but ${verdict.problem.cause}.`;
   if (isHarm(verdict) && live.kind === "found") {
     const [what, why] = explain(verdict, live);
     const lasting = CURABLE.includes(verdict.code) ? lastingFix(group, plan.action === "replace") : [];
@@ -59,7 +62,9 @@ export function verdictMessage(verdict: Verdict): string | undefined {
   }
   const notices: Partial<Record<Verdict["code"], string>> = {
     deferred: "has a size that this preview cannot know. The check is deferred to `pulumi up`, which enforces it",
-    "nothing-to-check": `has no Auto Scaling group of its own in AWS, but ${group.problem?.cause}`,
+    "may-be-updated":
+      "is unchanged in the program, but would shrink if this run's refresh has found its stack changed outside Pulumi, " +
+      "which only a preview shows. Run `pulumi refresh` first, or `pulumi up` without --skip-preview",
     "may-be-replaced":
       `${live.kind === "found" ? `(${amount(live)}) ` : ""}has ${plan.replacement.causes.join(" and ")} in the state, ` +
       "so it may be replaced by a smaller group, which only a preview shows. Run `pulumi up` without --skip-preview",
@@ -117,10 +122,11 @@ function explain({ code, size, request, refreshed, plan, group }: Verdict & Harm
 }
 
 export function removalMessage({ code, group, live, heir }: Removal): string {
+  const retain = group.part ? "DeletionPolicy: Retain" : "retainOnDelete";
   const [fate, fix] = {
     removed: [
-      "is gone from the program",
-      "put the group back, and drain it or deploy it with retainOnDelete before removing it",
+      `is gone from the program${group.part ? " or switched off by its Condition" : ""}`,
+      `put the group back, and drain it or deploy it with ${retain} before removing it`,
     ],
     swapped: [
       "gives way to the group that its import option names",

@@ -8,8 +8,8 @@ import type { Replacement } from "../model/plan";
 import { attempt, type Env, once } from "../model/values";
 import type { Flags } from "./flags";
 
-/** What the preview saw become of a stored group: it stays, another is imported in its place, or it is replaced. */
-export type Previewed = "kept" | "swapped" | Replacement;
+/** What the preview saw become of a stored group: it stays, is not even updated, another is imported in its place, or it is replaced. */
+export type Previewed = "kept" | "untouched" | "swapped" | Replacement;
 
 export interface Handover {
   leave(previewed: Record<string, Previewed>): void;

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { keepLiveSize } from "../../transform";
 import { Bed, ONE_CHECKPOINT, succeeded } from "../support/bed";
-import { armedGroups, fleet, newGroups, templates } from "../support/fleet";
+import { armedGroups, fleet, largeTemplates, newGroups, templates } from "../support/fleet";
 import { root } from "../support/tools";
 
 const { values: options } = parseArgs({
@@ -28,6 +28,7 @@ const stacks = {
     against: "preview",
     mostPairs: 3,
   },
+  "30-large-templates": { groups: 30, programOf: largeTemplates, mostPairs: 3 },
   "25mb-state": { groups: 10, padding: 25, mostPairs: 5 },
   "100mb-state": { groups: 10, padding: 100, mostPairs: 5 },
   // Last, because the Pulumi SDK keeps about 100 MB in this process after each such run.

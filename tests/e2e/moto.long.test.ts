@@ -7,9 +7,11 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { cloudFormationStack } from "../../core/kinds/cloudformation/stack";
 import { listen } from "../support/aws";
 import { useBed } from "../support/bed";
 import { asg, nodeGroup, only, POLICY } from "../support/programs";
+import { ASG_TYPE } from "../support/templates";
 import { motoServer } from "../support/tools";
 
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
@@ -116,5 +118,63 @@ describe("against moto", () => {
       run.findings.map(({ name, message }) => [name, /runs (\d+) nodes/.exec(message)?.[1] ?? message]),
     );
     assert.deepEqual(sizes, { first: "3", second: "4", third: "5", "by-token": "6", tagged: "7", unbacked: "8" });
+  });
+
+  it("works out the same sizes from a template as moto's CloudFormation", async () => {
+    const sizes = [
+      { Ref: "Small" },
+      { "Fn::Sub": "1${Small}" },
+      { "Fn::Join": ["", ["1", { Ref: "Big" }]] },
+      { "Fn::FindInMap": ["Tiers", { Ref: "Tier" }, "top"] },
+      { "Fn::FindInMap": ["Tiers", { Ref: "AWS::Region" }, "top"] },
+      ...["Yes", "No", "And", "Or"].map((name) => ({ "Fn::If": [name, "6", "7"] })),
+    ];
+    const group = (DesiredCapacity, Condition = "Yes") => ({
+      ...{ Type: ASG_TYPE, Condition },
+      Properties: {
+        MinSize: "0",
+        MaxSize: "30",
+        DesiredCapacity,
+        LaunchConfigurationName: { Ref: "Boot" },
+        AvailabilityZones: ["us-east-1a"],
+      },
+    });
+    const both = [{ Condition: "Yes" }, { Condition: "No" }];
+    const templateBody = JSON.stringify({
+      Parameters: {
+        Small: { Type: "String", Default: "2" },
+        Big: { Type: "String", Default: "3" },
+        Tier: { Type: "String", Default: "a" },
+      },
+      Mappings: { Tiers: { a: { top: "4" }, "us-east-1": { top: "5" } } },
+      Conditions: {
+        Yes: { "Fn::Equals": [{ Ref: "Big" }, "9"] },
+        No: { "Fn::Not": [{ Condition: "Yes" }] },
+        And: { "Fn::And": both },
+        Or: { "Fn::Or": both },
+      },
+      Resources: {
+        Boot: {
+          Type: "AWS::AutoScaling::LaunchConfiguration",
+          Properties: { ImageId: "ami-12c6146b", InstanceType: "t3.small" },
+        },
+        ...Object.fromEntries(sizes.map((size, i) => [`G${i}`, group(size)])),
+        Off: group("1", "No"),
+      },
+    });
+    const parameter = { "Parameters.member.1.ParameterKey": "Big", "Parameters.member.1.ParameterValue": "9" };
+    const created = await fetch(endpoint, {
+      method: "POST",
+      headers: { authorization: "AWS4-HMAC-SHA256 Credential=test/20260101/us-east-1/cloudformation/aws4_request" },
+      body: new URLSearchParams({ Action: "CreateStack", StackName: "made", TemplateBody: templateBody, ...parameter }),
+    });
+    const [, id] = /<StackId>(.*)<\/StackId>/.exec(await created.text());
+    const made = (await new AutoScaling(client()).describeAutoScalingGroups()).AutoScalingGroups.flatMap((it) => {
+      const [, logicalId] = /^made-(\w+)-/.exec(it.AutoScalingGroupName) ?? [];
+      return logicalId ? [[logicalId, it.DesiredCapacity]] : [];
+    });
+    const groups = cloudFormationStack.groups({ id, templateBody, parameters: { Big: "9" } }, new Map());
+    assert.equal(made.length, sizes.length);
+    assert.deepEqual(groups.map((it) => [it.part, it.sizes.desired]).sort(), made.sort());
   });
 });

@@ -1,25 +1,11 @@
 // The write side of the stand-in AWS, which both test providers call. It knows nothing of diffs: it does as it is told.
 import { randomBytes } from "node:crypto";
-import { parse } from "yaml";
 import { CloudModel } from "./cloud-model";
+import { stackFacts, templateGroups } from "./cloud-templates";
 
 export const suffix = (seed = randomBytes(4)) => Buffer.from(seed).toString("hex").slice(0, 7);
 export const defined = (object) =>
   Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined));
-
-function templateGroups({ template, parameters = {} }) {
-  const { Resources = {}, Parameters = {} } = parse(template || "{}", { logLevel: "silent" });
-  const size = (value) => {
-    const name = value?.Ref ?? value;
-    return value === undefined ? undefined : Number(parameters[name] ?? Parameters[name]?.Default ?? value);
-  };
-  return Object.entries(Resources)
-    .filter(([, { Type }]) => Type === "AWS::AutoScaling::AutoScalingGroup")
-    .map(([logicalId, { Properties: p }]) => ({
-      logicalId,
-      sizes: defined({ min: size(p.MinSize), max: size(p.MaxSize), desired: size(p.DesiredCapacity) }),
-    }));
-}
 
 /** For each service: a new resource's id and ARN, and the Auto Scaling groups that it brings. */
 const services = {
@@ -38,11 +24,9 @@ const services = {
   cloudformation: (call, arn) => ({
     id: arn(`stack/${call.name}/0`),
     arn: arn(`stack/${call.name}/0`),
-    groups: templateGroups(call).map(({ logicalId, sizes }, index) => ({
-      name: `${call.name}-${logicalId}-x`,
-      tags: { "aws:cloudformation:stack-name": call.name, "aws:cloudformation:logical-id": logicalId },
-      owner: index === 0 ? call.owner : `${call.owner}/${logicalId}`,
-      sizes,
+    groups: templateGroups(call).map((group, index) => ({
+      ...group,
+      owner: index === 0 ? call.owner : `${call.owner}/${group.logicalId}`,
     })),
   }),
   other: ({ name, owner }, arn) => ({ id: name || `${owner}-${suffix()}`, arn: arn(owner), groups: [] }),
@@ -54,8 +38,13 @@ export class CloudResources extends CloudModel {
   /** Every resource, by place and id. Its `props` are the provider's to fill. */
   resources = new Map();
   describeFails = false;
+  /** CloudFormation templates, by URL. */
+  templates = new Map();
 
-  create(call) {
+  withTemplate = (call) => ({ ...call, template: call.url ? this.templates.get(call.url) : call.template });
+
+  create(given) {
+    const call = this.withTemplate(given);
     const { service = "other", account, region, owner, props } = call;
     const { id, arn, groups } = services[service](call, (rest) => `arn:aws:${service}:${region}:${account}:${rest}`);
     const key = keyOf({ ...call, id });
@@ -63,28 +52,34 @@ export class CloudResources extends CloudModel {
     const added = groups.map(({ sizes, ...group }) =>
       this.add({ account, region, owner, ...group, ...this.fit(sizes) }),
     );
-    this.resources.set(key, { arn, props, groups: added });
+    this.resources.set(key, { arn, props, owner, groups: added, ...stackFacts(call) });
     return { id };
   }
 
-  update(call) {
+  update(given) {
+    const call = this.withTemplate(given);
     const resource = this.resources.get(keyOf(call));
     if (!resource) throw new Error(`NotFound: ${call.id}`);
     if (call.sizes) this.resize(resource.groups[0], call.sizes);
     for (const { logicalId, sizes } of templateGroups(call)) {
-      const group = resource.groups.find(({ tags }) => tags["aws:cloudformation:logical-id"] === logicalId);
+      const group = resource.groups.find((it) => it.logicalId === logicalId);
       if (group) this.resize(group, sizes);
     }
-    resource.props = call.props;
+    Object.assign(resource, { props: call.props, ...stackFacts(call) });
     return { id: call.id };
   }
 
   /** Undefined for a resource that does not exist. A node group's sizes are EKS's, which can lag. */
   read(call) {
-    const { arn, props, groups } = this.resources.get(keyOf(call)) ?? {};
+    const { arn, props, groups, stack } = this.resources.get(keyOf(call)) ?? {};
     if (!groups?.every((group) => this.groups.has(group.key))) return undefined;
     const { name, min, max, desired } = { ...groups[0], ...groups[0]?.eks };
-    return { id: call.id, region: call.region, arn, props, groupName: name, sizes: { min, max, desired } };
+    return { id: call.id, region: call.region, arn, props, stack, groupName: name, sizes: { min, max, desired } };
+  }
+
+  /** What the console shows of a CloudFormation stack, and can change. */
+  stackOf(owner) {
+    return [...this.resources.values()].find((resource) => resource.owner === owner).stack;
   }
 
   /** The provider's own look at an Auto Scaling group. `describeFails` makes AWS refuse it. */

@@ -1,7 +1,7 @@
 // A Run with no CLI and no AWS, for the tests of the core.
 import { check } from "../../core/check";
-import { plannedGroups } from "../../core/groups";
 import { UNKNOWN } from "../../core/model/values";
+import { revisionOf } from "../../core/revise";
 import { createRun } from "../../core/run";
 import { toState } from "../../core/stack/deployment";
 import { parseFlags } from "../../core/stack/flags";
@@ -39,7 +39,7 @@ export function fakeRun({ mode = "update", state = [], args = "up -f", live = {}
   const read = async (place) => {
     reads.push(place);
     const { nodegroupName, name, tags } = place.locator;
-    return live[nodegroupName ?? name ?? tags["aws:cloudformation:stack-name"]] ?? live["*"] ?? { kind: "missing" };
+    return live[nodegroupName ?? name ?? tags?.["aws:cloudformation:stack-name"]] ?? live["*"] ?? { kind: "missing" };
   };
   const flags = parseFlags(args?.split(" "), {}, false);
   return {
@@ -51,5 +51,5 @@ export function fakeRun({ mode = "update", state = [], args = "up -f", live = {}
   };
 }
 
-export const verdictOf = (run, resource, planned = undefined, overview = undefined) =>
-  check(run, plannedGroups(run, resource, planned)[0], overview);
+export const verdictOf = async (run, resource, planned = undefined, overview = undefined) =>
+  check(run, (await revisionOf(run, resource, planned)).groups[0], overview);

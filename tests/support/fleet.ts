@@ -1,4 +1,5 @@
 // A stack of many groups, half node groups and half Auto Scaling groups, all with their size ignored, and some subnets.
+import { PADDING } from "./cloud-templates";
 import { STACK, template } from "./eks-fixtures";
 import { asg, ignoreCapacity, ignoreSize, nodeGroup, resource } from "./programs";
 
@@ -25,4 +26,19 @@ export const armedGroups = (count) => () => {
 /** CloudFormation stacks that nothing touches, whose groups are found by their tags. */
 export const templates = (count) => () => {
   for (let i = 0; i < count; i++) resource(STACK, `stack-${i}`, { templateBody: template() });
+};
+
+const topics = (stack) =>
+  Array.from(
+    { length: 9000 },
+    (_, i) =>
+      `        T${i}:\n          Type: AWS::SNS::Topic\n          Properties: { TopicName: stack-${stack}-topic-${i} }\n`,
+  );
+
+/** The same, each with a template of its own of 900 KB. */
+export const largeTemplates = (count) => () => {
+  for (let i = 0; i < count; i++) {
+    const templateBody = `${template().split("      Outputs")[0]}${PADDING}\n${topics(i).join("")}`;
+    resource(STACK, `stack-${i}`, { templateBody });
+  }
 };

@@ -61,7 +61,8 @@ export class Provider {
 
   /** The planned outputs. An ignored path is matched by exact string, and takes the stored output. */
   plan(urn, olds, news, ignoreChanges) {
-    const planned = withoutDefaults(news);
+    const { normal = (props) => props } = typeOf(parseUrn(urn).type);
+    const planned = normal(withoutDefaults(news));
     for (const key of [...typeOf(parseUrn(urn).type).computed, "id", "arn", "region"]) {
       if (key in olds) planned[key] ??= olds[key];
     }
@@ -101,7 +102,8 @@ export class Provider {
 
   update(urn, id, olds, news, ignoreChanges, preview) {
     const props = this.plan(urn, olds, news, ignoreChanges);
-    if (preview) return props;
+    const { renewed } = typeOf(parseUrn(urn).type);
+    if (preview) return { ...props, ...(renewed && { [renewed]: UNKNOWN }) };
     this.aws.update({ ...this.place(olds), ...typeOf(parseUrn(urn).type).update(olds, props), id, props });
     return this.read(urn, id, olds);
   }
@@ -117,7 +119,9 @@ export class Provider {
   /** A refresh rewrites the inputs that are present; an import has none, and takes them all. */
   refreshedInputs(inputs, outputs) {
     const keys = Object.keys(inputs).length > 0 ? Object.keys(inputs) : Object.keys(outputs);
-    const kept = keys.filter((key) => !["id", "arn", "resources", "region", "launchTemplate"].includes(key));
+    const kept = keys.filter(
+      (key) => !["id", "arn", "resources", "region", "launchTemplate", "templateBody"].includes(key),
+    );
     return { ...inputs, ...Object.fromEntries(kept.map((key) => [key, outputs[key] ?? inputs[key]])) };
   }
 

@@ -57,9 +57,16 @@ function autoScalingGroup(nameKey, toProp) {
 }
 
 const plain = { replacedBy: [], computed: [], create: () => ({}), update: () => ({}), read: () => ({}) };
+const sorted = (_, value) =>
+  value?.constructor === Object
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+const normal = (body) => (/^\s*\{/.test(body) ? JSON.stringify(JSON.parse(body), sorted) : body);
 const stackCall = (props) => ({
   service: "cloudformation",
+  name: props.name,
   template: props.templateBody,
+  url: props.templateUrl,
   parameters: props.parameters,
 });
 
@@ -78,7 +85,11 @@ const types = {
     ...plain,
     nameKey: "name",
     replacedBy: ["name", "region"],
-    computed: ["name", "outputs"],
+    computed: ["name", "outputs", "templateBody", "parameters"],
+    renewed: "outputs",
+    normal: ({ templateBody, ...props }) => ({ ...props, ...(templateBody && { templateBody: normal(templateBody) }) }),
+    read: ({ stack }) =>
+      stack && { templateBody: normal(stack.template), parameters: stack.parameters, outputs: stack.outputs },
     create: stackCall,
     update: (_, news) => stackCall(news),
   },

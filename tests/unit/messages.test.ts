@@ -3,6 +3,7 @@ import { OUTCOMES } from "../../core/model/codes";
 import { UNKNOWN } from "../../core/model/values";
 import { verdictMessage } from "../../core/output/messages";
 import { ASG, entry, fakeRun, found, NODE_GROUP, shown, STACK, UNREADABLE, verdictOf } from "../support/core";
+import { template } from "../support/eks-fixtures";
 
 const AUTO = "web-0000000";
 const group = { name: AUTO, minSize: 1, maxSize: 40, desiredCapacity: 2 };
@@ -24,6 +25,12 @@ const table = {
     ...ignoring,
     stored: { replacementTrigger: 1 },
     says: /\(30 nodes\) has replacementTrigger .* without --skip-preview\.$/,
+  },
+  "may-be-updated": {
+    type: STACK,
+    base: { name: "a", templateBody: template() },
+    args: "up -f --refresh",
+    says: /unchanged in the program, but would shrink .* Run `pulumi refresh` first/,
   },
   "nothing-to-check": {
     type: STACK,

@@ -1,75 +1,112 @@
-import { mapSizes } from "../../model/plan";
+// A CloudFormation stack. Unchanged, it is safe; changed, each of its groups has to be shown to keep its size.
+import type { Problem } from "../../model/plan";
+import type { About } from "../../model/resource";
 import { quote } from "../../model/text";
-import { at, isObject, type Props, remember, textOf, UNKNOWN } from "../../model/values";
+import { type Props, textOf } from "../../model/values";
 import { resizeCommand } from "../auto-scaling-group";
-import { componentOf, type Group, type Kind, pick, sizeOf, unitOf, unordered } from "../kind";
-import { ASG_TYPE, parseTemplate, type Template } from "./template";
+import { componentOf, type Group, type Kind, pick } from "../kind";
+import { nodeGroup } from "../node-group";
+import { type Contents, contentsOf, type Member, stackNameOf } from "./contents";
+import { editedOf, tagsOf } from "./edited";
+import { ANY_SIZE, groupOf, PATHS, UNKNOWN_SIZES } from "./member";
+import { willReplace } from "./replacement";
+import { compare } from "./terms";
 
-const paths = { min: "MinSize", max: "MaxSize", desired: "DesiredCapacity" };
+const MOST_INLINE_BYTES = 51_200;
 
-const UPDATED_BY = ["templateBody", "templateUrl", "parameters", "tags", "iamRoleArn", "policyBody", "policyUrl"];
-const ROLLS_INSTANCES = ["LaunchConfigurationName", "LaunchTemplate", "MixedInstancesPolicy", "VPCZoneIdentifier"];
+const identityOf = (props: Props) => pick(props, ["disableRollback", "onFailure", "timeoutInMinutes"], ["name"]);
 
-function groups(props: Props, memo: Map<string, unknown>): Group[] {
-  const stack = {
-    identity: pick(props, ["disableRollback", "onFailure", "timeoutInMinutes"], ["name"]),
-    content: {
-      ...pick(props, UPDATED_BY, ["tagsAll"]),
-      capabilities: unordered(props.capabilities) ?? null,
-      notificationArns: unordered(props.notificationArns) ?? null,
-    },
+function toGroup(props: Props, ...[next, ...rest]: Parameters<typeof groupOf>): Group {
+  const kind = next.type === "asg" && willReplace(next) ? replacingGroup : MEMBER_KINDS[next.type];
+  return { ...groupOf(next, ...rest), identity: identityOf(props), kind };
+}
+
+/** One group that stands for whichever the stack has in AWS, besides these. */
+function others(props: Props, members: Member[], gap: Contents["gap"]): Group {
+  const [name, except] = [stackNameOf(props), members.map(({ id }) => id)];
+  const locator = name
+    ? { service: "autoscaling" as const, tags: { "aws:cloudformation:stack-name": name }, except }
+    : undefined;
+  return { sizes: UNKNOWN_SIZES, identity: identityOf(props), locator, doubts: [{ least: ANY_SIZE, ...gap }] };
+}
+
+const groupsIn = (props: Props, { members, gap }: Contents): Group[] => [
+  ...members.map((member) => toGroup(props, member, "new")),
+  ...(gap ? [others(props, members, gap)] : []),
+];
+
+/** The stored outputs hold the template that was last downloaded, which shows whether it would fit. */
+function atUrl(stored: unknown): Contents {
+  const fits = Buffer.byteLength(textOf(stored) ?? "") <= MOST_INLINE_BYTES;
+  const byHand = "check the template by hand and waive this";
+  const remedy = !fits
+    ? `${byHand}, or move the groups to a stack of their own; the template is too large to pass inline`
+    : `pass the template as templateBody${textOf(stored) ? "" : ` if it is within 51,200 bytes, or else ${byHand}`}`;
+  const cause = "its sizes are unchecked, because the pack does not download a templateUrl";
+  return { members: [], gap: { problem: { cause, remedy } } };
+}
+
+const LOST = "so a group that leaves it cannot be named";
+const ENCRYPTED: Problem = {
+  cause: `its stored template is a secret that could not be decrypted, ${LOST}`,
+  remedy: "let `pulumi stack export --show-secrets` run without a prompt",
+};
+const DRIFTED: Problem = {
+  cause: `this run's refresh has found it changed outside Pulumi, ${LOST}`,
+  remedy: "run `pulumi refresh` first, which stores what it finds",
+};
+
+const revise: Kind["revise"] = (edit, memo) => {
+  const { status, before, after } = editedOf(edit);
+  const next = after.templateUrl ? atUrl(before?.templateBody) : contentsOf(after, memo);
+  const old = before && contentsOf(before, memo);
+  const isUntouched = status === "same";
+  const identity = identityOf(after);
+
+  if (next.gap) {
+    const doubts = [{ least: ANY_SIZE, ...next.gap }];
+    const known =
+      before && old && !(old.gap && old.members.length === 0) ? groupsIn(before, old) : groupsIn(before ?? after, next);
+    return {
+      groups: known.map((group) => ({ ...group, identity, sizes: UNKNOWN_SIZES, doubts, isUntouched })),
+      dropped: [],
+    };
+  }
+
+  const unread =
+    status === "drifted"
+      ? DRIFTED
+      : old?.gap && (old.gap.problem ?? (before?.templateUrl ? atUrl("").gap?.problem : ENCRYPTED));
+  const isRetagged =
+    compare(before && tagsOf(before, edit.defaultTags[0]), tagsOf(after, edit.defaultTags[1])) !== "same";
+  const sameAs = (member: Member) => (other: Member) => other.id === member.id && other.type === member.type;
+  const groups = next.members.map((member) => {
+    const stored = old?.members.find(sameAs(member));
+    const group = toGroup(after, member, unread || !old ? "unread" : (stored ?? "new"), isRetagged);
+    return { ...group, locator: stored ? stored.locator : group.locator, isUntouched };
+  });
+  if (!before || !old || isUntouched) return { groups, dropped: [] };
+  const gone = old.members.filter((member) => !next.members.some(sameAs(member)));
+  return {
+    groups: unread
+      ? [...groups, { ...others(before, [...next.members, ...gone], { problem: unread }), identity }]
+      : groups,
+    dropped: gone.map((member) => toGroup(before, member, "new")),
   };
-  /** One group that stands for whichever the stack has. */
-  const opaque = (problem?: Group["problem"]) => [{ ...stack, sizes: mapSizes(() => "unknown" as const), problem }];
+};
 
-  if (textOf(props.templateUrl)) {
-    const cause = "its sizes are unchecked, because the pack does not download a templateUrl";
-    return opaque({ cause, remedy: "pass the template as templateBody" });
-  }
-  const body = props.templateBody;
-  if (typeof body !== "string") return opaque();
-  const template = remember(memo, body, () => parseTemplate(body)) as Template;
-  if ("flaw" in template) {
-    const remedy = "pass a valid template under 1 MB that writes each group out under Resources";
-    return opaque({ cause: `its template ${template.flaw}`, remedy, refusal: template.refusal });
-  }
+const titled =
+  (noun: string) =>
+  ({ name, part }: About) =>
+    `${part ? `${noun} ${quote(part)} in ` : ""}CloudFormation stack ${quote(name)}`;
 
-  const { document } = template;
-  return Object.entries(isObject(document.Resources) ? document.Resources : {})
-    .filter(([, resource]) => at(resource, "Type") === ASG_TYPE)
-    .map(([part, resource]) => {
-      const property = (name: string) => resolve(at(resource, `Properties.${name}`), document, props);
-      const unresolved = [...Object.values(paths), "DesiredCapacityType"].filter((name) => {
-        const value = property(name);
-        return isObject(value) || (name !== "DesiredCapacityType" && value !== UNKNOWN && sizeOf(value) === "unknown");
-      });
-      const replaces = String(at(resource, "UpdatePolicy.AutoScalingReplacingUpdate.WillReplace")) === "true";
-      const replacedBy = ["AutoScalingGroupName", "InstanceId", ...(replaces ? ROLLS_INSTANCES : [])];
-      return {
-        ...stack,
-        part,
-        sizes: mapSizes((name) => sizeOf(property(paths[name]))),
-        unit: unitOf(property("DesiredCapacityType")),
-        innerIdentity: Object.fromEntries(replacedBy.map((name) => [name, property(name) ?? null])),
-        problem: unresolved[0] ? unresolvable(unresolved.join(" and ")) : undefined,
-      };
-    });
-}
-
-const unresolvable = (names: string) => ({
-  cause: `its size is unchecked, because the template's ${names} cannot be resolved`,
-  remedy: `write ${names} as a plain value, or as a Ref to a parameter`,
-});
-
-/** Follows a Ref to a parameter. Any other intrinsic stays as the object that it is. */
-function resolve(value: unknown, template: Props, props: Props): unknown {
-  const name = textOf(at(value, "Ref"));
-  if (name === undefined) return value;
-  if (name === "AWS::NoValue") return undefined;
-  // The value of an SSM parameter is only the name of the place that holds the real one.
-  if (textOf(at(template, `Parameters.${name}.Type`))?.startsWith("AWS::SSM::")) return value;
-  return at(props, `parameters.${name}`) ?? at(template, `Parameters.${name}.Default`) ?? value;
-}
+/** An eks component writes the template, and has its own spelling. */
+const sizeFix =
+  (path: string, mayBeLeftOut: boolean): Kind["sizeFix"] =>
+  (urn, least, isReplaced) =>
+    componentOf(urn)
+      ? `set desiredCapacity to at least ${least} on the ${componentOf(urn)} (or move to eks.NodeGroupV2, which can ignore its size)`
+      : `set ${path} to at least ${least} in the template${mayBeLeftOut && !isReplaced ? ", or leave it out" : ""}`;
 
 export const cloudFormationStack: Kind = {
   type: "aws:cloudformation/stack:Stack",
@@ -78,23 +115,33 @@ export const cloudFormationStack: Kind = {
   atRest: "none",
   nameKey: "name",
   required: ["templateBody", "templateUrl"],
-  paths,
-  groups,
-  locate(props, part) {
-    const stack = textOf(props.name) ?? textOf(props.id)?.split("/")[1];
-    if (!stack) return undefined;
-    const tags = { "aws:cloudformation:stack-name": stack, ...(part && { "aws:cloudformation:logical-id": part }) };
-    // The eks components export their group's name under its logical id.
-    return { service: "autoscaling", name: part && textOf(at(props, `outputs.${part}`)), tags };
-  },
-  title: ({ name, part }) =>
-    `${part ? `Auto Scaling group ${quote(part)} in ` : ""}CloudFormation stack ${quote(name)}`,
+  paths: PATHS.asg,
+  groups: (props, memo) =>
+    groupsIn(props, !props.templateBody && props.templateUrl ? atUrl("") : contentsOf(props, memo)),
+  revise,
+  locate: () => undefined,
+  title: titled("Auto Scaling group"),
   sender: "The stack is about to be updated, and its template",
   resizeCommand,
-  // An eks component writes the template, and has its own spelling.
-  sizeFix: (urn, least) =>
-    componentOf(urn)
-      ? `set desiredCapacity to at least ${least} on the ${componentOf(urn)} (or move to eks.NodeGroupV2, which can ignore its size)`
-      : `set DesiredCapacity to at least ${least} in the template, or leave it out`,
+  sizeFix: sizeFix(PATHS.asg.desired, true),
   maxName: (urn) => componentOf(urn) && "maxSize",
+};
+
+/** Without a desired size, each replacement would start it at its min. */
+const replacingGroup: Kind = { ...cloudFormationStack, sizeFix: sizeFix(PATHS.asg.desired, false) };
+
+const MEMBER_KINDS: Record<Member["type"], Kind> = {
+  asg: cloudFormationStack,
+  nested: { ...cloudFormationStack, title: titled("Nested stack") },
+  nodegroup: {
+    ...cloudFormationStack,
+    paths: PATHS.nodegroup,
+    title: titled("Node group"),
+    resizeCommand: nodeGroup.resizeCommand,
+    sizeFix: sizeFix(PATHS.nodegroup.desired, false),
+    nameless: {
+      cause: "its template gives neither its cluster's name nor its own",
+      remedy: "in an update of its own, add an output to the template whose Value is a Ref to the node group",
+    },
+  },
 };

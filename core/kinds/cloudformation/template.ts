@@ -1,47 +1,50 @@
 // Turns the text of a CloudFormation template into data.
-import type * as Yaml from "yaml";
-import { at, attempt, isObject, type Props } from "../../model/values";
+import type * as Yaml from "js-yaml";
+import { at, attempt, isObject, once, type Props } from "../../model/values";
 
 /** A `refusal` is a template that CloudFormation would not take either. */
 export type Template = { document: Props } | { flaw: string; refusal?: boolean };
 
 const MAX_BYTES = 1024 * 1024;
-export const ASG_TYPE = "AWS::AutoScaling::AutoScalingGroup";
+
+/** A text without any of these holds no group, and is never parsed. */
+export const mayHoldGroups = (text: string): boolean =>
+  /AWS::(AutoScaling::AutoScalingGroup|EKS::Nodegroup|CloudFormation::Stack)\b|\bTransform\b/.test(text);
 
 export function parseTemplate(body: string): Template {
   if (Buffer.byteLength(body) > MAX_BYTES) return { flaw: "is over CloudFormation's limit of 1 MB", refusal: true };
-  if (!body.includes(ASG_TYPE)) return { document: {} };
+  if (!mayHoldGroups(body)) return { document: { Resources: {} } };
   try {
-    const document = attempt(() => JSON.parse(body) as unknown) ?? parseYaml(body);
-    const resources = at(document, "Resources");
-    // The text names the type, so finding no group here would be a pass in silence.
-    if (!isObject(resources) || Object.keys(resources).some((key) => key.startsWith("Fn::"))) {
-      return { flaw: "is unchecked, because its Resources are missing or made by a macro" };
-    }
-    return { document: document as Props };
+    const document = attempt(() => JSON.parse(body) as unknown) ?? yamlParser()(body);
+    if (hasMoreValues(document, 2 * body.length)) return { flaw: "has runaway YAML aliases", refusal: true };
+    return isObject(at(document, "Resources")) ? { document: document as Props } : { flaw: "has no Resources" };
   } catch (error) {
     // The parser's own message quotes the template, which may be a secret.
-    if (String(error).includes("Excessive alias count")) return { flaw: "has runaway YAML aliases", refusal: true };
-    const line = (error as Yaml.YAMLError).linePos?.[0].line;
-    return { flaw: `is unchecked, because it is not valid YAML or JSON${line ? ` (line ${line})` : ""}` };
+    const line = at(error, "mark.line");
+    return { flaw: `is not valid YAML or JSON${typeof line === "number" ? ` (line ${line + 1})` : ""}` };
   }
 }
 
-function parseYaml(body: string): unknown {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- most stacks never need it, and loading takes 50 ms
-  const yaml = require("yaml") as typeof Yaml;
-  // The check for duplicate keys takes quadratic time.
-  const document = yaml.parseDocument(body, { uniqueKeys: false, merge: true, logLevel: "silent" });
-  if (document.errors[0]) throw document.errors[0];
-  // Spell each short intrinsic in its long form: `!Ref Size` is `{ Ref: Size }`.
-  const lengthen = (_: unknown, node: Yaml.Scalar | Yaml.YAMLMap | Yaml.YAMLSeq) => {
-    if (!node.tag?.startsWith("!")) return undefined;
-    const long = new yaml.YAMLMap();
-    long.set(node.tag === "!Ref" ? "Ref" : `Fn::${node.tag.slice(1)}`, node);
-    long.anchor = node.anchor;
-    node.tag = node.anchor = undefined;
-    return long;
-  };
-  yaml.visit(document, { Value: lengthen });
-  return document.toJS();
+const yamlParser = once(() => {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- most stacks never need it
+  const yaml = require("js-yaml") as typeof Yaml & { types: { merge: Yaml.Type } };
+  // Each short intrinsic gets its long form: `!Ref Size` is `{ Ref: Size }`.
+  const construct = (value: unknown, tag = "") => ({
+    [/^!(Ref|Condition)$/.test(tag) ? tag.slice(1) : `Fn::${tag.slice(1)}`]: value ?? "",
+  });
+  const explicit = (["scalar", "sequence", "mapping"] as const).map(
+    (kind) => new yaml.Type("!", { kind, multi: true, construct }),
+  );
+  const schema = yaml.CORE_SCHEMA.extend({ implicit: [yaml.types.merge], explicit });
+  // `json` lets the last of two equal keys win, as CloudFormation does.
+  return (body: string) => yaml.load(body, { schema, json: true });
+});
+
+function hasMoreValues(document: unknown, most: number): boolean {
+  const values = [document];
+  for (const value of values) {
+    if (typeof value === "object" && value) for (const inner of Object.values(value)) values.push(inner);
+    if (values.length > most) return true;
+  }
+  return false;
 }

@@ -111,6 +111,7 @@ type request struct {
 	Cluster    string            `json:"cluster,omitempty"`
 	Sizes      *sizes            `json:"sizes,omitempty"`
 	Template   string            `json:"template,omitempty"`
+	URL        string            `json:"url,omitempty"`
 	Parameters any               `json:"parameters,omitempty"`
 	Props      map[string]any    `json:"props,omitempty"`
 }
@@ -118,7 +119,7 @@ type request struct {
 type record struct {
 	ID, Arn, Account, Region, GroupName string
 	Sizes                               sizes
-	Props                               map[string]any
+	Props, Stack                        map[string]any
 }
 
 // call returns a record without an ID for a resource that does not exist.

@@ -6,7 +6,6 @@ import (
 	"errors"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 )
 
@@ -165,23 +164,4 @@ func getGroup() *schema.Resource {
 				d.Set("min_size", *live.Min), d.Set("max_size", *live.Max), d.Set("desired_capacity", *live.Desired)))
 		},
 	}
-}
-
-func cloudFormationStack() *schema.Resource {
-	call := func(d *schema.ResourceData) request {
-		return request{Service: "cloudformation", Template: d.Get("template_body").(string), Parameters: d.Get("parameters")}
-	}
-	stack := resource(attributes{
-		"name":          text(required, forceNew),
-		"template_body": text(optional, computed),
-		"template_url":  text(optional),
-		"parameters":    textMap(optional, computed),
-		"outputs":       textMap(computed),
-		"tags":          textMap(optional),
-		"tags_all":      textMap(optional, computed),
-	}, behaviour{name: "name", create: call, update: call, read: func(record) map[string]any { return nil }})
-	stack.CustomizeDiff = customdiff.ComputedIf("outputs", func(_ context.Context, d *schema.ResourceDiff, _ any) bool {
-		return d.Id() != "" && d.HasChanges("template_body", "template_url", "parameters", "tags")
-	})
-	return stack
 }
