@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import tseslint from "typescript-eslint";
 
 /** Imports point one way. Each entry gives some files, and what they must not import. */
-const HOSTS = ["**/policies/**", "**/transform/**", "@pulumi/*"];
+const HOSTS = ["**/policies/**", "**/transform/**", "**/audit/**", "@pulumi/*"];
 const SDK = ["@aws-sdk/*", "@smithy/*"];
 const only = (...folders) => ({ regex: `^\\.\\./(?!(${folders.join("|")})(/|$))` });
 const LAYERS = [
@@ -13,8 +13,9 @@ const LAYERS = [
   ["core/kinds/*/*.ts", { group: [...HOSTS, ...SDK, "../../*", "!../../model"] }],
   ["core/stack/*.ts", { group: [...HOSTS, ...SDK] }, only("model")],
   ["core/aws/*.ts", { group: HOSTS }, only("model")],
-  ["policies/*.ts", { group: [...SDK, "**/transform/**"] }],
-  ["transform/*.ts", { group: [...SDK, "**/policies/**", "@pulumi/policy"] }],
+  ["policies/*.ts", { group: [...SDK, "**/transform/**", "**/audit/**"] }],
+  ["transform/*.ts", { group: [...SDK, "**/policies/**", "**/audit/**", "@pulumi/policy"] }],
+  ["audit/*.ts", { group: [...SDK, ...HOSTS] }],
 ];
 
 export default tseslint.config(
@@ -22,7 +23,7 @@ export default tseslint.config(
   js.configs.recommended,
   tseslint.configs.recommended,
   {
-    files: ["index.ts", "{core,policies,transform}/**/*.ts"],
+    files: ["index.ts", "{core,policies,transform,audit}/**/*.ts"],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: { "@typescript-eslint/switch-exhaustiveness-check": "error" },

@@ -42,6 +42,12 @@ export function plannedGroups(run: Run, resource: Resource, outputs?: Props): Pl
 export const isLookup = (run: Run, kind: Kind, { props }: Resource): boolean =>
   run.mode === "analyze" && kind.required.every((key) => props[key] === undefined);
 
+/** Each one of them, which for a large template takes time. */
+export function allStoredGroups(run: Run, resource: StoredResource): StoredGroup[] {
+  const kind = kinds.get(resource.type);
+  return kind?.groups(resource.outputs, run.memo, true).map((group) => ({ kind, ...group, resource })) ?? [];
+}
+
 export function storedGroups(
   run: Run,
   resource: StoredResource,

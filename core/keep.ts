@@ -19,7 +19,7 @@ const NO_SIZE = "(keepLiveSize() could not read the live size, which a replaceme
 
 export const isKeepable = (kind: Kind): boolean => kind.bridged && kind.ignorePolicy !== undefined;
 
-export const isKept = ({ kind, resource }: PlannedGroup): boolean =>
+export const isKept = ({ kind, resource }: PlannedGroup | StoredGroup): boolean =>
   isKeepable(kind) && resource.ignoreChanges.includes(KEPT_MARK);
 
 export function keep(run: Run, group: PlannedGroup, stored: StoredGroup, live: Reading): Keeping {

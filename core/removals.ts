@@ -1,5 +1,5 @@
 // Finds the groups that the stored state has and that this run deletes with no replacement.
-import { placeOf, type PlannedGroup, sameGroupIn, type StoredGroup, storedGroups } from "./groups";
+import { allStoredGroups, placeOf, type PlannedGroup, sameGroupIn, type StoredGroup, storedGroups } from "./groups";
 import { known, type Live } from "./model/plan";
 import { type Provider, type Resource, type State, type StoredResource, storedSelf } from "./model/resource";
 import type { Preview } from "./preview";
@@ -36,7 +36,7 @@ export async function removalsOf(run: Run, preview: Preview, program: Resource[]
     if ((kept && !isSwapped) || resource.retainOnDelete || storedGroups(run, resource).length === 0) return [];
     if (run.cli.flags().leavesOut(resource.urn, dependenciesOf(resource, state))) return [];
     const code = isSwapped ? "swapped" : state.awaitingDeletion.includes(resource) ? "awaits-deletion" : "removed";
-    return storedGroups(run, await revealed(run, resource)).map((group) => ({ code, group }) as const);
+    return allStoredGroups(run, await revealed(run, resource)).map((group) => ({ code, group }) as const);
   });
   const staying = new Set([...successors.keys()].map((self) => self?.urn));
   const lost = [...(await Promise.all(deleted)).flat(), ...preview.dropped.filter(isInRun(run)).map(removed)];

@@ -1,9 +1,10 @@
 // The groups that a resource of the program has, and those that it had and loses, as a CloudFormation stack can.
-import { handoverKey } from "./find";
+import { findStored, handoverKey } from "./find";
 import { isLookup, type PlannedGroup, plannedGroups, plannedOf, type StoredGroup, storedGroups } from "./groups";
 import { kinds } from "./kinds";
 import { type Resource, type StoredResource, storedSelf } from "./model/resource";
 import { at, hasUnknown, type Props, structured } from "./model/values";
+import { planOf } from "./plan";
 import type { Run } from "./run";
 
 export interface Revision {
@@ -20,6 +21,20 @@ export async function revealed(run: Run, stored: StoredResource): Promise<Stored
 }
 
 export async function revisionOf(run: Run, resource: Resource, outputs?: Props): Promise<Revision> {
+  const rough = await revised(run, resource, outputs, false);
+  const [first] = rough.groups;
+  if (!first?.isUntouched || first.part) return rough;
+  // One group may stand for all of an untouched resource, unless the run can do something to it after all.
+  const { action } = planOf(run, first, await findStored(run, first)).plan;
+  return action === "none" || action === "left-out" ? rough : revised(run, resource, outputs, true);
+}
+
+async function revised(
+  run: Run,
+  resource: Resource,
+  outputs: Props | undefined,
+  isThorough: boolean,
+): Promise<Revision> {
   const kind = kinds.get(resource.type);
   if (!kind?.revise || isLookup(run, kind, resource))
     return { groups: plannedGroups(run, resource, outputs), dropped: [] };
@@ -39,6 +54,7 @@ export async function revisionOf(run: Run, resource: Resource, outputs?: Props):
         !!stored && run.mode === "update" && run.handover.take()[handoverKey({ resource: stored })] === "untouched",
     },
     run.memo,
+    isThorough,
   );
   return {
     groups: groups.map((group) => ({ kind, ...group, resource, planned })),

@@ -40,7 +40,14 @@ export const isWanted = (type: string): boolean => kinds.has(type) || /^pulumi:p
 export function createRun(host: Host, settings: Settings = DEFAULT_SETTINGS): Run {
   const { stack = "", env, cliProcess, now, warn } = host;
   const cli = createCli(cliProcess, env, settings.timeoutSeconds);
-  const load: LoadState = async (secrets) => toState(await cli.exportStack(stack, secrets), stack, isWanted);
+  const load: LoadState = async (secrets) => {
+    const exported = await cli.exportStack(stack, secrets).catch(({ message }: Error) => {
+      // Without the command line, the export does not run in the project's folder.
+      const isLost = !cliProcess && /failed;|no such stack|logged in/.test(message);
+      throw new Error(isLost ? `${message}, and set PULUMI_BACKEND_URL if Pulumi.yaml names the backend` : message);
+    });
+    return toState(exported, stack, isWanted);
+  };
   return {
     ...{ ...host, settings, cli, memo: new Map(), judged: new Set() },
     state: storedState(stack && settings.readState ? load : undefined, warn),

@@ -42,7 +42,7 @@ export async function secretsOf(
   const located = ["name", "clusterName", "nodegroupName"].map((key) => at(place, key));
   const groups = [...storedGroups(run, stored, "inputs"), ...storedGroups(run, stored)];
   const hidden = (["min", "max", "desired"] as const).filter((size) =>
-    groups.some((it) => !it.doubts?.some(({ problem }) => problem) && it.sizes[size] === "unknown"),
+    groups.some((it) => (it.doubts?.some(({ problem }) => !problem) ?? true) && it.sizes[size] === "unknown"),
   );
   return {
     texts: [...texts, ...[...names.map((key) => resource.props[key]), ...located].flatMap((it) => textOf(it) ?? [])],

@@ -1,7 +1,8 @@
 // Reads live sizes. Nothing here rejects, and the AWS SDK is loaded only when it is first needed.
 import type { AwsPlace } from "../model/locator";
 import type { Found, Live } from "../model/plan";
-import { type Env, remember } from "../model/values";
+import { typeChain } from "../model/resource";
+import { type Env, hasUnknown, remember } from "../model/values";
 import { type Access, accessOf } from "./access";
 import type { Shared } from "./connection";
 import { unreadable } from "./faults";
@@ -32,6 +33,19 @@ export function createReader(options: {
   const sessions = new Map<string, ReturnType<typeof open>>();
   const readings = new Map<string, { taken: number; live: Promise<Live> }>();
 
+  // Not by URN: an audit may meet the same one, with other settings, in two organizations.
+  const ids = new Map<string, number>();
+  const idOf = ({ provider }: AwsPlace) =>
+    remember(
+      ids,
+      JSON.stringify([
+        typeChain(provider?.urn ?? "")[0],
+        provider?.props,
+        hasUnknown(provider?.props) && provider?.urn,
+      ]),
+      () => ids.size,
+    );
+
   async function open(access: Access, region: string | undefined) {
     const connection = await (await import("./connection")).connect(access, region, shared);
     return { access, connection, find: finderFor(connection) };
@@ -39,7 +53,7 @@ export function createReader(options: {
 
   /** Providers that reach AWS in the same way share a session, and so share calls. */
   async function session(place: AwsPlace) {
-    const [access, key] = remember(accesses, JSON.stringify([place.provider?.urn, place.envMappings]), () => {
+    const [access, key] = remember(accesses, JSON.stringify([idOf(place), place.envMappings]), () => {
       const made = accessOf(place, options.env, options.folder);
       return [made, JSON.stringify(made)] as [Access, string];
     });
@@ -57,11 +71,12 @@ export function createReader(options: {
       const remedy = `use credentials for account ${place.account}; to move the group, add a new one and drain this one`;
       return { kind: "other-account", cause, remedy };
     }
-    return group ? { kind: "found", sizes: group.sizes, unit: group.unit } : { kind: "missing" };
+    if (group) return { kind: "found", sizes: group.sizes, unit: group.unit };
+    return place.account && !account ? { kind: "missing", isUnconfirmed: true } : { kind: "missing" };
   }
 
   const read: Reader["read"] = (place, age = "recent", others) => {
-    const key = JSON.stringify({ ...place, provider: place.provider?.urn });
+    const key = JSON.stringify({ ...place, provider: idOf(place) });
     const last = readings.get(key);
     const oldest = { any: -Infinity, recent: options.now() - FRESH_MILLISECONDS, now: Infinity }[age];
     if (last && last.taken > oldest) return last.live;

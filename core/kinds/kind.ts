@@ -68,10 +68,10 @@ export interface Kind {
   paths: Record<SizeName, string>;
   /** The policy that asks for its desired size to be ignored. Without one, its sizes cannot be ignored. */
   ignorePolicy?: PolicyName;
-  /** Takes inputs or outputs, planned or stored. `memo` lasts for the run. */
-  groups(props: Props, memo: Map<string, unknown>): Group[];
+  /** Takes inputs or outputs, planned or stored. `memo` lasts for the run. Unless `isThorough`, one may stand for all. */
+  groups(props: Props, memo: Map<string, unknown>, isThorough?: boolean): Group[];
   /** Takes the place of `groups` for the program, where one side alone does not tell. `dropped` are stored groups. */
-  revise?: (edit: Edit, memo: Map<string, unknown>) => { groups: Group[]; dropped: Group[] };
+  revise?: (edit: Edit, memo: Map<string, unknown>, isThorough: boolean) => { groups: Group[]; dropped: Group[] };
   locate(props: Props): Locator | undefined;
   /** Why it cannot be located, where there is more to say than that it has no name. */
   nameless?: Problem;

@@ -1,7 +1,18 @@
 // The size that AWS will end up with. docs/how-it-decides.md has the rules.
 import { type Baseline, baselines } from "./baselines";
 import { type Forecast, isHarm, OUTCOMES } from "./codes";
-import { type Found, known, type Live, type Plan, type SizeName, SIZES, type Sizes, type StoredSizes } from "./plan";
+import {
+  ANY_SIZE,
+  type Doubt,
+  type Found,
+  known,
+  type Live,
+  type Plan,
+  type SizeName,
+  SIZES,
+  type Sizes,
+  type StoredSizes,
+} from "./plan";
 
 /** Stands in for a group that could not be read: a plan that leaves this one whole leaves any group whole. */
 const ENDLESS: Found = { kind: "found", sizes: { min: 0, max: Infinity, desired: Infinity } };
@@ -45,22 +56,15 @@ export function forecast(plan: Plan, stored: StoredSizes | undefined, live: Live
 }
 
 /** What is not known stands in the way only where it could lower the size. */
-function settled({ action, doubts = [], canDefer }: Plan, result: Forecast, live: number): Forecast {
-  if (
-    action === "none" ||
-    result.code === "retained" ||
-    (result.code !== "deferred" && OUTCOMES[result.code] !== "safe")
-  )
-    return result;
-  const harmful = doubts
-    .map(({ least, problem }) => ({ size: least[action === "replace" ? action : "update"], problem }))
-    .filter(({ size }) => size < live);
-  if (doubts.length > 0 ? harmful.length === 0 : result.code !== "deferred")
-    return result.code === "deferred" ? { code: "keeps" } : result;
+function settled({ action, doubts, canDefer }: Plan, result: Forecast, live: number): Forecast {
+  const isDeferred = result.code === "deferred";
+  if (action === "none" || !(isDeferred || result.code === "keeps" || result.code === "may-be-replaced")) return result;
+  const leastOf = ({ least }: Doubt) => least[action === "replace" ? action : "update"];
+  const harmful = (doubts ?? (isDeferred ? [{ least: ANY_SIZE }] : [])).filter((doubt) => leastOf(doubt) < live);
+  if (harmful.length === 0) return isDeferred ? { code: "keeps" } : result;
   const problem = harmful.find((doubt) => doubt.problem)?.problem;
   if (canDefer && !problem) return { code: "deferred" };
-  const size = harmful.length > 0 ? Math.min(...harmful.map((doubt) => doubt.size)) : 0;
-  return live === 0 ? { code: "keeps" } : { code: "unverified", size, problem: problem ?? NOT_A_NUMBER };
+  return { code: "unverified", size: Math.min(...harmful.map(leastOf)), problem: problem ?? NOT_A_NUMBER };
 }
 
 function against(plan: Plan, stored: StoredSizes | undefined, live: Found): Forecast {

@@ -28,6 +28,8 @@ export interface Doubt {
   problem?: Problem & { refusal?: boolean };
 }
 
+export const ANY_SIZE: Doubt["least"] = { update: 0, replace: 0 };
+
 export type Action =
   | "left-out" // by --target or --exclude
   | "none" // nothing is sent, now or by a later run without an edit
@@ -83,4 +85,7 @@ export interface Found {
   reported?: Sizes;
 }
 
-export type Live = Found | { kind: "missing" } | ({ kind: "unreadable" | "other-account" } & Problem);
+export type Live =
+  | Found
+  | { kind: "missing"; /** The account could not be asked for. */ isUnconfirmed?: true }
+  | ({ kind: "unreadable" | "other-account" } & Problem);

@@ -36,6 +36,7 @@ export interface StoredResource extends Pick<Resource, "urn" | "name" | "type"> 
   propertyDependencies: Record<string, string[]>;
   /** The resources of its options `replaceWith` and `deletedWith`. */
   replacedWith: string[];
+  ignoreChanges: string[];
   replaceOnChanges: string[];
   hasTrigger: boolean;
   tainted: boolean;

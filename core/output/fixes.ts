@@ -1,5 +1,6 @@
 // The steps that together get a blocked group through.
 import type { Verdict } from "../check";
+import type { Exposure } from "../exposure";
 import type { PlannedGroup } from "../groups";
 import { isKeepable, isKept } from "../keep";
 import type { Kind } from "../kinds/kind";
@@ -7,6 +8,7 @@ import type { Harm } from "../model/codes";
 import { nearMisses } from "../model/ignore-changes";
 import { type Found, known, type Sizes } from "../model/plan";
 import type { Resource } from "../model/resource";
+import type { Risk } from "../model/risk";
 import { quote } from "../model/text";
 import { resizeCommand } from "./aws-command";
 
@@ -32,6 +34,22 @@ export function lastingFix(group: PlannedGroup, isReplaced = false): string[] {
     ? ""
     : "; in another language, ignore the size and set options: { refresh: always } in Pulumi.yaml";
   return [`For good: in a Node.js program, call keepLiveSize() from "pulumi-capacity-guard/transform"${others}.`];
+}
+
+/** What takes a stored group out of the risk that an audit has found. */
+export function riskFix({ kind, urn }: Exposure, risk: Risk, live: number): string | undefined {
+  if (risk.risk === "none" || risk.risk === "unverified") return risk.risk === "none" ? undefined : risk.remedy;
+  const refresh = "set options: { refresh: always } in Pulumi.yaml";
+  if (risk.name === "max")
+    return risk.risk === "stale" && kind.bridged
+      ? refresh
+      : `raise ${kind.maxName?.(urn) ?? kind.paths.max} to at least ${live}`;
+  if (!isKeepable(kind))
+    return kind.revise
+      ? kind.sizeFix(urn, live)
+      : `set ${kind.paths.desired} to ${live}, and do not ignore it while you deploy that`;
+  const steps = [risk.risk === "armed" && kind.sizeFix(urn, live), kind.sends === "all-if-any" && refresh];
+  return `call keepLiveSize() in the program, or ${steps.filter(Boolean).join(" and ")}`;
 }
 
 /** The whole way for someone who wants the smaller group: resize it in AWS, and then Pulumi has nothing to shrink. */

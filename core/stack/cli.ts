@@ -12,7 +12,8 @@ const MAX_MEGABYTES = 256;
 export interface Cli {
   flags(): Flags;
   isBefore(minor: number): boolean;
-  /** Rejects with a message that is fit to print. */
+  /** These two reject with a message that is fit to print. */
+  print(args: string[]): Promise<string>;
   exportStack(stack: string, secrets: "encrypted" | "decrypted"): Promise<unknown>;
 }
 
@@ -37,30 +38,50 @@ export function createCli(running: CliProcess | undefined, env: Env, timeoutSeco
     return parseFlags(running?.args, readsVariables ? env : {}, project?.includes("refresh") ?? true);
   });
 
-  async function exportStack(stack: string, secrets: "encrypted" | "decrypted") {
-    const args = ["stack", "export", "--stack", stack, "--non-interactive"];
+  async function print(args: string[]) {
     const start = (program: string) => {
-      const all = secrets === "decrypted" ? [...args, "--show-secrets"] : args;
-      const started = promisify(execFile)(program, all, { ...options, encoding: "buffer" });
+      const started = promisify(execFile)(program, [...args, "--non-interactive"], { ...options, encoding: "buffer" });
       started.child.stdin?.end();
       return started;
     };
+    const command = ["pulumi", ...args.slice(0, 2)].join(" ");
     const { stdout } = await start("pulumi")
       .catch((error: ExecFileException) => {
         // The Automation API can bring a CLI of its own, and the one on PATH may be too old for its state.
         if (running && (error.code === "ENOENT" || /is newer than/.test(error.message))) return start(running.program);
         throw error;
       })
-      .catch((error: ExecFileException) => Promise.reject(new Error(whyItFailed(error, timeoutSeconds))));
-    return attempt(() => JSON.parse(stdout.toString()) as unknown);
+      .catch((error: ExecFileException) => Promise.reject(new Error(whyItFailed(error, command, timeoutSeconds))));
+    return stdout.toString();
   }
-  return { flags, isBefore, exportStack };
+
+  async function exportStack(stack: string, secrets: "encrypted" | "decrypted") {
+    const text = await print([
+      "stack",
+      "export",
+      "--stack",
+      stack,
+      ...(secrets === "decrypted" ? ["--show-secrets"] : []),
+    ]);
+    return attempt(() => JSON.parse(text) as unknown);
+  }
+  return { flags, isBefore, print, exportStack };
 }
 
+const CAUSES: [RegExp, string][] = [
+  [/no stack named/, "there is no such stack in the backend"],
+  [/no stack selected/, "no stack is selected; run `pulumi stack select`, or name one"],
+  [
+    /no (Pulumi.yaml )?project file found|no current project found/,
+    "this is no project's folder; name each stack as <org>/<project>/<stack>",
+  ],
+  [/PULUMI_ACCESS_TOKEN must be set/, "`pulumi` is not logged in"],
+];
+
 // The CLI's own message is left out, because it can quote a backend URL with its credentials.
-function whyItFailed(error: ExecFileException, timeoutSeconds: number): string {
+function whyItFailed(error: ExecFileException, command: string, timeoutSeconds: number): string {
   if (error.code === "ENOENT") return "`pulumi` is not on PATH";
   if (error.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") return `it is over the limit of ${MAX_MEGABYTES} MB`;
-  if (error.killed) return `\`pulumi stack export\` took over ${timeoutSeconds} s; raise timeoutSeconds`;
-  return "`pulumi stack export` failed; run it to see why, and set PULUMI_BACKEND_URL if Pulumi.yaml names the backend";
+  if (error.killed) return `\`${command}\` took over ${timeoutSeconds} s; raise timeoutSeconds`;
+  return CAUSES.find(([pattern]) => pattern.test(error.message))?.[1] ?? `\`${command}\` failed; run it to see why`;
 }

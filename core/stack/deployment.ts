@@ -3,15 +3,22 @@ import { logicalName, type State, type StoredResource } from "../model/resource"
 import { at, isObject, listOf, type Props, SECRET_KEY, structured, textOf, UNKNOWN } from "../model/values";
 
 /** A state can be very large, so only the types that `isWanted` keep more than their id and name. */
-export function toState(exported: unknown, stack: string, isWanted: (type: string) => boolean): State {
+export function toState(
+  exported: unknown,
+  stack: string | undefined,
+  isWanted: (type: string) => boolean,
+  secrets: "encrypted" | "decrypted" = "decrypted",
+): State {
   // An old CLI prints null for a stack that was never deployed.
   const deployment = isObject(exported) && exported.deployment === null ? {} : at(exported, "deployment");
-  if (!isObject(deployment)) throw new Error("`pulumi stack export` did not print a deployment");
-  const [, projectName, stackName] = stack.split("/");
+  if (!isObject(deployment) || !Array.isArray(deployment.resources ?? []))
+    throw new Error("`pulumi stack export` did not print a deployment");
+  const [, projectName, stackName] = stack?.split("/") ?? [];
   const state: State = { resources: new Map(), awaitingDeletion: [] };
   for (const entry of listOf(deployment.resources).filter(isObject)) {
-    const stored = toStored(entry, isWanted);
-    if (!stored.urn.startsWith(`urn:pulumi:${stackName}::${projectName}::`)) throw new Error("it is another stack's");
+    const stored = toStored(entry, isWanted, secrets === "decrypted");
+    if (!stored.urn.startsWith(stack ? `urn:pulumi:${stackName}::${projectName}::` : "urn:pulumi:"))
+      throw new Error("it is another stack's");
     if (entry.external) continue;
     if (entry.delete) state.awaitingDeletion.push(stored);
     else state.resources.set(stored.urn, stored);
@@ -19,10 +26,10 @@ export function toState(exported: unknown, stack: string, isWanted: (type: strin
   return state;
 }
 
-function toStored(entry: Props, isWanted: (type: string) => boolean): StoredResource {
+function toStored(entry: Props, isWanted: (type: string) => boolean, reveals: boolean): StoredResource {
   const [urn = "", type = "", id] = [textOf(entry.urn), textOf(entry.type), textOf(entry.id)];
   const props = (key: string) =>
-    decode(isWanted(type) ? (entry[key] ?? {}) : { name: at(entry[key], "name") }) as Props;
+    decode(isWanted(type) ? (entry[key] ?? {}) : { name: at(entry[key], "name") }, reveals) as Props;
   const texts = (...values: unknown[]) => values.flat().filter((value) => typeof value === "string");
   const providerUrn = textOf(entry.provider)?.replace(/::[^:]*$/, "");
   return {
@@ -35,6 +42,7 @@ function toStored(entry: Props, isWanted: (type: string) => boolean): StoredReso
     dependencies: texts(entry.dependencies, entry.parent, providerUrn),
     propertyDependencies: (entry.propertyDependencies ?? {}) as StoredResource["propertyDependencies"],
     replacedWith: texts(entry.replaceWith, entry.deletedWith),
+    ignoreChanges: texts(entry.ignoreChanges),
     replaceOnChanges: texts(entry.replaceOnChanges),
     hasTrigger: at(entry, "replacementTrigger") !== undefined,
     tainted: entry.taint === true,
@@ -52,12 +60,12 @@ function secretPaths(value: unknown, path: string[] = []): string[] {
 }
 
 /** Gives the shape that the engine shows a policy: no `__` keys. A secret that is still encrypted is unknown. */
-function decode(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(decode);
+function decode(value: unknown, reveals: boolean): unknown {
+  if (Array.isArray(value)) return value.map((item) => decode(item, reveals));
   if (!isObject(value)) return value;
   if (isSecret(value)) {
-    return value.plaintext === undefined ? UNKNOWN : decode(structured(value.plaintext));
+    return reveals && value.plaintext !== undefined ? decode(structured(value.plaintext), true) : UNKNOWN;
   }
   const entries = Object.entries(value).filter(([key]) => !key.startsWith("__"));
-  return Object.fromEntries(entries.map(([key, item]) => [key, decode(item)]));
+  return Object.fromEntries(entries.map(([key, item]) => [key, decode(item, reveals)]));
 }

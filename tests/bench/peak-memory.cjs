@@ -1,8 +1,8 @@
-// Preloaded into the pack. The engine kills it without notice, so it saves its peak, and the bytes of its report, as it goes.
+// Preloaded into the pack or the audit. The engine kills it without notice, so it saves its peak, and the bytes of its report, as it goes.
 const fs = require("node:fs");
 const { appendFileSync, writeFileSync } = fs;
 
-if (process.argv[1]?.includes("run-policy-pack")) {
+if (/run-policy-pack|audit/.test(process.argv[1])) {
   let [saved, written] = [0, 0];
   fs.writeFileSync = (path, text, ...rest) => {
     if (String(path).endsWith(".tmp"))

@@ -6,6 +6,8 @@ import { keepLiveSize } from "../../transform";
 import { Bed, ONE_CHECKPOINT, succeeded } from "../support/bed";
 import { armedGroups, fleet, largeTemplates, newGroups, templates } from "../support/fleet";
 import { root } from "../support/tools";
+import { measureAudit } from "./audit";
+import { median } from "./median";
 
 const { values: options } = parseArgs({
   options: { pairs: { type: "string", default: "15" }, only: { type: "string" }, "skip-template": { type: "boolean" } },
@@ -34,8 +36,6 @@ const stacks = {
   // Last, because the Pulumi SDK keeps about 100 MB in this process after each such run.
   "2000-groups": { groups: 2000, mostPairs: 5 },
 };
-
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 /** Has the pack's export print the stack's state with that many megabytes of other resources added. */
 async function padded(bed, megabytes) {
@@ -121,9 +121,10 @@ async function measure({ groups, command = "preview", padding = 0, transform = f
 async function main() {
   console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}, ${options.pairs} pairs`);
   const table = {};
-  for (const name of options.only?.split(",") ?? Object.keys(stacks)) {
+  for (const name of options.only?.split(",") ?? [...Object.keys(stacks), "audit"]) {
     console.error(`Measuring ${name} ...`);
-    table[name] = await measure(stacks[name]);
+    table[name] =
+      name === "audit" ? await measureAudit(Math.min(Number(options.pairs), 5)) : await measure(stacks[name]);
   }
   console.table(table);
 }

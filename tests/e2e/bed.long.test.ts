@@ -2,7 +2,7 @@ import * as pulumi from "@pulumi/pulumi";
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { awsError } from "../support/aws";
-import { useBed } from "../support/bed";
+import { succeeded, useBed } from "../support/bed";
 import { nodeGroup } from "../support/programs";
 
 describe("the test bed", () => {
@@ -24,5 +24,10 @@ describe("the test bed", () => {
     // The SDK takes its listener away once the program's last call has failed.
     assert.equal(process.listenerCount("unhandledRejection"), listeners);
     assert.match(run.about("unprotected", "nodegroup-ignores-desired-size"), /does not ignore/);
+  });
+
+  it("does not fail a program for a late call of the one before", async () => {
+    const late = Object.assign(new Error("14 UNAVAILABLE: No connection established"), { code: 14 });
+    succeeded(await bed.preview(() => void Promise.reject(late), { pack: null }));
   });
 });

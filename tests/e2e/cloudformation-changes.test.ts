@@ -47,8 +47,10 @@ describe("a CloudFormation stack whose template would shrink its group", () => {
   before(async () => {
     bed.aws.templates.set(URL, body);
     await bed.deploy(programOf(cases, "before"));
-    for (const [name, { outside }] of Object.entries(cases))
-      [bed.aws.scale(name, 14), outside?.(bed.aws.stackOf(name))];
+    for (const [name, { outside }] of Object.entries(cases)) {
+      bed.aws.scale(name, 14);
+      outside?.(bed.aws.stackOf(name));
+    }
     const program = programOf(cases, "after");
     const refreshing = await bed.preview(program, { config, flags: ["--refresh"] });
     succeeded(await bed.pulumi(["refresh", "--yes", "--skip-preview"], ONE_CHECKPOINT));

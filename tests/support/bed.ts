@@ -100,6 +100,15 @@ export class Bed {
     return exec(pulumiCli(), [...args, "--non-interactive"], { cwd: this.dir, env: { ...this.env, ...env } });
   }
 
+  /** The package's command. */
+  audit(args, env = {}, cwd = this.dir) {
+    this.aws.calls = [];
+    return exec(process.execPath, [join(root, "dist/audit/main.js"), "audit", ...args], {
+      cwd,
+      env: { ...this.env, ...env },
+    });
+  }
+
   /** Deploys with no policy pack. */
   async deploy(program, options = {}) {
     return succeeded(await this.up(program, { ...options, env: { ...ONE_CHECKPOINT, ...options.env }, pack: null }));

@@ -20,6 +20,13 @@ async function serve(service, implementation) {
   return { port, stop: () => server.forceShutdown() };
 }
 
+// A blocked update ends with the program's last calls still out, and they fail as unhandled rejections at any time
+// after. The SDK listens for those across the process, so one would fail the next program, or end a mocha worker.
+const emit = process.emit.bind(process);
+process.emit = (event, ...args) =>
+  (event === "unhandledRejection" && /^(Error: )?(14 UNAVAILABLE|1 CANCELLED)/.test(args[0]?.message)) ||
+  emit(event, ...args);
+
 export async function serveProgram(program) {
   // The SDK keeps a stack trace for each of its promises, which under ts-node costs more than the engine's whole run.
   const { stackTraceLimit, prepareStackTrace } = Error;
@@ -31,8 +38,6 @@ export async function serveProgram(program) {
   const { port, stop } = await serve(LanguageRuntimeService, server);
   return {
     port,
-    // A blocked update ends with the program's last calls still out. Each then fails with "14 UNAVAILABLE", as an
-    // unhandled rejection, which would end a mocha worker that has meanwhile finished its file.
     async stop() {
       await Promise.race([Promise.all(runs), sleep(5000, undefined, { ref: false })]);
       stop();

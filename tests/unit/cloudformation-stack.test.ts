@@ -282,3 +282,23 @@ table("what the pack cannot work out", {
     previewed: { [`${entry(STACK, {}).urn} ${ID} undefined`]: "untouched" },
   },
 });
+
+describe("a large template", () => {
+  const before = capacity({ group: { DesiredCapacity: 2 }, Description: "x".repeat(60_000) });
+
+  it("is not parsed while its stack is unchanged", async () => {
+    const run = fakeRun({ state: [entry(STACK, propsOf(before), { id: ID })], live: { "*": found(14) } });
+    const { groups } = await revisionOf(run, shown(STACK, propsOf(before)));
+    assert.deepEqual([groups.length, (await check(run, groups[0])).code, run.memo.size], [1, "keeps", 0]);
+  });
+
+  it("is parsed once it is changed or replaced", async () => {
+    for (const run of [
+      { after: { ...before, Metadata: {} } },
+      { after: { templateBody: before, name: "b" } },
+      { args: "up -f --replace **" },
+    ]) {
+      assert.match(await said({ before, ...run }), /^Auto Scaling group "Fleet" in .* 14 nodes/);
+    }
+  });
+});

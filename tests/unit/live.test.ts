@@ -83,15 +83,23 @@ describe("the reader", () => {
     assert.deepEqual(await sizes(providerOf(), [{ name: "web" }]), [4]);
   });
 
-  it("outlasts a blip of a quarter of its deadline, and tries a dead endpoint again soon", async () => {
+  it("tells apart two providers of one URN, as two organizations can have", async () => {
+    aws.keys.set("AKIDOTHER", "222222222222");
     add("web", 4);
+    aws.add({ name: "web", min: 0, max: 9, desired: 5, account: "222222222222" });
+    const read = (accessKey) => sizes({ ...providerOf({ accessKey }), urn: "same" }, [{ name: "web" }]);
+    assert.deepEqual([await read("AKIDDEFAULT"), await read("AKIDOTHER")], [[4], [5]]);
+  });
+
+  it("outlasts a blip of a quarter of its deadline, and tries a dead endpoint again soon", async () => {
+    ["web", "api", "db"].forEach((name) => add(name, 4));
     const end = Date.now() + 750;
     aws.fault = () => Date.now() < end && ((response) => response.socket.resetAndDestroy());
     assert.deepEqual(await sizes(providerOf(), [{ name: "web" }]), [4]);
     aws.fault = () => awsError(503, "ServiceUnavailable");
-    assert.deepEqual(await sizes(providerOf(), [{ name: "web" }]), ["unreadable"]);
+    assert.deepEqual(await sizes(providerOf(), [{ name: "api" }]), ["unreadable"]);
     [aws.fault, skew] = [undefined, 16_000];
-    assert.deepEqual(await sizes(providerOf(), [{ name: "web" }]), [4]);
+    assert.deepEqual(await sizes(providerOf(), [{ name: "db" }]), [4]);
   });
 
   it("reads 80 stacks by tag in 16 calls, and does not take a long wait for an old reading", async () => {

@@ -60,8 +60,8 @@ export function evaluator(document: Props, stack: Props) {
     if (Array.isArray(term)) return term.map(evaluate).filter((item) => item !== undefined);
     if (!isObject(term)) return term;
     if ("Fn::Transform" in term) return OPAQUE;
-    const [name, args] = Object.entries(term)[0] ?? [];
-    const [first, second, third] = [args].flat() as unknown[];
+    const [name = "", args] = Object.entries(term)[0] ?? [];
+    const [first, second, third] = [args].flat();
     switch (name) {
       case "Ref":
         return typeof args === "string" ? ref(args) : OPAQUE;

@@ -1,5 +1,5 @@
 // What an update of its stack does to one group of a template.
-import { type Doubt, mapSizes, type PlannedSizes, type Problem, SIZES } from "../../model/plan";
+import { ANY_SIZE, type Doubt, mapSizes, type PlannedSizes, type Problem, SIZES } from "../../model/plan";
 import { hasUnknown, textOf } from "../../model/values";
 import { type Group, sizeOf } from "../kind";
 import type { Member } from "./contents";
@@ -11,7 +11,6 @@ export const PATHS = {
   nodegroup: { min: "ScalingConfig.MinSize", max: "ScalingConfig.MaxSize", desired: "ScalingConfig.DesiredSize" },
 };
 
-export const ANY_SIZE = { update: 0, replace: 0 };
 export const UNKNOWN_SIZES: PlannedSizes = mapSizes(() => "unknown");
 
 const NESTED = {

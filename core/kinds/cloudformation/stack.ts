@@ -1,5 +1,5 @@
 // A CloudFormation stack. Unchanged, it is safe; changed, each of its groups has to be shown to keep its size.
-import type { Problem } from "../../model/plan";
+import { ANY_SIZE, type Problem } from "../../model/plan";
 import type { About } from "../../model/resource";
 import { quote } from "../../model/text";
 import { type Props, textOf } from "../../model/values";
@@ -8,11 +8,16 @@ import { componentOf, type Group, type Kind, pick } from "../kind";
 import { nodeGroup } from "../node-group";
 import { type Contents, contentsOf, type Member, stackNameOf } from "./contents";
 import { editedOf, tagsOf } from "./edited";
-import { ANY_SIZE, groupOf, PATHS, UNKNOWN_SIZES } from "./member";
+import { groupOf, PATHS, UNKNOWN_SIZES } from "./member";
 import { willReplace } from "./replacement";
+import { mayHoldGroups } from "./template";
 import { compare } from "./terms";
 
 const MOST_INLINE_BYTES = 51_200;
+
+/** A large template is parsed only when that is asked for. Until then, one group stands for all of its own. */
+const isFolded = ({ templateBody: body }: Props, memo: Map<string, unknown>) =>
+  typeof body === "string" && body.length > MOST_INLINE_BYTES && !memo.has(body) && mayHoldGroups(body);
 
 const identityOf = (props: Props) => pick(props, ["disableRollback", "onFailure", "timeoutInMinutes"], ["name"]);
 
@@ -30,8 +35,9 @@ function others(props: Props, members: Member[], gap: Contents["gap"]): Group {
   return { sizes: UNKNOWN_SIZES, identity: identityOf(props), locator, doubts: [{ least: ANY_SIZE, ...gap }] };
 }
 
+/** As any update that leaves the template alone would treat them. */
 const groupsIn = (props: Props, { members, gap }: Contents): Group[] => [
-  ...members.map((member) => toGroup(props, member, "new")),
+  ...members.map((member) => toGroup(props, member, member, true)),
   ...(gap ? [others(props, members, gap)] : []),
 ];
 
@@ -56,8 +62,11 @@ const DRIFTED: Problem = {
   remedy: "run `pulumi refresh` first, which stores what it finds",
 };
 
-const revise: Kind["revise"] = (edit, memo) => {
+const revise: Kind["revise"] = (edit, memo, isThorough) => {
   const { status, before, after } = editedOf(edit);
+  if (before && status === "same" && !isThorough && isFolded(before, memo)) {
+    return { groups: [{ ...others(before, [], {}), identity: identityOf(after), isUntouched: true }], dropped: [] };
+  }
   const next = after.templateUrl ? atUrl(before?.templateBody) : contentsOf(after, memo);
   const old = before && contentsOf(before, memo);
   const isUntouched = status === "same";
@@ -116,8 +125,10 @@ export const cloudFormationStack: Kind = {
   nameKey: "name",
   required: ["templateBody", "templateUrl"],
   paths: PATHS.asg,
-  groups: (props, memo) =>
-    groupsIn(props, !props.templateBody && props.templateUrl ? atUrl("") : contentsOf(props, memo)),
+  groups(props, memo, isThorough) {
+    if (!isThorough && isFolded(props, memo)) return [others(props, [], {})];
+    return groupsIn(props, !props.templateBody && props.templateUrl ? atUrl("") : contentsOf(props, memo));
+  },
   revise,
   locate: () => undefined,
   title: titled("Auto Scaling group"),

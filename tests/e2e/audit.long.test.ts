@@ -1,0 +1,226 @@
+// The command, on stacks that were really deployed. A risk is held to what the next update then does.
+import * as aws from "@pulumi/aws";
+import { secret } from "@pulumi/pulumi";
+import assert from "node:assert/strict";
+import { readdirSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { keepLiveSize } from "../../transform";
+import { awsError } from "../support/aws";
+import { ONE_CHECKPOINT, succeeded, useBed } from "../support/bed";
+import { STACK, template } from "../support/eks-fixtures";
+import { asg, ignoreCapacity, ignoreSize, nodeGroup, resource } from "../support/programs";
+import { root } from "../support/tools";
+
+const byName = ({ stdout }) => Object.fromEntries(JSON.parse(stdout).groups.map((group) => [group.name, group]));
+const ODD = "a|b `c` <i>\u001b[31m名前";
+
+describe("capacity-guard audit", () => {
+  const bed = useBed();
+  const program = (max) => () => {
+    keepLiveSize({ except: ["own-*", ODD] });
+    nodeGroup("kept", { max });
+    nodeGroup("own-armed", { max, desired: 3 });
+    nodeGroup("own-stale", { max }, ignoreSize);
+    nodeGroup("own-misspelt", { max }, { ignoreChanges: ["scaling_config.desired_size"] });
+    nodeGroup("own-frozen", { max }, { ignoreChanges: ["scalingConfig"] });
+    nodeGroup("own-large", { max, desired: 45 });
+    asg("own-ignored", { max }, ignoreCapacity);
+    asg("own-omitted", { max, desired: null });
+    asg("own-outgrown", { max: 20 }, ignoreCapacity);
+    asg("own-secret", { max, desired: secret(4) });
+    asg(ODD, { max, desired: 5, name: "odd" });
+    resource(STACK, "template", { templateBody: template({ max, desired: 6 }) });
+  };
+  let json;
+
+  before(async () => {
+    await bed.deploy(program(50));
+    [...bed.aws.groups.values()].forEach(({ owner }) => bed.aws.scale(owner, 41, { max: 50 }));
+    succeeded(await bed.pulumi(["stack", "export", "--show-secrets", "--file", "plain.json"]));
+    json = await bed.audit(["--json"]);
+  });
+
+  it("lists each group, worst first, and exits with 1", () => {
+    const { version, groups, unreadable } = JSON.parse(json.stdout);
+    assert.deepEqual([json.code, version, unreadable], [1, 1, []]);
+    assert.deepEqual(
+      groups.slice(0, 8).map(({ name, stored, live, risk, atRisk }) => [name, stored, live, risk, atRisk]),
+      [
+        ["own-misspelt", 2, 41, "armed", 39],
+        ["own-stale", 2, 41, "stale", 39],
+        ["own-armed", 3, 41, "armed", 38],
+        ["own-secret", null, 41, "armed", null],
+        [ODD, 5, 41, "armed", 36],
+        ["template", 6, 41, "armed", 35],
+        ["own-outgrown", 20, 41, "armed", 21],
+        ["own-ignored", 2, 41, "none", 0],
+      ],
+    );
+    assert.deepEqual([groups[0].stack, groups[0].type], ["organization/shop/dev", "aws:eks/nodeGroup:NodeGroup"]);
+  });
+
+  it("only reads", async () => {
+    const files = () =>
+      readdirSync(join(bed.dir, ".pulumi"), { recursive: true }).map((name) => [
+        name,
+        statSync(join(bed.dir, ".pulumi", name)).mtimeMs,
+      ]);
+    const before = files();
+    await bed.audit(["--all"]);
+    assert.deepEqual(
+      [files(), [...new Set(bed.aws.calls.map(({ action }) => action))]],
+      [before, ["DescribeAutoScalingGroups"]],
+    );
+  });
+
+  it("fits its table to the terminal, and keeps names as text", async () => {
+    for (const width of [60, 80, 120]) {
+      const { stdout } = await bed.audit([], { COLUMNS: `${width}` });
+      for (const line of stdout.split("\n")) assert.ok(line.length <= width, line);
+      assert.ok(!stdout.includes("\u001b"));
+    }
+    const { output } = await bed.audit([]);
+    assert.match(output, /^STACK +GROUP +STORED +LIVE +AT RISK +RISK +FIX\n.*own-misspelt +2 +41 +39 +armed +\[1\]\n/);
+    assert.match(
+      output,
+      /\n\[2\] Call keepLiveSize[^]*\nTotal: more than 208 nodes at risk in 7 of 12 groups, in 1 stack\.\n$/,
+    );
+    const rows = (await bed.audit(["--markdown"])).stdout.split("\n").filter((line) => line.startsWith("|"));
+    assert.deepEqual([rows.length, new Set(rows.map((row) => row.split("|").length)).size], [14, 1]);
+    assert.doesNotMatch(rows.join(), /[`<]/);
+  });
+
+  it("gives the same for a saved export, also with a BOM and CRLF, and needs no CLI for it", async () => {
+    bed.write("windows.json", `\ufeff${bed.read("plain.json").replaceAll("\n", "\r\n")}`);
+    for (const file of ["plain.json", "windows.json"]) {
+      const { groups } = JSON.parse((await bed.audit([file, "--json"], { PATH: bed.dir })).stdout);
+      assert.deepEqual(
+        groups,
+        JSON.parse(json.stdout).groups.map((group) => ({ ...group, stack: "shop/dev", file })),
+      );
+    }
+  });
+
+  it("calls a secret size unverified when it cannot be decrypted", async () => {
+    const run = await bed.audit(["--json"], { PULUMI_CONFIG_PASSPHRASE: "wrong" });
+    assert.deepEqual(
+      [run.code, byName(run)["own-secret"].risk, byName(run)["own-stale"].risk],
+      [2, "unverified", "stale"],
+    );
+  });
+
+  const mistakes = {
+    "an unknown stack": [["--stack", "nope"], /nope could not be read: there is no such stack/],
+    "a missing CLI": [["--stack", "a", "b"], /`pulumi` is not on PATH/, { PATH: "/nowhere" }],
+    "a missing file": [["dev"], /no such file; a stack's name goes after --stack/],
+    "a file that is not JSON": [["Pulumi.yaml"], /no stack export, since it is not JSON/],
+    "other JSON": [[join(root, "package.json")], /no stack export, since it has no deployment/],
+    "an unknown option": [["--jsno"], /Unknown option '--jsno'. See/],
+    "two formats": [["--json", "--markdown"], /not both/],
+    "two scopes": [["--all", "--stack", "dev"], /--all takes no/],
+    "no concurrency": [["--concurrency", "0"], /whole number/],
+  };
+  for (const [title, [args, says, env]] of Object.entries(mistakes)) {
+    it(`gives ${title} one line`, async () => {
+      const { code, output } = await bed.audit(args, env);
+      assert.deepEqual([code, output.split("\n").length], [2, 2], output);
+      assert.match(output, says);
+    });
+  }
+
+  it("has every option in its help", async () => {
+    const { stdout } = succeeded(await bed.audit(["--help"]));
+    for (const option of ["stack", "all", "json", "markdown", "concurrency", "timeout"])
+      assert.ok(stdout.includes(` --${option} `));
+  });
+
+  it("shows progress on a terminal alone", async () => {
+    const preload = bed.write("tty.cjs", "process.stderr.isTTY = true;");
+    assert.match((await bed.audit(["--json"], { NODE_OPTIONS: `--require ${preload}` })).output, /Read 1 of 1 stacks/);
+    assert.equal(json.output, json.stdout);
+  });
+
+  it("is right about the nodes that the next updates take", async () => {
+    await bed.deploy(program(60));
+    await bed.deploy(program(60));
+    // It is the refresh that puts back a max which was raised outside Pulumi.
+    await bed.deploy(program(60), { flags: ["--refresh"], env: ONE_CHECKPOINT });
+    for (const { name, atRisk } of JSON.parse(json.stdout).groups)
+      assert.equal(41 - Math.min(41, bed.aws.lowest.get(name)), atRisk ?? 37, name);
+  });
+});
+
+describe("capacity-guard audit of a fleet", () => {
+  const bed = useBed();
+  const KEYS = { AKIDTWO: "222222222222", AKIDTHREE: "333333333333" };
+  const keyed = (accessKey) => ({
+    provider: new aws.Provider("own", { region: "us-east-1", accessKey, secretKey: secret("SECRET-key") }),
+  });
+  const stacks = {
+    "shop/dev": () => asg("safe", { desired: 9 }),
+    "shop/two": () => asg("two", { name: "web" }, keyed("AKIDTWO")),
+    "blog/three": () => asg("three", { name: "web" }, keyed("AKIDTHREE")),
+    "blog/shell": () => [asg("shell", { name: "web", desired: 9 }), asg("deleted")],
+    "blog/empty": undefined,
+  };
+
+  before(async () => {
+    Object.entries(KEYS).forEach(([key, account]) => bed.aws.keys.set(key, account));
+    for (const [name, program] of Object.entries(stacks)) {
+      const [project, stack] = name.split("/");
+      bed.write("Pulumi.yaml", `name: ${project}\nruntime: nodejs\n`);
+      succeeded(await bed.pulumi(["stack", "select", "--create", stack]));
+      if (program) await bed.deploy(program);
+    }
+    bed.aws.scale("two", 12);
+    bed.aws.scale("three", 13);
+    bed.aws.remove(bed.aws.of("deleted"));
+  });
+  const risks = (run) => Object.values(byName(run)).map(({ name, risk, live }) => `${name} ${risk} ${live}`);
+
+  it("reads every project from any folder, each group in its own account, with shared calls", async () => {
+    const run = await bed.audit(["--all", "--json"], {}, dirname(bed.write("elsewhere/file", "")));
+    assert.deepEqual(risks(run), [
+      "three armed 13",
+      "two armed 12",
+      "deleted none null",
+      "shell none 9",
+      "safe none 9",
+    ]);
+    assert.equal(
+      bed.aws.calls.filter(({ action, key }) => action === "DescribeAutoScalingGroups" && key === "AKIDDEFAULT").length,
+      1,
+    );
+  });
+
+  it("exits with 0 when nothing is at risk", async () => {
+    const { output } = succeeded(await bed.audit(["--stack", "organization/shop/dev", "empty", "-s", "shell"]));
+    assert.match(output, /Total: no risk in any of 3 groups, in 3 stacks/);
+  });
+
+  it("never takes the shell's account for encrypted credentials", async () => {
+    const run = await bed.audit(["--all", "--json"], { PULUMI_CONFIG_PASSPHRASE: "wrong" });
+    assert.deepEqual([run.code, risks(run).slice(0, 2)], [2, ["three unverified null", "two unverified null"]]);
+    assert.match(byName(run).two.cause, /secrets in the state/);
+  });
+
+  it("goes on past a broken stack and a broken account", async () => {
+    bed.aws.fault = ({ key }) => key === "AKIDTWO" && awsError(403, "AccessDenied", "SECRET-echo");
+    const run = await bed.audit(
+      ["--all", "--json"],
+      bed.interceptCli('case "$*" in *shop/dev*) echo SECRET-url >&2; exit 1;; esac'),
+    );
+    bed.aws.fault = undefined;
+    assert.deepEqual([run.code, risks(run).slice(0, 2)], [2, ["three armed 13", "two unverified null"]]);
+    assert.deepEqual(
+      JSON.parse(run.stdout).unreadable.map(({ stack }) => stack),
+      ["organization/shop/dev"],
+    );
+    assert.doesNotMatch(run.output, /SECRET/);
+  });
+
+  it("does not call groups safe that the wrong account lacks", async () => {
+    const run = await bed.audit(["--stack", "organization/shop/dev", "--json"], { AWS_ACCESS_KEY_ID: "AKIDTWO" });
+    assert.deepEqual([run.code, risks(run)], [2, ["safe unverified null"]]);
+  });
+});
