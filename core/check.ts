@@ -41,7 +41,7 @@ export async function check(run: Run, group: PlannedGroup, overview?: Overview):
     replace: run.mode === "update" ? "now" : "recent",
   };
   if (stored) run.judged.add(stored.resource.urn);
-  let live = await findLive(run, where, state, ages[plan.action] ?? "recent");
+  let live = await findLive(run, where, state, ages[plan.action] ?? "recent", group.kind.policy);
   // EKS changes the bounds of a node group's Auto Scaling group during an upgrade, but a refresh stores its own.
   const { min, max } = storedSizes?.outputs ?? {};
   if (live.kind === "found" && where.place && storedSizes && plan.refresh !== "no") {

@@ -2,7 +2,7 @@
 import { accessOf } from "./aws/access";
 import { allStoredGroups, placeOf, sameGroupIn, type StoredGroup, storedGroups } from "./groups";
 import { isKept } from "./keep";
-import { ignoredSizes, type Kind } from "./kinds/kind";
+import { ignoredSizes, type Kind, onlyBounds } from "./kinds/kind";
 import type { AwsPlace } from "./model/locator";
 import { type Doubt, known, type Problem } from "./model/plan";
 import { type About, aboutOf, type State, type StoredResource } from "./model/resource";
@@ -46,7 +46,8 @@ export async function exposuresOf(run: Run): Promise<Exposure[]> {
 
   const groups = holders
     .flatMap(({ urn }) => state.resources.get(urn) ?? [])
-    .flatMap((resource) => allStoredGroups(run, resource));
+    .flatMap((resource) => allStoredGroups(run, resource))
+    .filter((group) => !group.hasNoSize);
   return Promise.all(
     groups.map(async (group) => {
       const { resource, kind, sizes, unit, doubts } = group;
@@ -67,7 +68,7 @@ export async function exposuresOf(run: Run): Promise<Exposure[]> {
         unit,
         doubts,
         secrets,
-        stored: known(sizes.desired),
+        stored: known(sizes[onlyBounds(kind) ? "max" : "desired"]),
         triggers: triggersOf(group, inputs),
       };
     }),
@@ -88,7 +89,7 @@ function triggersOf(group: StoredGroup, inputs: StoredGroup): Trigger[] {
   const { kind, resource } = group;
   const ignored = ignoredSizes(kind, resource.ignoreChanges);
   // The bridge sends an ignored size along with an edited bound, and aws-native in any update.
-  const isResent = kind.sends === "all-if-any" && (!kind.bridged || !ignored.min || !ignored.max);
+  const isResent = kind.sends === "all-if-any" && (!kind.bridged || onlyBounds(kind) || !ignored.min || !ignored.max);
   return (["desired", "max"] as const).flatMap((name) => {
     const size = (ignored[name] && kind.bridged ? group : inputs).sizes[name];
     if (size === undefined || group.unsent?.includes(name) || (name === "desired" && isKept(group))) return [];

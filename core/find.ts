@@ -1,10 +1,13 @@
 // Matches a group in the program to its stored self and to its live one.
 import type { Age } from "./aws/reader";
 import { placeOf, type PlannedGroup, sameGroupIn, type StoredGroup, storedGroups } from "./groups";
+import { kinds } from "./kinds";
+import { onlyBounds } from "./kinds/kind";
 import type { AwsPlace } from "./model/locator";
 import type { Live, Problem } from "./model/plan";
 import { type Provider, type State, storedSelf } from "./model/resource";
 import { hasUnknown, textOf, UNKNOWN } from "./model/values";
+import type { PolicyName } from "./model/waivers";
 import { isAutoName } from "./order";
 import type { Run } from "./run";
 
@@ -25,7 +28,7 @@ export async function findStored(run: Run, group: PlannedGroup): Promise<StoredG
   if (run.mode === "update" && run.handover.take()[handoverKey(stored)] === "swapped") return undefined;
 
   const [name, storedName] = [resource.props, stored.resource.outputs].map((props) => textOf(props[kind.nameKey]));
-  if (planned.fate === "unseen" && name && storedName && name !== storedName) {
+  if (planned.fate === "unseen" && name && storedName && name !== storedName && !onlyBounds(kind)) {
     // A new name is a replacement's, unless AWS has a group by that name and none by the stored one.
     const [own, other] = [resource.props, stored.resource.outputs].map((it) =>
       placeOf(group, it, resource.provider, state),
@@ -58,6 +61,12 @@ export function whereabouts(
   confirmed = false,
 ): Whereabouts {
   const { resource, planned } = group;
+  // What it bounds was there before it, and is whatever it names now. A name that is not known yet is a new one's.
+  if (onlyBounds(group.kind) && (!stored || resource.props[group.kind.nameKey] !== stored.resource.id)) {
+    const place =
+      resource.props.region === UNKNOWN ? undefined : placeOf(group, resource.props, resource.provider, state);
+    return place ? { is: "somewhere", place } : { is: "new" };
+  }
   const props = stored?.resource.outputs ?? (planned.fate === "kept" ? planned.props : resource.props);
   const place = props.region === UNKNOWN && !stored ? undefined : placeOf(group, props, resource.provider, state);
   if (stored) return place ? { is: "stored", place } : { is: "nameless", problem: group.kind.nameless };
@@ -74,10 +83,16 @@ export function whereabouts(
   return place ? { is: "somewhere", place } : { is: planned.fate === "created" ? "new" : "nameless" };
 }
 
-export async function findLive(run: Run, where: Whereabouts, state: State | undefined, age: Age): Promise<Live> {
+export async function findLive(
+  run: Run,
+  where: Whereabouts,
+  state: State | undefined,
+  age: Age,
+  policy: PolicyName,
+): Promise<Live> {
   switch (where.is) {
     case "stored":
-      return run.aws.read(where.place, age, () => storedPlaces(run, state, where.place.provider));
+      return run.aws.read(where.place, age, () => storedPlaces(run, state, where.place.provider, policy));
     case "somewhere":
       return run.aws.read(where.place);
     case "presumed-new": {
@@ -99,9 +114,18 @@ export async function findLive(run: Run, where: Whereabouts, state: State | unde
   }
 }
 
-/** Every group that the state holds under this provider, and that is yet to be judged. */
-export const storedPlaces = (run: Run, state: State | undefined, provider: Provider | undefined): AwsPlace[] =>
+/** Every group that the state holds under this provider, for this policy, and that is yet to be judged. */
+export const storedPlaces = (
+  run: Run,
+  state: State | undefined,
+  provider: Provider | undefined,
+  policy: PolicyName,
+): AwsPlace[] =>
   [...(state?.resources.values() ?? [])]
-    .filter(({ urn, providerUrn }) => providerUrn === provider?.urn && !run.judged.has(urn))
+    .filter(
+      ({ urn, type, providerUrn }) =>
+        providerUrn === provider?.urn && kinds.get(type)?.policy === policy && !run.judged.has(urn),
+    )
     .flatMap((resource) => storedGroups(run, resource))
+    .filter((group) => !group.hasNoSize)
     .flatMap((group) => placeOf(group, group.resource.outputs, provider, state) ?? []);

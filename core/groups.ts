@@ -35,12 +35,16 @@ export function plannedGroups(run: Run, resource: Resource, outputs?: Props): Pl
   const kind = kinds.get(resource.type);
   if (!kind || isLookup(run, kind, resource)) return [];
   const planned = kind.bridged ? plannedOf(outputs) : { fate: "unseen" as const, props: outputs ?? {} };
-  return kind.groups(resource.props, run.memo).map((group) => ({ kind, ...group, resource, planned }));
+  return kind
+    .groups(resource.props, run.memo)
+    .filter((group) => !group.hasNoSize)
+    .map((group) => ({ kind, ...group, resource, planned }));
 }
 
 /** Only `pulumi policy analyze` shows a policy what the program merely looks up. */
 export const isLookup = (run: Run, kind: Kind, { props }: Resource): boolean =>
-  run.mode === "analyze" && kind.required.every((key) => props[key] === undefined);
+  run.mode === "analyze" &&
+  (kind.required.length > 0 ? kind.required : [kind.nameKey]).every((key) => props[key] === undefined);
 
 /** Each one of them, which for a large template takes time. */
 export function allStoredGroups(run: Run, resource: StoredResource): StoredGroup[] {

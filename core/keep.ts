@@ -10,17 +10,26 @@ import type { Run } from "./run";
 
 export type Reading = Sizes | "unknown" | "unreadable" | "missing";
 
-export type Hold = "bounds" | "replacement" | "state" | "fault";
+export interface Hold {
+  why: "bounds" | "replacement" | "state" | "fault";
+  /** The call that reads the size. */
+  action?: string;
+}
 
-export type Keeping = { do: "ignore" | "send"; size?: number | string | typeof UNKNOWN } | { do: "hold"; why: Hold };
+export type Keeping = { do: "ignore" | "send"; size?: number | string | typeof UNKNOWN } | ({ do: "hold" } & Hold);
 
 /** In an update the engine drops this, as it is ignored. In a replacement, the provider rejects it before any step. */
-const NO_SIZE = "(keepLiveSize() could not read the live size, which a replacement needs)";
+export const NO_SIZE = "(keepLiveSize() could not read the live size, which a replacement needs)";
 
-export const isKeepable = (kind: Kind): boolean => kind.bridged && kind.ignorePolicy !== undefined;
+export const isKeepable = (kind: Kind): boolean => kind.lookup !== undefined;
 
 export const isKept = ({ kind, resource }: PlannedGroup | StoredGroup): boolean =>
   isKeepable(kind) && resource.ignoreChanges.includes(KEPT_MARK);
+
+export function lookupOf({ kind, resource }: StoredGroup) {
+  const locator = kind.locate(resource.outputs);
+  return locator && kind.lookup?.(locator);
+}
 
 export function keep(run: Run, group: PlannedGroup, stored: StoredGroup, live: Reading): Keeping {
   const { kind, resource } = group;
@@ -48,7 +57,7 @@ export function keep(run: Run, group: PlannedGroup, stored: StoredGroup, live: R
   if (live === "missing" && action === "ignore") return { do: action };
   if (typeof live === "string") {
     return action === "send"
-      ? { do: "hold", why: isReplaced ? "replacement" : "bounds" }
+      ? { do: "hold", why: isReplaced ? "replacement" : "bounds", action: lookupOf(stored)?.action }
       : { do: action, size: NO_SIZE };
   }
   const bound = (name: "min" | "max") => known((frozen[name] && !isReplaced ? stored : group).sizes[name]);
@@ -58,7 +67,10 @@ export function keep(run: Run, group: PlannedGroup, stored: StoredGroup, live: R
 /** The resource's `ignoreChanges`, with the mark by which the pack knows the group. */
 export function ignoresWhenKept({ paths, required }: Kind, own: string[], keeping: Keeping): string[] {
   if (keeping.do === "hold")
-    return [...own.filter((path) => !required.some((key) => /\*/.test(path) || path.startsWith(key))), KEPT_MARK];
+    return [
+      ...own.filter((path) => ![...required, paths.desired].some((key) => /\*/.test(path) || path.startsWith(key))),
+      KEPT_MARK,
+    ];
   if (keeping.do === "ignore") return [...new Set([...own, paths.desired, KEPT_MARK])];
   // The user's own entries for the size have to go too, and one for its block then stands for the bounds alone.
   const rest = own.filter(

@@ -1,9 +1,9 @@
 // Works out what the engine is about to do to a group.
-import { type Causes, causesOf } from "./causes";
+import { causesOf } from "./causes";
 import { handoverKey } from "./find";
 import { type PlannedGroup, sameGroupIn, type StoredGroup, storedGroups } from "./groups";
 import { isKept } from "./keep";
-import { ignoredSizes } from "./kinds/kind";
+import { ignoredSizes, onlyBounds } from "./kinds/kind";
 import { changesOf } from "./model/changes";
 import { type Action, known, mapSizes, type Plan, type PlannedSizes, type Replacement } from "./model/plan";
 import { orderOf } from "./order";
@@ -22,7 +22,9 @@ export function planOf(run: Run, group: PlannedGroup, stored: StoredGroup | unde
 
   // A preview's plan is the truth, and the rest is inferred from the state. The first row that applies counts.
   const isReplaced =
-    planned.fate === "created" || (certain.length > 0 && planned.fate !== "kept" && previewed !== "kept");
+    planned.fate === "created" ||
+    (onlyBounds(kind) && !stored && planned.fate !== "kept") ||
+    (certain.length > 0 && planned.fate !== "kept" && previewed !== "kept");
   const actions: [Action, unknown][] = [
     [kind.atRest, run.mode === "analyze"],
     ["left-out", planned.fate !== "created" && flags.leavesOut(resource.urn)],
@@ -40,14 +42,21 @@ export function planOf(run: Run, group: PlannedGroup, stored: StoredGroup | unde
   const replacement: Replacement = {
     causes: action === "replace" ? [...certain, ...inner] : doubts,
     order: inner.length > 0 && !isReplaced ? innerOrder : (before?.order ?? orderOf(run, group, stored, causes)),
-    start: startOf(group, causes, isReplaced ? plannedSizes(run, group) : undefined, before),
+    start: startOf(
+      group,
+      !stored || causes.forced.length > 0,
+      isReplaced ? plannedSizes(run, group) : undefined,
+      before,
+    ),
   };
   const isCarried =
     planned.fate === "kept" && !kind.revise && !group.content && (ignored.desired || group.sizes.desired === undefined);
+  const isResent = changesOf(group.resentBy, stored?.resentBy).changed.length > 0;
   const plan: Plan = {
     action,
     replacement,
-    sends: kind.sends,
+    sends: isResent ? "all" : kind.sends,
+    lever: onlyBounds(kind) ? "max" : "desired",
     sizes: mapSizes((name) => (group.unsent?.includes(name) ? undefined : group.sizes[name])),
     ignored,
     isKept: isKept(group),
@@ -72,14 +81,14 @@ function plannedSizes(run: Run, group: PlannedGroup): PlannedSizes | undefined {
 /** The engine checks the program's inputs again for a replacement, which drops ignored and remedied values. */
 function startOf(
   { kind, resource, sizes }: PlannedGroup,
-  causes: Causes,
+  isShown: boolean,
   planned?: PlannedSizes,
   before?: Replacement,
 ) {
   const ignored = ignoredSizes(kind, resource.ignoreChanges);
   return mapSizes<Replacement["start"]["min"]>((name) => {
     if (planned) return known(planned[name]) ?? (sizes[name] === undefined ? undefined : "unknown");
-    if (!ignored[name] || causes.forced.length > 0) return sizes[name];
+    if (!ignored[name] || isShown) return sizes[name];
     return before ? before.start[name] : "hidden";
   });
 }

@@ -5,6 +5,7 @@ import { placeOf, type PlannedGroup, plannedOf, type StoredGroup, storedGroups }
 import { ignoredSizes } from "./kinds/kind";
 import { type Resource, type State, storedSelf } from "./model/resource";
 import { hasUnknown } from "./model/values";
+import type { PolicyName } from "./model/waivers";
 import { revisionOf } from "./revise";
 import type { Run } from "./run";
 import type { Previewed } from "./stack/handover";
@@ -61,9 +62,10 @@ async function isForeign(run: Run, state: State, groups: PlannedGroup[], confirm
   return kept.length > 0 ? (await Promise.all(signs)).includes(true) : contradicted && !confirmed;
 }
 
-/** Checks every group, and leaves for the update what only a preview can see. */
-export async function checkPreview(run: Run, preview: Preview): Promise<Verdict[]> {
-  const verdicts = await Promise.all(preview.groups.map((group) => check(run, group, preview)));
+/** Checks the groups of one policy, and leaves for the update what only a preview can see. */
+export async function checkPreview(run: Run, preview: Preview, policy: PolicyName): Promise<Verdict[]> {
+  const groups = preview.groups.filter(({ kind }) => kind.policy === policy);
+  const verdicts = await Promise.all(groups.map((group) => check(run, group, preview)));
   const state = await run.state.get();
   const previewed = verdicts.flatMap(({ group, stored, plan, isSuspect }): [string, Previewed][] => {
     const self = storedSelf(state, group.resource);

@@ -1,7 +1,10 @@
 // Finds the groups that the stored state has and that this run deletes with no replacement.
 import { allStoredGroups, placeOf, type PlannedGroup, sameGroupIn, type StoredGroup, storedGroups } from "./groups";
+import { kinds } from "./kinds";
+import { onlyBounds } from "./kinds/kind";
 import { known, type Live } from "./model/plan";
 import { type Provider, type Resource, type State, type StoredResource, storedSelf } from "./model/resource";
+import type { PolicyName } from "./model/waivers";
 import type { Preview } from "./preview";
 import { revealed, revisionOf } from "./revise";
 import type { Run } from "./run";
@@ -22,7 +25,12 @@ const NAMELESS = {
 };
 
 /** `program` has each resource of the program that can hold groups, whether or not it holds any. */
-export async function removalsOf(run: Run, preview: Preview, program: Resource[]): Promise<Removal[]> {
+export async function removalsOf(
+  run: Run,
+  preview: Preview,
+  program: Resource[],
+  policy: PolicyName,
+): Promise<Removal[]> {
   const state = await run.state.get();
   if (!state) return [];
   const successors = new Map(program.map((resource) => [storedSelf(state, resource), [] as PlannedGroup[]]));
@@ -31,6 +39,8 @@ export async function removalsOf(run: Run, preview: Preview, program: Resource[]
     successors.set(self, [...(successors.get(self) ?? []), group]);
   }
   const deleted = [...state.resources.values(), ...state.awaitingDeletion].map(async (resource) => {
+    const kind = kinds.get(resource.type);
+    if (kind?.policy !== policy || onlyBounds(kind)) return [];
     const kept = successors.get(resource);
     const isSwapped = kept?.some(({ planned }) => planned.fate === "kept" && planned.id !== resource.id);
     if ((kept && !isSwapped) || resource.retainOnDelete || storedGroups(run, resource).length === 0) return [];
@@ -38,8 +48,10 @@ export async function removalsOf(run: Run, preview: Preview, program: Resource[]
     const code = isSwapped ? "swapped" : state.awaitingDeletion.includes(resource) ? "awaits-deletion" : "removed";
     return allStoredGroups(run, await revealed(run, resource)).map((group) => ({ code, group }) as const);
   });
+  const isMeant = ({ kind, resource }: StoredGroup) =>
+    kind.policy === policy && !run.cli.flags().leavesOut(resource.urn);
   const staying = new Set([...successors.keys()].map((self) => self?.urn));
-  const lost = [...(await Promise.all(deleted)).flat(), ...preview.dropped.filter(isInRun(run)).map(removed)];
+  const lost = [...(await Promise.all(deleted)).flat(), ...preview.dropped.filter(isMeant).map(removed)];
   return measured(run, state, lost, preview, staying);
 }
 
@@ -58,10 +70,6 @@ export async function removalsFrom(run: Run, resource: Resource): Promise<Remova
 }
 
 const removed = (group: StoredGroup) => ({ code: "removed" as const, group });
-const isInRun =
-  (run: Run) =>
-  ({ resource }: StoredGroup) =>
-    !run.cli.flags().leavesOut(resource.urn);
 
 function measured(
   run: Run,
@@ -91,7 +99,7 @@ function measured(
     );
     return { code, group, provider, live, heir };
   };
-  return Promise.all(lost.filter(({ group }) => !group.isRetained).map(measure));
+  return Promise.all(lost.filter(({ group }) => !group.isRetained && !group.hasNoSize).map(measure));
 }
 
 function dependenciesOf(resource: StoredResource, state: State): string[] {

@@ -20,7 +20,7 @@ export interface Host {
   warn: (message: string) => void;
 }
 
-export const DEFAULT_SETTINGS = { onUnverified: "block", timeoutSeconds: 20, readState: true, jobSummary: true };
+export const DEFAULT_SETTINGS = { timeoutSeconds: 20, readState: true, jobSummary: true };
 export type Settings = typeof DEFAULT_SETTINGS;
 
 export interface Run extends Host {
@@ -35,7 +35,8 @@ export interface Run extends Host {
 }
 
 /** The types whose inputs and outputs are kept from the state. */
-export const isWanted = (type: string): boolean => kinds.has(type) || /^pulumi:providers:aws|^aws:.*Subnet$/.test(type);
+export const isWanted = (type: string): boolean =>
+  kinds.has(type) || /^pulumi:providers:aws|^aws:.*(Subnet|schedule:Schedule)$/.test(type);
 
 export function createRun(host: Host, settings: Settings = DEFAULT_SETTINGS): Run {
   const { stack = "", env, cliProcess, now, warn } = host;

@@ -39,7 +39,7 @@ export async function secretsOf(
   const names = [kind.nameKey, kind.scopeKey ?? ""].filter((key) => stored.secretPaths.includes(key));
   const isNamed = names.length > 0 || (kind.revise && kind.required.some((key) => stored.secretPaths.includes(key)));
   const place = isNamed ? (locator ?? kind.locate(stored.outputs)) : undefined;
-  const located = ["name", "clusterName", "nodegroupName"].map((key) => at(place, key));
+  const located = ["name", "clusterName", "nodegroupName", "serviceName"].map((key) => at(place, key));
   const groups = [...storedGroups(run, stored, "inputs"), ...storedGroups(run, stored)];
   const hidden = (["min", "max", "desired"] as const).filter((size) =>
     groups.some((it) => (it.doubts?.some(({ problem }) => !problem) ?? true) && it.sizes[size] === "unknown"),

@@ -3,8 +3,10 @@ import { adapt, type Policy } from "./adapter";
 import { asgIgnoresDesiredCapacity } from "./asg-ignores-desired-capacity";
 import type { PackHost } from "./engine";
 import { noLiveGroupRemoval } from "./no-live-group-removal";
+import { noServiceShrinkBelowLive } from "./no-service-shrink-below-live";
 import { noShrinkBelowLive } from "./no-shrink-below-live";
 import { nodegroupIgnoresDesiredSize } from "./nodegroup-ignores-desired-size";
+import { scheduleStatesEverySize } from "./schedule-states-every-size";
 import { createSession } from "./session";
 import { subnetKeepsKubernetesTags } from "./subnet-keeps-kubernetes-tags";
 
@@ -14,6 +16,8 @@ const all = [
   asgIgnoresDesiredCapacity,
   noLiveGroupRemoval,
   subnetKeepsKubernetesTags,
+  noServiceShrinkBelowLive,
+  scheduleStatesEverySize,
 ];
 
 /** The policies for one stack. The host is first asked when the engine shows a resource. */

@@ -18,7 +18,7 @@ export function createSession(host: PackHost) {
   const run = once(() => createRun(host, configs.get("no-shrink-below-live")?.values as Settings | undefined));
   /** Each resource that can hold groups, as the resource hook saw it. */
   const program = new Map<string, Resource>();
-  const prefetched = new Map<Provider | undefined, unknown>();
+  const prefetched = new Map<string, unknown>();
   let preview: Promise<Preview> | undefined;
   const report = createReport();
   const write = createFiles(host, report);
@@ -33,14 +33,14 @@ export function createSession(host: PackHost) {
     preview: (resources: Resource[]) => (preview ??= survey(run(), resources, program)),
 
     /** Starts the export, and then the reads that it calls for, while the engine carries on. */
-    prefetch(provider: Provider | undefined): void {
+    prefetch(provider: Provider | undefined, policy: PolicyName): void {
       const start = async () => {
         const exported = run().state.get();
         run().aws.warmUp();
-        for (const place of storedPlaces(run(), await exported, provider)) void run().aws.read(place);
+        for (const place of storedPlaces(run(), await exported, provider, policy)) void run().aws.read(place);
       };
       // Whatever goes wrong here happens again when the group is judged, and is reported then.
-      remember(prefetched, provider, () => start().catch(() => undefined));
+      remember(prefetched, `${policy} ${provider?.urn}`, () => start().catch(() => undefined));
     },
   };
 }

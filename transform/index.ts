@@ -1,7 +1,7 @@
 // keepLiveSize(): a resource transform that leaves every group's desired size to its autoscaler.
 import type * as Pulumi from "@pulumi/pulumi";
 import { plannedGroups, storedGroups } from "../core/groups";
-import { ignoresWhenKept, isKeepable, keep, type Keeping } from "../core/keep";
+import { ignoresWhenKept, isKeepable, keep, type Keeping, NO_SIZE } from "../core/keep";
 import { kinds } from "../core/kinds";
 import type { Kind } from "../core/kinds/kind";
 import { KEPT_MARK } from "../core/model/ignore-changes";
@@ -49,9 +49,10 @@ export function keepLiveSize({ except = [] }: KeepLiveSizeOptions = {}): void {
     if (!changed) return undefined;
     const [keeping, { ...props }] = changed;
     if (keeping.do === "hold") {
-      void pulumi.log.error(`capacity-guard: ${heldMessage(kind.title({ ...args, urn: "" }), keeping.why)}`);
-      // The provider rejects a group that lacks these, and the engine then stops before any step or deletion.
+      void pulumi.log.error(`capacity-guard: ${heldMessage(kind.title({ ...args, urn: "" }), keeping)}`);
+      // The provider rejects a group that lacks these or has such a size, and the engine then stops before any step or deletion.
       for (const key of kind.required) delete props[key];
+      if (kind.required.length === 0) props[kind.paths.desired] = NO_SIZE;
     }
     // The list is changed in place. Options that are returned lose hideDiffs, and an unset deleteBeforeReplace.
     ignoreChanges.splice(0, Infinity, ...ignoresWhenKept(kind, ignoreChanges, keeping));

@@ -2,7 +2,7 @@
 import type * as Pulumi from "@pulumi/pulumi";
 import pLimit from "p-limit";
 import { regionAndAccount, type StoredGroup } from "../core/groups";
-import type { Reading } from "../core/keep";
+import { lookupOf, type Reading } from "../core/keep";
 import { isDefaultProvider, type Provider, type State, type StoredResource } from "../core/model/resource";
 import { at, isObject, type Props, textOf, UNKNOWN } from "../core/model/values";
 import { createRun, isWanted } from "../core/run";
@@ -55,24 +55,27 @@ export function createProgram(pulumi: Sdk) {
     },
 
     async readLive(
-      { kind, resource }: StoredGroup,
+      stored: StoredGroup,
       { provider, version, pluginDownloadURL }: Pulumi.ResourceOptions,
     ): Promise<Reading> {
-      const name = kind.locate(resource.outputs)?.name;
-      if (!name) return "unreadable";
+      const [{ resource, kind }, lookup] = [stored, lookupOf(stored)];
+      if (!lookup) return "unreadable";
       // Before aws v7 there is no such argument, and none is stored.
-      const args = { name, region: textOf(resource.outputs.region) };
-      const call = () =>
-        pulumi.runtime.invoke("aws:autoscaling/getGroup:getGroup", args, { provider, version, pluginDownloadURL });
+      const args = { ...lookup.args, region: textOf(resource.outputs.region) };
+      const call = () => pulumi.runtime.invoke(lookup.token, args, { provider, version, pluginDownloadURL });
       try {
-        const { minSize: min, maxSize: max, desiredCapacity: desired, arn } = ((await limit(call)) ?? {}) as Props;
+        const reply = ((await limit(call)) ?? {}) as Props;
+        const { minSize: min = 0, maxSize: max = Infinity, arn } = reply;
+        const desired = reply.desiredCapacity ?? reply[kind.paths.desired];
         // A provider whose settings a preview does not know answers with nothing.
         if (typeof desired !== "number") return base.mode === "preview" ? "unknown" : "unreadable";
         const [own, found] = [resource.outputs, { arn }].map((props) => regionAndAccount(props).account);
         return own && found && own !== found ? "unreadable" : { min: Number(min), max: Number(max), desired };
       } catch (error) {
         // Only the provider's words tell this apart.
-        return /couldn't find resource|empty result|no matching/.test(String(error)) ? "missing" : "unreadable";
+        return /couldn't find resource|empty result|no matching|not found/.test(String(error))
+          ? "missing"
+          : "unreadable";
       }
     },
   };

@@ -1,4 +1,4 @@
-// Every call that the pack makes to AWS, for one identity in one region. All of them only read.
+// The calls to AWS of one identity in one region. All of them only read.
 import { AutoScalingClient, DescribeAutoScalingGroupsCommand, type Filter } from "@aws-sdk/client-auto-scaling";
 import { ConfiguredRetryStrategy } from "@smithy/core/retry";
 import pLimit from "p-limit";
@@ -7,6 +7,7 @@ import { at, remember } from "../model/values";
 import type { Access } from "./access";
 import { type Credentials, credentialsFor } from "./credentials";
 import { deadline, type Outages } from "./deadline";
+import { ecsCalls } from "./ecs";
 import { Fault, notTheApi } from "./faults";
 import type { Service } from "./network";
 import { findProfile } from "./profile";
@@ -24,6 +25,12 @@ export interface LiveGroup extends Found {
   name?: string;
   account?: string;
   tags: Record<string, string | undefined>;
+}
+
+/** What a call needs of its connection. */
+export interface Calls {
+  read: <T>(service: Service, action: string, send: (abortSignal: AbortSignal) => Promise<T>) => Promise<T>;
+  config: (service: Service) => object;
 }
 
 export type Connection = Awaited<ReturnType<typeof connect>>;
@@ -75,7 +82,7 @@ export async function connect(access: Access, groupRegion: string | undefined, c
   const credentialsAddress = identity.roles.length > 0 || identity.webIdentity ? address("sts") : identityKey;
 
   const limit = pLimit(MOST_CALLS_AT_ONCE);
-  const read = <T>(service: Service, action: string, send: (abortSignal: AbortSignal) => Promise<T>) =>
+  const read: Calls["read"] = (service, action, send) =>
     limit(async () => {
       const attempt = deadline(common.timeoutSeconds, common.outages, common.now);
       await attempt("the credential look-up", credentialsAddress, credentials);
@@ -85,6 +92,8 @@ export async function connect(access: Access, groupRegion: string | undefined, c
   let account: Promise<string> | undefined;
 
   return {
+    ...ecsCalls({ read, config: (service) => ({ ...config(service), credentials }) }),
+
     describeGroups(
       query: { AutoScalingGroupNames: string[] } | { Filters: Filter[] },
       pages = Infinity,

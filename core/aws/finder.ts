@@ -5,6 +5,7 @@ import type { Connection, LiveGroup } from "./connection";
 
 const NAMES_PER_CALL = 100;
 const VALUES_PER_FILTER = 5;
+const [SERVICES_PER_CALL, TARGETS_PER_CALL] = [10, 50];
 /** `up` shows new groups one at a time. After this many look-ups, one listing of so many pages answers for the rest. */
 const [SINGLE_LOOKS, LISTING_PAGES] = [3, 5];
 
@@ -28,7 +29,7 @@ function batched<T, R>(size: number, keyOf: (item: T) => unknown, load: (items: 
 const tagsOf = (locator: Locator): Tags =>
   locator.service === "eks"
     ? { "eks:cluster-name": locator.clusterName, "eks:nodegroup-name": locator.nodegroupName }
-    : (locator.tags ?? {});
+    : (locator.service === "autoscaling" && locator.tags) || {};
 
 const hasTags = (group: LiveGroup, tags: Tags) =>
   Object.entries(tags).every(([key, value]) => group.tags[key] === value);
@@ -67,6 +68,20 @@ export function finderFor(connection: Connection) {
   const byStack = async (prefix: string) =>
     largest((await everything(prefix)).filter(({ tags }) => tags["aws:cloudformation:stack-name"]?.startsWith(prefix)));
 
+  const clusters = new Map<string, (name: string) => Promise<LiveGroup[]>>();
+  const targets = batched(TARGETS_PER_CALL, String, (ids: string[]) => connection.describeTargets([...new Set(ids)]));
+  async function byService({ clusterName, serviceName, withTarget }: Locator & { service: "ecs" }) {
+    const inCluster = remember(clusters, clusterName, () =>
+      batched(SERVICES_PER_CALL, String, (names: string[]) =>
+        connection.describeServices(clusterName, [...new Set(names)]),
+      ),
+    );
+    const id = `service/${clusterName}/${serviceName}`;
+    const [services, bounds] = await Promise.all([inCluster(serviceName), withTarget && targets(id)]);
+    const service = services.find(({ name }) => name === serviceName);
+    return service && { ...service, sizes: { ...service.sizes, ...bounds?.get(id) } };
+  }
+
   // What an import can adopt was there before the run, so a listing never goes stale.
   const listings = new Map<string | undefined, Promise<LiveGroup[] | undefined>>();
   let looks = 0;
@@ -82,6 +97,7 @@ export function finderFor(connection: Connection) {
   }
 
   return async ({ locator, newness }: AwsPlace): Promise<LiveGroup | undefined> => {
+    if (locator.service === "ecs") return byService(locator);
     const { stackPrefix, except } = locator.service === "autoscaling" ? locator : {};
     if (stackPrefix) return newness ? undefined : byStack(stackPrefix);
     if (await isAbsent(locator, newness)) return undefined;

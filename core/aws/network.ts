@@ -2,7 +2,7 @@
 import { type Props, textOf } from "../model/values";
 import { cannotHonour, type Settings } from "./settings";
 
-export type Service = "autoscaling" | "eks" | "sts";
+export type Service = "autoscaling" | "eks" | "sts" | "ecs" | "appautoscaling";
 
 export interface Network {
   endpoints: Partial<Record<Service, string>>;
@@ -18,6 +18,7 @@ export interface Network {
 export function networkOf(read: Settings): Network {
   const { env } = read;
   const endpoints = Object.assign({}, ...read.objects("endpoints")) as Props;
+  endpoints.appautoscaling ||= endpoints.applicationautoscaling;
   const configured = env.AWS_IGNORE_CONFIGURED_ENDPOINT_URLS === "true" ? {} : env;
   const endpoint = (service: Service, variable: string) => {
     const url = textOf(endpoints[service]) ?? textOf(configured[variable]) ?? textOf(configured.AWS_ENDPOINT_URL);
@@ -36,6 +37,8 @@ export function networkOf(read: Settings): Network {
     endpoints: {
       autoscaling: endpoint("autoscaling", "AWS_ENDPOINT_URL_AUTO_SCALING"),
       eks: endpoint("eks", "AWS_ENDPOINT_URL_EKS"),
+      ecs: endpoint("ecs", "AWS_ENDPOINT_URL_ECS"),
+      appautoscaling: endpoint("appautoscaling", "AWS_ENDPOINT_URL_APPLICATION_AUTO_SCALING"),
       sts: endpoint("sts", "AWS_ENDPOINT_URL_STS"),
     },
     fips: read.flag("useFipsEndpoint") ?? switched("AWS_USE_FIPS_ENDPOINT"),

@@ -8,6 +8,11 @@ const paths = { min: "minSize", max: "maxSize", desired: "desiredCapacity" };
 export const locateByName = (name?: string): Locator | undefined =>
   name ? { service: "autoscaling", name } : undefined;
 
+export const lookup: Kind["lookup"] = ({ name }) =>
+  name
+    ? { token: "aws:autoscaling/getGroup:getGroup", args: { name }, action: "autoscaling:DescribeAutoScalingGroups" }
+    : undefined;
+
 export const resizeCommand: Kind["resizeCommand"] = ({ name }, { min, max, desired }) => {
   const flags = Object.entries({ "--desired-capacity": desired, "--min-size": min, "--max-size": max });
   const sizes = flags.flatMap(([flag, size]) => (size === undefined ? [] : [flag, String(size)]));
@@ -16,6 +21,7 @@ export const resizeCommand: Kind["resizeCommand"] = ({ name }, { min, max, desir
 
 export const autoScalingGroup: Kind = {
   type: "aws:autoscaling/group:Group",
+  policy: "no-shrink-below-live",
   bridged: true,
   sends: "changed",
   atRest: "idle",
@@ -29,6 +35,7 @@ export const autoScalingGroup: Kind = {
     return [{ sizes: sizesAt(props, paths), unit: unitOf(props.desiredCapacityType), identity }];
   },
   locate: (props) => locateByName(textOf(props.name) ?? textOf(props.id)),
+  lookup,
   title: ({ name }) => `Auto Scaling group ${quote(name)}`,
   sender: "The program",
   resizeCommand,

@@ -11,6 +11,7 @@ export const nativeNodeGroup: Kind = {
   ...nodeGroup,
   type: "aws-native:eks:Nodegroup",
   bridged: false,
+  lookup: undefined,
   nameKey: "nodegroupName",
   required: ["clusterName"],
   groups: (props) => [
@@ -28,6 +29,7 @@ export const nativeAutoScalingGroup: Kind = {
   ...autoScalingGroup,
   type: "aws-native:autoscaling:AutoScalingGroup",
   bridged: false,
+  lookup: undefined,
   sends: "all-if-any",
   nameKey: "autoScalingGroupName",
   groups(props) {

@@ -23,6 +23,10 @@ export interface Group {
   identity: Props;
   /** Where any update can send a size: a change to any of these is an update. */
   content?: Props;
+  /** A change to any of these sends the sizes again, changed or not. */
+  resentBy?: Props;
+  /** AWS alone decides how large it is, as it does for a daemon. */
+  hasNoSize?: boolean;
   /** The rest is for a group inside a template, which may be of another kind than its resource. */
   kind?: Kind;
   locator?: Locator;
@@ -54,6 +58,8 @@ export interface Edit {
 
 export interface Kind {
   type: string;
+  /** The policy that forecasts its size. */
+  policy: "no-shrink-below-live" | "no-service-shrink-below-live";
   /** On the Terraform bridge, and measured. Of another provider the pack assumes the worst. */
   bridged: boolean;
   sends: Plan["sends"];
@@ -62,11 +68,11 @@ export interface Kind {
   /** The input that names it, and the one within which that name is unique. */
   nameKey: string;
   scopeKey?: string;
-  /** A resource that has none of these inputs is only looked up, with `.get()`. */
+  /** The provider rejects a resource without these, so one that has none is only looked up, with `.get()`. */
   required: string[];
-  /** Where each size is, as `ignoreChanges` and messages spell it. */
+  /** Where each size is, as `ignoreChanges` and messages spell it, or NO_PATH. */
   paths: Record<SizeName, string>;
-  /** The policy that asks for its desired size to be ignored. Without one, its sizes cannot be ignored. */
+  /** The policy that asks for its desired size to be ignored. */
   ignorePolicy?: PolicyName;
   /** Takes inputs or outputs, planned or stored. `memo` lasts for the run. Unless `isThorough`, one may stand for all. */
   groups(props: Props, memo: Map<string, unknown>, isThorough?: boolean): Group[];
@@ -75,6 +81,8 @@ export interface Kind {
   locate(props: Props): Locator | undefined;
   /** Why it cannot be located, where there is more to say than that it has no name. */
   nameless?: Problem;
+  /** How keepLiveSize() reads it through the provider. Without this, it is left as it is. */
+  lookup?: (locator: Locator) => { token: string; args: Props; action: string } | undefined;
   title(about: About): string;
   /** Who sets the sizes, as the subject of a sentence. */
   sender: string;
@@ -86,8 +94,14 @@ export interface Kind {
   maxName?(urn: string): string | undefined;
 }
 
-export const ignoredSizes = ({ ignorePolicy, paths }: Kind, ignoreChanges: string[]): Record<SizeName, boolean> =>
-  mapSizes((name) => ignorePolicy !== undefined && protects(ignoreChanges, paths[name]));
+/** For a size that a type does not have. */
+export const NO_PATH = "";
+
+/** It sets no desired size, but only the bounds of something else. */
+export const onlyBounds = ({ paths }: Kind): boolean => paths.desired === NO_PATH;
+
+export const ignoredSizes = ({ revise, paths }: Kind, ignoreChanges: string[]): Record<SizeName, boolean> =>
+  mapSizes((name) => !revise && paths[name] !== NO_PATH && protects(ignoreChanges, paths[name]));
 
 /** aws-native and CloudFormation spell sizes as strings. */
 export function sizeOf(value: unknown): PlannedSizes[SizeName] {

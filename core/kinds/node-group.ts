@@ -1,6 +1,7 @@
 import type { Locator } from "../model/locator";
 import { quote } from "../model/text";
 import { at, type Props, textOf } from "../model/values";
+import { lookup } from "./auto-scaling-group";
 import { componentOf, ignoreFix, type Kind, pick, sizesAt, unordered } from "./kind";
 
 const paths = { min: "scalingConfig.minSize", max: "scalingConfig.maxSize", desired: "scalingConfig.desiredSize" };
@@ -24,6 +25,7 @@ const identity = (props: Props) => ({
 
 export const nodeGroup: Kind = {
   type: "aws:eks/nodeGroup:NodeGroup",
+  policy: "no-shrink-below-live",
   bridged: true,
   sends: "all-if-any",
   atRest: "idle",
@@ -39,6 +41,7 @@ export const nodeGroup: Kind = {
     const backing = textOf(at(props, "resources.0.autoscalingGroups.0.name"));
     return locateNodeGroup(textOf(props.clusterName) ?? cluster, textOf(props.nodeGroupName) ?? name, backing);
   },
+  lookup,
   title: ({ name }) => `Node group ${quote(name)}`,
   sender: "The program",
   resizeCommand(locator, sizes) {

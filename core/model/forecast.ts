@@ -26,7 +26,7 @@ const HIDDEN_START = {
 };
 const UNKNOWN_START = {
   cause: "it is being replaced, and the ignored size at which it starts is left out or not known yet",
-  remedy: "give the desired size a plain value in the program, no lower than the live one",
+  remedy: "give that size a plain value in the program, no lower than the live one",
 };
 const SECRET_BOUND = {
   cause: "its min or max is a secret in the state that could not be decrypted, so an edit to it cannot be ruled out",
@@ -87,6 +87,7 @@ function unitChange(unit: string | undefined, live: Found): Forecast | undefined
 function replacement(plan: Plan, live: Found): Forecast {
   const { order, start } = plan.replacement;
   const now = live.sizes.desired;
+  if (plan.lever === "max") return newBounds(plan, now);
   if (order === "retained") return { code: "retained", size: now };
   if (order !== "create-first" && now > 0) return { code: order, size: 0 };
   const unit = unitChange(plan.unit ?? "units", live);
@@ -109,6 +110,17 @@ function replacement(plan: Plan, live: Found): Forecast {
   return { code: desired < now ? "starts-smaller" : "keeps", size: desired };
 }
 
+/** Bounds that are created move what is already there. */
+function newBounds({ replacement: { start }, ignored }: Plan, now: number): Forecast {
+  const [min, max] = [Number(start.min) || 0, start.max];
+  if (max === "hidden") return { code: "unverified", size: min, problem: HIDDEN_START, risk: "starts-unseen" };
+  if (typeof max !== "number")
+    return ignored.max ? { code: "unverified", size: min, problem: UNKNOWN_START } : { code: "deferred" };
+  const request = { min, max, desired: Math.min(Math.max(now, min), max) };
+  if (!fits(request)) return { code: "out-of-bounds", size: max, request };
+  return { code: max < now ? "max-too-low" : "keeps", size: request.desired };
+}
+
 const update = (plan: Plan, stored: StoredSizes | undefined, { sizes: live }: Found) => {
   return (baseline: Baseline): Forecast => {
     const moved = stored && (baseline.min !== stored.outputs.min || baseline.max !== stored.outputs.max);
@@ -118,7 +130,7 @@ const update = (plan: Plan, stored: StoredSizes | undefined, { sizes: live }: Fo
     // A request without a desired size has AWS move the group to the nearest size inside the new bounds.
     const request = { min, max, desired: sent.desired ?? Math.min(Math.max(live.desired, min), max) };
     const size = Math.min(request.desired, max);
-    const declared = plan.ignored.desired ? undefined : known(plan.sizes.desired);
+    const declared = plan.ignored[plan.lever] ? undefined : known(plan.sizes[plan.lever]);
     const armed = declared !== undefined && declared < live.desired;
 
     // Every update ends by reading the live size into the state, so the next one finds a difference and sends it.
@@ -133,7 +145,8 @@ const update = (plan: Plan, stored: StoredSizes | undefined, { sizes: live }: Fo
       };
     }
     const isClamped = sent.desired === undefined || (plan.isKept && sent.desired === max);
-    const cause = isClamped ? "max-too-low" : plan.ignored.desired ? "sends-stale" : "sends-desired";
+    const isStale = plan.ignored[plan.lever] && (!isClamped || plan.lever === "max");
+    const cause = isStale ? "sends-stale" : isClamped ? "max-too-low" : "sends-desired";
     return {
       code: fits(request) ? cause : "out-of-bounds",
       size,

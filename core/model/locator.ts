@@ -12,7 +12,9 @@ export type Locator =
       /** Any group of a CloudFormation stack whose name starts so. */
       stackPrefix?: string;
     }
-  | { service: "eks"; name?: string; clusterName: string; nodegroupName: string };
+  | { service: "eks"; name?: string; clusterName: string; nodegroupName: string }
+  /** `withTarget` adds the bounds of the service's scalable target. */
+  | { service: "ecs"; name?: undefined; clusterName: string; serviceName: string; withTarget?: true };
 
 export interface AwsPlace {
   locator: Locator;

@@ -52,6 +52,8 @@ export interface Plan {
   replacement: Replacement;
   /** Which sizes an update sends: those that changed, all if any changed, or all whatever changed. */
   sends: "changed" | "all-if-any" | "all";
+  /** The size by which the program holds the group down: its max, where it can set no desired size. */
+  lever: "desired" | "max";
   /** As a policy sees them: an ignored size holds the old input. */
   sizes: PlannedSizes;
   ignored: Record<SizeName, boolean>;

@@ -22,11 +22,13 @@ export const POLICY_NAMES = [
   "asg-ignores-desired-capacity",
   "no-live-group-removal",
   "subnet-keeps-kubernetes-tags",
+  "no-service-shrink-below-live",
+  "schedule-states-every-size",
 ] as const;
 export type PolicyName = (typeof POLICY_NAMES)[number];
 
 /** Whether a waiver has to say until when and down to what size. */
-export const isBounded = (policy: PolicyName): boolean => policy === "no-shrink-below-live";
+export const isBounded = (policy: PolicyName): boolean => policy.endsWith("shrink-below-live");
 
 export const STACK_KEY = "capacity-guard:waivers";
 

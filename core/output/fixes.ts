@@ -15,6 +15,7 @@ import { resizeCommand } from "./aws-command";
 type Steps = (string | false | undefined)[];
 
 export function nearMissLines({ ignoreChanges }: Resource, { paths, revise }: Kind): string[] {
+  const path = paths.desired || paths.max;
   const line = (entry: string, why: string) => `ignoreChanges has ${quote(entry)}, which does not protect it: ${why}.`;
   if (revise) {
     const inner = ignoreChanges.filter(
@@ -22,17 +23,18 @@ export function nearMissLines({ ignoreChanges }: Resource, { paths, revise }: Ki
     );
     return inner.map((entry) => line(entry, "Pulumi does not look inside a template"));
   }
-  return nearMisses(ignoreChanges, paths.desired).map(
-    ({ entry, why }) => `${line(entry, why)} The right spelling is ${quote(paths.desired)}.`,
+  return nearMisses(ignoreChanges, path).map(
+    ({ entry, why }) => `${line(entry, why)} The right spelling is ${quote(path)}.`,
   );
 }
 
 /** What spares the user the same finding next time. A refresh does nothing for a replacement. */
 export function lastingFix(group: PlannedGroup, isReplaced = false): string[] {
   if (!isKeepable(group.kind) || isKept(group)) return [];
-  const others = isReplaced
-    ? ""
-    : "; in another language, ignore the size and set options: { refresh: always } in Pulumi.yaml";
+  const others =
+    isReplaced || !group.kind.ignorePolicy
+      ? ""
+      : "; in another language, ignore the size and set options: { refresh: always } in Pulumi.yaml";
   return [`For good: in a Node.js program, call keepLiveSize() from "pulumi-capacity-guard/transform"${others}.`];
 }
 
@@ -77,7 +79,14 @@ export function sizeFixes(verdict: Verdict & Harm, { sizes: live, unit = "units"
   if (verdict.code === "unit-changes") {
     return [`keep desiredCapacityType as ${quote(unit)}, or work out the new sizes by hand and waive the change`];
   }
-  const fixesFor = verdict.plan.action === "replace" ? startFixes : verdict.plan.isKept ? keptFixes : updateFixes;
+  const fixesFor =
+    verdict.plan.lever === "max"
+      ? boundFixes
+      : verdict.plan.action === "replace"
+        ? startFixes
+        : verdict.plan.isKept
+          ? keptFixes
+          : updateFixes;
   const candidates = fixesFor(verdict, live);
   const steps = candidates.filter((step) => typeof step === "string");
   // What is left is a bound that is at odds with the other one in AWS, which the update does not send.
@@ -119,6 +128,17 @@ function updateFixes(verdict: Verdict & Harm, live: Sizes): Steps {
     ((code === "sends-stale" && refreshed) || least > live.desired) &&
       `set the group's desired size to ${least} in AWS${command ? ` with ${command}` : ""}`,
     (boundsEdited || plan.ignored.desired) && REFRESH,
+  ];
+}
+
+function boundFixes({ plan, group: { kind, resource }, request, size, refreshed }: Verdict & Harm, live: Sizes): Steps {
+  const least = Math.max(live.desired, request?.min ?? 0);
+  const isHeld = plan.ignored.max && plan.action !== "replace";
+  if (!isHeld) return [(request?.max ?? size) < least && kind.sizeFix(resource.urn, least)];
+  return [
+    !refreshed && live.max >= least
+      ? REFRESH
+      : `take ${kind.paths.max} out of ignoreChanges, and set it to at least ${least}`,
   ];
 }
 

@@ -6,13 +6,14 @@ import { type Harm, isHarm } from "../model/codes";
 import type { Found, Live, Problem } from "../model/plan";
 import { aboutOf } from "../model/resource";
 import { quote } from "../model/text";
+import { at } from "../model/values";
 import type { Removal } from "../removals";
 import { lastingFix, nearMissLines, onPurpose, sizeFixes } from "./fixes";
 
 const titleOf = ({ kind, resource, part }: PlannedGroup | StoredGroup) => kind.title(aboutOf(resource, part));
 
 const amount = ({ sizes: { desired }, unit = "units" }: Found) =>
-  `${desired} ${unit !== "units" ? unit : desired === 1 ? "node" : "nodes"}`;
+  `${desired} ${(unit === "units" ? "nodes" : unit).replace(/s$/, desired === 1 ? "" : "s")}`;
 
 function unverified(title: string, { cause, remedy }: Problem, risk: string, size: number, live?: Live): string {
   const now = live?.kind === "found" ? `the ${amount(live)} that it has` : "whatever size the group has";
@@ -20,12 +21,13 @@ function unverified(title: string, { cause, remedy }: Problem, risk: string, siz
   return `${title}: could not verify that it keeps its capacity. ${risk}.\nCause: ${cause}.\nFix: ${remedy}.\n${accepts}`;
 }
 
-function riskOf({ risk, size }: Verdict & { code: "unverified" }): string {
+function riskOf({ risk, size, plan }: Verdict & { code: "unverified" }): string {
+  const lever = plan.lever === "max" ? "max" : "desired size";
   const deleted = "The update deletes the group before it creates another, which leaves 0";
   return {
-    armed: `The program sets its desired size to ${size}, which a refresh or a later update sends`,
+    armed: `The program sets its ${lever} to ${size}, which a refresh or a later update sends`,
     "sends-desired": `The update sends a desired size of ${size}`,
-    "sends-stale": `The update sends a desired size of ${size}, the ignored value in Pulumi's state`,
+    "sends-stale": `The update sends a ${lever} of ${size}, the ignored value in Pulumi's state`,
     "max-too-low": `The update sends a max of ${size}`,
     "out-of-bounds": `The update sends sizes that are outside their bounds, and as low as ${size}`,
     "starts-smaller": `The update replaces it with a group of ${size}`,
@@ -79,23 +81,31 @@ function explain({ code, size, request, refreshed, plan, group }: Verdict & Harm
   const refused = `runs ${amount(live)}, and AWS would refuse this change halfway through the update`;
   const replaced = `It would be replaced${causes.length > 0 ? ` (${causes.join(", ")})` : ""}`;
   const ignored = plan.ignored.desired && plan.action !== "replace" ? ", the ignored value in Pulumi's state," : "";
+  const lever = paths[plan.lever];
+  const isOmitted = !group.part && plan.lever === "desired" && at(group.resource.props, lever) === undefined;
+  const sets = isOmitted
+    ? `${sender} leaves ${lever} out, and that counts as ${size}`
+    : `${sender} sets ${lever} to ${size}`;
   switch (code) {
     case "armed":
       return [
         `runs ${amount(live)}, and is set to shrink to ${size}`,
-        `The program sets ${paths.desired} to ${size} and does not ignore it. This run does not send it, but a refresh or a later update will`,
+        `${sets}${isOmitted ? "" : " and does not ignore it"}. This run does not send it, but a refresh or a later update will`,
       ];
     case "sends-desired":
-      return [shrinks, `${sender} sets ${paths.desired} to ${size}, which the update sends to AWS`];
+      return [shrinks, `${sets}, which the update sends to AWS`];
     case "max-too-low":
       return [shrinks, `${sender} sets ${paths.max} to ${size}, and AWS lowers the group to fit`];
     case "sends-stale": {
       const why = {
-        "stored-output": "A change to the min or max makes the provider send all three sizes",
+        "stored-output":
+          plan.lever === "max"
+            ? "Any change but to its tags makes the provider send both bounds"
+            : "A change to the min or max makes the provider send all three sizes",
         "old-input": "This provider does not read ignoreChanges, so an update can send an old size",
       }[plan.ignoredFrom];
       const holder = refreshed ? "that the refresh read from EKS" : "in Pulumi's state";
-      return [shrinks, `${why}, and the ignored ${paths.desired} ${holder} is still ${size}`];
+      return [shrinks, `${why}, and the ignored ${lever} ${holder} is still ${size}`];
     }
     case "starts-smaller":
       return [shrinks, `${replaced}, and the new group starts at ${size}`];
@@ -111,7 +121,9 @@ function explain({ code, size, request, refreshed, plan, group }: Verdict & Harm
     case "out-of-bounds":
       return [
         refused,
-        `The request's ${paths.desired} of ${request?.desired}${ignored} is outside its bounds of ${request?.min} to ${request?.max}`,
+        plan.lever === "max"
+          ? `The request's ${paths.min} of ${request?.min} is above its ${paths.max} of ${request?.max}`
+          : `The request's ${paths.desired} of ${request?.desired}${ignored} is outside its bounds of ${request?.min} to ${request?.max}`,
       ];
     case "unit-changes":
       return [
@@ -150,15 +162,14 @@ export function removalMessage({ code, group, live, heir }: Removal): string {
   return [...lines, `${heir ? "Otherwise" : "Fix"}: ${fix}.`].join("\n");
 }
 
-export function heldMessage(title: string, why: Hold): string {
+export function heldMessage(title: string, { why, action }: Hold): string {
   const unread = "needs its live size, which keepLiveSize() could not read";
-  const access =
-    "let its provider call autoscaling:DescribeAutoScalingGroups and run again; if the group was deleted, run `pulumi refresh`";
+  const access = `let its provider call ${action ?? "AWS"} and run again; if the group was deleted, run \`pulumi refresh\``;
   const [cause, fix] = {
     bounds: [`The edit to its min or max ${unread}`, access],
     replacement: [`Its replacement ${unread}`, access],
     state: ["keepLiveSize() could not read the stack's state", "run `pulumi stack export` to see why"],
     fault: ["keepLiveSize() met a fault of its own", "report it to the maintainers, and list the group under except"],
   }[why];
-  return `${title} is left as it is. ${cause}. The provider's error about a missing argument is what stops the run. Fix: ${fix}.`;
+  return `${title} is left as it is. ${cause}. The provider's error about an argument is what stops the run. Fix: ${fix}.`;
 }

@@ -51,12 +51,12 @@ export function createReport() {
 }
 
 /** Such as "checked 12 groups: 1 shrinks, 1 unverified, 10 safe". Undefined when none was checked. */
-export function tally(groups: Row[]): string | undefined {
+export function tally(groups: Row[], noun = "group"): string | undefined {
   const checked = groups.filter(({ outcome }) => outcome !== "unchecked");
   const counts = WORST_FIRST.flatMap((outcome) => {
     const count = checked.filter((row) => row.outcome === outcome).length;
     return count > 0 ? `${count} ${outcome === "absent" ? "new" : outcome}` : [];
   });
   if (checked.length === 0) return undefined;
-  return `checked ${checked.length} ${checked.length === 1 ? "group" : "groups"}: ${counts.join(", ")}`;
+  return `checked ${checked.length} ${noun}${checked.length === 1 ? "" : "s"}: ${counts.join(", ")}`;
 }

@@ -12,6 +12,7 @@ import type { Flags } from "./flags";
 export type Previewed = "kept" | "untouched" | "swapped" | Replacement;
 
 export interface Handover {
+  /** Adds to what this process has left before. */
   leave(previewed: Record<string, Previewed>): void;
   take(): Record<string, Previewed | undefined>;
 }
@@ -23,15 +24,16 @@ export function createHandover(stack: string, env: Env, command: () => Flags["co
   // The pack's folder is in the name, because a run can have two packs with these policies.
   const name = createHash("sha256").update(`${stack} ${process.cwd()}`).digest("hex");
   const path = join(env.PULUMI_HOME || join(homedir(), ".pulumi"), "capacity-guard", `${name}.json`);
+  const left: Record<string, Previewed> = {};
   const isWanted = () => command() === "up" || command() === "unknown";
   return {
     // A file that cannot be written leaves the update to block what it cannot verify.
     leave: (previewed) =>
       attempt(() => {
         if (!isWanted()) return;
-        if (Object.keys(previewed).length === 0) return rmSync(path, { force: true });
+        if (Object.keys(Object.assign(left, previewed)).length === 0) return rmSync(path, { force: true });
         mkdirSync(dirname(path), { recursive: true });
-        writeFileSync(path, JSON.stringify(previewed), { mode: 0o600 });
+        writeFileSync(path, JSON.stringify(left), { mode: 0o600 });
       }),
     take: once(() =>
       attempt(() => {

@@ -126,6 +126,6 @@ describe("a stack with no groups", () => {
     const busy = succeeded(await bed.preview(() => asg("new"), { env }));
     assert.ok(bed.has("exported"));
     assert.match(busy.output, /LOADED @aws-sdk/);
-    assert.doesNotMatch(busy.output, /LOADED @pulumi/);
+    assert.doesNotMatch(busy.output, /LOADED (@pulumi|@aws-sdk.client-(ecs|application))/);
   });
 });

@@ -40,7 +40,7 @@ describe("through Pulumi Cloud", () => {
   });
 
   it("the published policies have their forms, which accept each example config", async () => {
-    assert.deepEqual([cloud.published.displayName, cloud.published.policies.length], ["Capacity Guard", 5]);
+    assert.deepEqual([cloud.published.displayName, cloud.published.policies.length], ["Capacity Guard", 7]);
     for (const { displayName, configSchema } of cloud.published.policies)
       assert.ok(displayName && configSchema.properties.waivers);
     for (const name of ["1-advisory", "2-block-shrinks", "3-mandatory", "remediate"]) {

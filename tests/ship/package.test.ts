@@ -76,7 +76,7 @@ describe("as a package, outside the checkout", () => {
       "-p",
       'require("pulumi-capacity-guard/policies").policies.length',
     );
-    assert.equal(printed.output, "5\n");
+    assert.equal(printed.output, "7\n");
 
     bed.write("company/PulumiPolicy.yaml", "runtime: nodejs\n");
     bed.write("company/tsconfig.json", {

@@ -5,6 +5,7 @@ import { json, text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ACCOUNT, scalingConfig } from "./cloud-model";
 import { CloudResources } from "./cloud-resources";
+import { ecsActions } from "./ecs-api";
 
 export async function listen(server) {
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -25,9 +26,9 @@ export const awsError =
   (status, code, message = "rejected") =>
   (response) => {
     response.writeHead(status, { "x-amzn-errortype": code });
-    const isEks = response.req.url.startsWith("/clusters/");
+    const isJson = response.req.url.startsWith("/clusters/") || response.req.headers["x-amz-target"];
     response.end(
-      isEks
+      isJson
         ? JSON.stringify({ message })
         : xml({ ErrorResponse: xml({ Error: xml({ Code: code, Message: message }) }) }),
     );
@@ -71,10 +72,13 @@ export class Aws extends CloudResources {
 
   async handle(request, response) {
     if (request.url.startsWith("/provider/")) return this.handleProvider(request, response);
-    const params = new URLSearchParams(await text(request));
+    const body = await text(request);
+    const params = new URLSearchParams(body);
     const [, key, region] = /Credential=([^/]+)\/\d+\/([^/]+)/.exec(request.headers.authorization ?? "") ?? [];
     const action =
-      params.get("Action") ?? (/\/node-groups\/[^/]+$/.test(request.url) ? "DescribeNodegroup" : request.url);
+      params.get("Action") ??
+      request.headers["x-amz-target"]?.split(".")[1] ??
+      (/\/node-groups\/[^/]+$/.test(request.url) ? "DescribeNodegroup" : request.url);
     const call = { action, params, key, region, account: this.keys.get(key), request };
     this.calls.push(call);
     this.mostInFlight = Math.max(this.mostInFlight, ++this.inFlight);
@@ -85,6 +89,10 @@ export class Aws extends CloudResources {
     if (action.startsWith("/federation/credentials")) return this.signIn(request, response);
     if (!call.account && action !== "AssumeRoleWithWebIdentity") return awsError(403, "InvalidClientTokenId")(response);
     if (action === "DescribeNodegroup") return this.describeNodegroup(call, response);
+    if (ecsActions[action]) {
+      const reply = ecsActions[action](this, call, JSON.parse(body));
+      return typeof reply === "string" ? awsError(400, reply)(response) : response.end(JSON.stringify(reply));
+    }
     const result = this.actions[action]?.(call);
     if (!result) return awsError(400, "ValidationError")(response);
     response.end(xml({ [`${action}Response`]: xml({ [`${action}Result`]: xml(result) }) }));

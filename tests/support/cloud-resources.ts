@@ -7,6 +7,8 @@ export const suffix = (seed = randomBytes(4)) => Buffer.from(seed).toString("hex
 export const defined = (object) =>
   Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined));
 
+const servicePath = (cluster, name) => `service/${cluster?.split("/").at(-1) || "default"}/${name}`;
+
 /** For each service: a new resource's id and ARN, and the Auto Scaling groups that it brings. */
 const services = {
   eks: ({ cluster, name, sizes }, arn) => ({
@@ -29,6 +31,16 @@ const services = {
       owner: index === 0 ? call.owner : `${call.owner}/${group.logicalId}`,
     })),
   }),
+  // A service is a group without bounds that Auto Scaling does not list. A daemon has a task on each of ten hosts.
+  ecs({ cluster, name, sizes = { desired: 10 } }, arn) {
+    const path = servicePath(cluster, name);
+    return {
+      id: arn(path),
+      arn: arn(path),
+      groups: [{ name: path, hidden: true, sizes: { min: 0, max: 5000, ...sizes } }],
+    };
+  },
+  "application-autoscaling": ({ name }, arn) => ({ id: name, arn: arn("scalable-target/0"), groups: [] }),
   other: ({ name, owner }, arn) => ({ id: name || `${owner}-${suffix()}`, arn: arn(owner), groups: [] }),
 };
 
@@ -38,6 +50,8 @@ export class CloudResources extends CloudModel {
   /** Every resource, by place and id. Its `props` are the provider's to fill. */
   resources = new Map();
   describeFails = false;
+  /** The bounds of scalable targets, by place and id. */
+  targets = new Map();
   /** CloudFormation templates, by URL. */
   templates = new Map();
 
@@ -48,7 +62,8 @@ export class CloudResources extends CloudModel {
     const { service = "other", account, region, owner, props } = call;
     const { id, arn, groups } = services[service](call, (rest) => `arn:aws:${service}:${region}:${account}:${rest}`);
     const key = keyOf({ ...call, id });
-    if (this.resources.has(key)) throw new Error(`AlreadyExists: ${id}`);
+    if (service === "application-autoscaling") this.register(key, call.sizes);
+    else if (this.resources.has(key)) throw new Error(`AlreadyExists: ${id}`);
     const added = groups.map(({ sizes, ...group }) =>
       this.add({ account, region, owner, ...group, ...this.fit(sizes) }),
     );
@@ -60,7 +75,8 @@ export class CloudResources extends CloudModel {
     const call = this.withTemplate(given);
     const resource = this.resources.get(keyOf(call));
     if (!resource) throw new Error(`NotFound: ${call.id}`);
-    if (call.sizes) this.resize(resource.groups[0], call.sizes);
+    if (call.sizes && this.targets.has(keyOf(call))) this.register(keyOf(call), call.sizes);
+    else if (call.sizes) this.resize(resource.groups[0], call.sizes);
     for (const { logicalId, sizes } of templateGroups(call)) {
       const group = resource.groups.find((it) => it.logicalId === logicalId);
       if (group) this.resize(group, sizes);
@@ -69,11 +85,24 @@ export class CloudResources extends CloudModel {
     return { id: call.id };
   }
 
+  /** Creates or changes a scalable target, and moves its service inside the bounds. */
+  register(key, { min, max }) {
+    const service = this.groups.get(key);
+    if (service && !this.sent.has(service.owner)) this.sent.set(service.owner, { min, max });
+    if (min > max) throw new Error("ValidationException: the min is above the max");
+    this.targets.set(key, { min, max });
+    if (service) this.resize(service, { desired: Math.min(Math.max(service.desired, min), max) });
+  }
+
   /** Undefined for a resource that does not exist. A node group's sizes are EKS's, which can lag. */
   read(call) {
     const { arn, props, groups, stack } = this.resources.get(keyOf(call)) ?? {};
     if (!groups?.every((group) => this.groups.has(group.key))) return undefined;
-    const { name, min, max, desired } = { ...groups[0], ...groups[0]?.eks };
+    const { name, min, max, desired } = {
+      ...groups[0],
+      ...groups[0]?.eks,
+      ...(groups.length === 0 && this.targets.get(keyOf(call))),
+    };
     return { id: call.id, region: call.region, arn, props, stack, groupName: name, sizes: { min, max, desired } };
   }
 
@@ -82,9 +111,9 @@ export class CloudResources extends CloudModel {
     return [...this.resources.values()].find((resource) => resource.owner === owner).stack;
   }
 
-  /** The provider's own look at an Auto Scaling group. `describeFails` makes AWS refuse it. */
-  describe({ account, region, name }) {
-    const group = this.groups.get(`${account}/${region}/${name}`);
+  /** The provider's own look at an Auto Scaling group or a service. `describeFails` makes AWS refuse it. */
+  describe({ account, region, cluster, name }) {
+    const group = this.groups.get(`${account}/${region}/${cluster ? servicePath(cluster, name) : name}`);
     if (this.describeFails || !group) throw new Error(group ? "AccessDenied: SECRET-echo" : "couldn't find resource");
     const { min, max, desired } = group;
     return { id: name, arn: `arn:aws:autoscaling:${region}:${account}:${name}`, sizes: { min, max, desired } };
@@ -93,5 +122,6 @@ export class CloudResources extends CloudModel {
   delete(call) {
     this.resources.get(keyOf(call))?.groups.forEach((group) => this.remove(group));
     this.resources.delete(keyOf(call));
+    this.targets.delete(keyOf(call));
   }
 }

@@ -60,7 +60,7 @@ function providerService(provider) {
       provider.configure(from(request.getArgs()));
       reply.setSupportspreview(true);
     },
-    invoke: (r, reply) => reply.setReturn(to(provider.getGroup(from(r.getArgs())))),
+    invoke: (r, reply) => reply.setReturn(to(provider.lookUp(from(r.getArgs())))),
     check(r, reply) {
       const failure = provider.failure(r.getUrn(), from(r.getNews()));
       if (failure) reply.addFailures().setReason(failure);

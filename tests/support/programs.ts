@@ -29,6 +29,23 @@ export function asg(name, { min = 1, max = 20, desired = 2, ...props } = {}, opt
   );
 }
 
+export const SERVICE_POLICY = "no-service-shrink-below-live";
+export const SERVICE = "aws:ecs/service:Service";
+export const TARGET = "aws:appautoscaling/target:Target";
+
+/** `count: null` leaves the desired count out. */
+export const service = (name, { count = 2, ...props } = {}, opts = {}) =>
+  new aws.ecs.Service(
+    name,
+    { cluster: "main", taskDefinition: "app:1", desiredCount: count ?? undefined, ...props },
+    opts,
+  );
+
+export function target(name, props, opts = {}) {
+  const ecs = { serviceNamespace: "ecs", scalableDimension: "ecs:service:DesiredCount" };
+  return new aws.appautoscaling.Target(name, { ...ecs, minCapacity: 1, maxCapacity: 20, ...props }, opts);
+}
+
 /** For tables of cases, which give each group its name. */
 export const ng =
   (props, opts = {}) =>

@@ -54,15 +54,17 @@ export class Provider {
     return typeof size === "string" && size !== UNKNOWN ? `${desired} must be a number, got ${size}` : undefined;
   }
 
-  getGroup(args) {
-    const { sizes, arn } = this.aws.describe({ ...this.place(args), name: args.name });
+  /** getGroup and getService. */
+  lookUp({ serviceName, clusterArn: cluster, name = serviceName, ...args }) {
+    const { sizes, arn } = this.aws.describe({ ...this.place(args), name, cluster });
+    if (cluster) return { arn, desiredCount: sizes.desired };
     return { arn, minSize: sizes.min, maxSize: sizes.max, desiredCapacity: sizes.desired };
   }
 
   /** The planned outputs. An ignored path is matched by exact string, and takes the stored output. */
   plan(urn, olds, news, ignoreChanges) {
     const { normal = (props) => props } = typeOf(parseUrn(urn).type);
-    const planned = normal(withoutDefaults(news));
+    const planned = normal(withoutDefaults(news), olds);
     for (const key of [...typeOf(parseUrn(urn).type).computed, "id", "arn", "region"]) {
       if (key in olds) planned[key] ??= olds[key];
     }
@@ -77,9 +79,9 @@ export class Provider {
   }
 
   diff(urn, oldInputs, olds, news, ignoreChanges) {
-    const { replacedBy, nameKey } = typeOf(parseUrn(urn).type);
+    const { replacedBy, nameKey, defaulted = [] } = typeOf(parseUrn(urn).type);
     const [before, after] = isNative(urn) ? [oldInputs, news] : [olds, this.plan(urn, olds, news, ignoreChanges)];
-    const keys = Object.keys(withoutDefaults({ ...oldInputs, ...news }));
+    const keys = [...Object.keys(withoutDefaults({ ...oldInputs, ...news })), ...defaulted];
     const replaces = replacedBy.filter((path) => differs(path, before, after)).map((path) => path.split(".")[0]);
     return {
       changed: [...new Set([...replaces, ...keys.filter((key) => differs(key, before, after))])],

@@ -1,4 +1,5 @@
 // How the stand-in provider treats each resource type: what replaces it, what its calls send, and what a read stores.
+import { isDeepStrictEqual } from "node:util";
 import { defined } from "./cloud-resources";
 
 const SIZES = ["min", "max", "desired"];
@@ -70,7 +71,49 @@ const stackCall = (props) => ({
   parameters: props.parameters,
 });
 
+const count = (props) => (props.schedulingStrategy === "DAEMON" ? undefined : { desired: props.desiredCount ?? 0 });
+const ecsService = {
+  nameKey: "name",
+  desired: "desiredCount",
+  replacedBy: ["name", "cluster", "launchType", "iamRole", "schedulingStrategy", "region"],
+  computed: ["name", "cluster", "launchType", "iamRole"],
+  defaulted: ["desiredCount"],
+  normal: (props, olds) => ({
+    schedulingStrategy: "REPLICA",
+    ...props,
+    desiredCount: count(props)?.desired ?? olds.desiredCount,
+  }),
+  create: (props) => ({ service: "ecs", cluster: props.cluster, sizes: count(props) }),
+  update: (olds, news) => olds.desiredCount !== news.desiredCount && { sizes: count(news) },
+  read: ({ sizes, props: { launchType = "EC2", schedulingStrategy = "REPLICA" } }) => ({
+    desiredCount: sizes.desired,
+    launchType,
+    schedulingStrategy,
+  }),
+};
+
+const register = (props) => ({
+  service: "application-autoscaling",
+  sizes: { min: props.minCapacity, max: props.maxCapacity },
+});
+const scalableTarget = {
+  nameKey: "resourceId",
+  replacedBy: ["resourceId", "scalableDimension", "serviceNamespace", "region"],
+  computed: ["roleArn", "suspendedState"],
+  create: register,
+  update: (olds, news) => !isDeepStrictEqual({ ...olds, tags: 0 }, { ...news, tags: 0 }) && register(news),
+  read: ({ sizes }) => ({ minCapacity: sizes.min, maxCapacity: sizes.max }),
+};
+
 const types = {
+  "aws:ecs/service:Service": ecsService,
+  "aws:appautoscaling/target:Target": scalableTarget,
+  "aws:autoscaling/schedule:Schedule": {
+    ...plain,
+    replacedBy: ["autoscalingGroupName", "scheduledActionName"],
+    computed: ["minSize", "maxSize", "desiredCapacity"],
+    read: ({ props }) => ({ minSize: 0, maxSize: 0, desiredCapacity: 0, ...props }),
+  },
   "aws:eks/nodeGroup:NodeGroup": {
     ...nodeGroup("nodeGroupName"),
     required: ["scalingConfig"],

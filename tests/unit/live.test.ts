@@ -130,9 +130,13 @@ describe("the reader", () => {
   it("makes exactly the calls in the published IAM policy", async () => {
     const live = await readLive({ provider: providerOf(), locator: locateNodeGroup("main", "gone"), account: ACCOUNT });
     assert.equal(live.kind, "missing");
+    await readLive({
+      provider: providerOf(),
+      locator: { service: "ecs", clusterName: "main", serviceName: "gone", withTarget: true },
+    });
     const published = iamPolicy.Statement.flatMap(({ Action }) => Action).sort();
     const made = aws.calls.map(
-      ({ action, request }) => `${/([a-z]+)\/aws4_request/.exec(request.headers.authorization)[1]}:${action}`,
+      ({ action, request }) => `${/([a-z-]+)\/aws4_request/.exec(request.headers.authorization)[1]}:${action}`,
     );
     assert.deepEqual(made.sort(), published);
 

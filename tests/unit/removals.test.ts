@@ -61,7 +61,10 @@ describe("removals", () => {
       const inputs = program.map(([resource]) => resource);
       const outputs = [...program, ...unseen].map(([resource, props]) => ({ ...resource, props }));
       const preview = await survey(run, outputs, new Map(inputs.map((resource) => [resource.urn, resource])));
-      assert.match((await removalsOf(run, preview, inputs)).map(removalMessage).join("\n\n"), says);
+      assert.match(
+        (await removalsOf(run, preview, inputs, "no-shrink-below-live")).map(removalMessage).join("\n\n"),
+        says,
+      );
     });
   }
 });

@@ -119,6 +119,7 @@ const sizeFix =
 
 export const cloudFormationStack: Kind = {
   type: "aws:cloudformation/stack:Stack",
+  policy: "no-shrink-below-live",
   bridged: true,
   sends: "all",
   atRest: "none",

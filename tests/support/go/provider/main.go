@@ -16,14 +16,17 @@ func main() {
 		Schema:               settings,
 		ConfigureContextFunc: configure,
 		ResourcesMap: map[string]*schema.Resource{
-			"aws_eks_node_group":       nodeGroup(),
-			"aws_autoscaling_group":    autoScalingGroup(),
-			"aws_cloudformation_stack": cloudFormationStack(),
-			"aws_eks_cluster":          plain(attributes{"name": text(optional, computed, forceNew), "role_arn": text(optional, forceNew)}),
-			"aws_s3_bucket":            plain(attributes{}),
-			"aws_subnet":               plain(attributes{"vpc_id": text(required, forceNew)}),
+			"aws_eks_node_group":        nodeGroup(),
+			"aws_autoscaling_group":     autoScalingGroup(),
+			"aws_cloudformation_stack":  cloudFormationStack(),
+			"aws_ecs_service":           ecsService(),
+			"aws_appautoscaling_target": scalableTarget(),
+			"aws_autoscaling_schedule":  schedule(),
+			"aws_eks_cluster":           plain(attributes{"name": text(optional, computed, forceNew), "role_arn": text(optional, forceNew)}),
+			"aws_s3_bucket":             plain(attributes{}),
+			"aws_subnet":                plain(attributes{"vpc_id": text(required, forceNew)}),
 		},
-		DataSourcesMap: map[string]*schema.Resource{"aws_autoscaling_group": getGroup()},
+		DataSourcesMap: map[string]*schema.Resource{"aws_autoscaling_group": getGroup(), "aws_ecs_service": getService()},
 	}
 	autoNamed := func(attribute, name string) map[string]*tfbridge.SchemaInfo {
 		return map[string]*tfbridge.SchemaInfo{attribute: tfbridge.AutoName(name, 255, "-")}
@@ -37,14 +40,20 @@ func main() {
 			"role_chain":  {Name: "assumeRoles"},
 			"assume_role": {Name: "assumeRole"},
 		},
-		DataSources: map[string]*tfbridge.DataSourceInfo{"aws_autoscaling_group": {Tok: "aws:autoscaling/getGroup:getGroup"}},
+		DataSources: map[string]*tfbridge.DataSourceInfo{
+			"aws_autoscaling_group": {Tok: "aws:autoscaling/getGroup:getGroup"},
+			"aws_ecs_service":       {Tok: "aws:ecs/getService:getService"},
+		},
 		Resources: map[string]*tfbridge.ResourceInfo{
-			"aws_eks_node_group":       {Tok: "aws:eks/nodeGroup:NodeGroup", Fields: autoNamed("node_group_name", "nodeGroupName")},
-			"aws_autoscaling_group":    {Tok: "aws:autoscaling/group:Group", Fields: autoNamed("name", "name")},
-			"aws_cloudformation_stack": {Tok: "aws:cloudformation/stack:Stack", Fields: autoNamed("name", "name")},
-			"aws_eks_cluster":          {Tok: "aws:eks/cluster:Cluster", Fields: autoNamed("name", "name")},
-			"aws_s3_bucket":            {Tok: "aws:s3/bucket:Bucket"},
-			"aws_subnet":               {Tok: "aws:ec2/subnet:Subnet"},
+			"aws_eks_node_group":        {Tok: "aws:eks/nodeGroup:NodeGroup", Fields: autoNamed("node_group_name", "nodeGroupName")},
+			"aws_autoscaling_group":     {Tok: "aws:autoscaling/group:Group", Fields: autoNamed("name", "name")},
+			"aws_cloudformation_stack":  {Tok: "aws:cloudformation/stack:Stack", Fields: autoNamed("name", "name")},
+			"aws_eks_cluster":           {Tok: "aws:eks/cluster:Cluster", Fields: autoNamed("name", "name")},
+			"aws_ecs_service":           {Tok: "aws:ecs/service:Service", Fields: autoNamed("name", "name")},
+			"aws_appautoscaling_target": {Tok: "aws:appautoscaling/target:Target"},
+			"aws_autoscaling_schedule":  {Tok: "aws:autoscaling/schedule:Schedule"},
+			"aws_s3_bucket":             {Tok: "aws:s3/bucket:Bucket"},
+			"aws_subnet":                {Tok: "aws:ec2/subnet:Subnet"},
 		},
 	}, nil)
 }

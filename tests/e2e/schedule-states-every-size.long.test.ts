@@ -1,0 +1,44 @@
+// The expected sizes are those that the real provider sent for each measured row.
+import * as aws from "@pulumi/aws";
+import assert from "node:assert/strict";
+import measured from "../data/service-behaviour.json";
+import { succeeded, useBed } from "../support/bed";
+
+const POLICY = "schedule-states-every-size";
+const SIZES = ["minSize", "maxSize", "desiredCapacity"];
+const rows = measured.filter(({ type, refresh }) => type === "aws:autoscaling/schedule:Schedule" && !refresh);
+const program = (when) => () => {
+  for (const { id, [when]: props } of rows) {
+    if (props) new aws.autoscaling.Schedule(id, { autoscalingGroupName: "group-a", scheduledActionName: id, ...props });
+  }
+};
+
+describe(POLICY, () => {
+  const bed = useBed();
+  let run;
+
+  before(async () => {
+    await bed.deploy(program("before"));
+    run = succeeded(await bed.preview(program("after")));
+  });
+
+  it("reads nothing from AWS", () => assert.deepEqual(bed.aws.calls, []));
+
+  for (const { id, after, sent, outcome } of rows) {
+    const omitted = after ? SIZES.filter((key) => !(key in after)) : [];
+    it(`${id} is ${omitted.length > 0 ? "flagged, with what is sent" : "left alone"}`, () => {
+      const message = run.about(id, POLICY);
+      if (omitted.length === 0) return assert.equal(message, "");
+      assert.match(
+        message,
+        new RegExp(`leaves out ${omitted[0]}[^]*Fix: set ${omitted[0]}.* to -1, which leaves a size alone`),
+      );
+      const said = [...message.split("Fix:")[0].matchAll(/(\w)(\w+) to (\d+)/g)].map(([, first, rest, size]) => [
+        first.toUpperCase() + rest,
+        Number(size),
+      ]);
+      if (sent) assert.deepEqual(Object.fromEntries(said), sent);
+      if (/AWS refuses/.test(message)) assert.equal(outcome, "refused");
+    });
+  }
+});

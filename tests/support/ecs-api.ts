@@ -1,0 +1,34 @@
+// The read side of ECS and Application Auto Scaling, for the stand-in AWS. Each gives an error's code, or a reply.
+export const ecsActions = {
+  DescribeServices(aws, call, { cluster, services }) {
+    if (services.length > 10) return "InvalidParameterException";
+    const inCluster = aws.visible(call).filter(({ name }) => name.startsWith(`service/${cluster}/`));
+    if (inCluster.length === 0) return "ClusterNotFoundException";
+    const found = services.map((serviceName) =>
+      inCluster.find(({ name }) => name === `service/${cluster}/${serviceName}`),
+    );
+    const serviceArn = (name) => `arn:aws:ecs:${call.region}:${call.account}:service/${cluster}/${name}`;
+    return {
+      services: services.flatMap((serviceName, i) =>
+        found[i]
+          ? {
+              serviceName,
+              serviceArn: serviceArn(serviceName),
+              status: found[i].status ?? "ACTIVE",
+              desiredCount: found[i].desired,
+            }
+          : [],
+      ),
+      failures: services.flatMap((name, i) => (found[i] ? [] : { arn: serviceArn(name), reason: "MISSING" })),
+    };
+  },
+
+  DescribeScalableTargets(aws, { account, region }, { ResourceIds }) {
+    if (ResourceIds.length > 50) return "ValidationException";
+    const ScalableTargets = ResourceIds.flatMap((ResourceId) => {
+      const bounds = aws.targets.get(`${account}/${region}/${ResourceId}`);
+      return bounds ? { ResourceId, MinCapacity: bounds.min, MaxCapacity: bounds.max } : [];
+    });
+    return { ScalableTargets };
+  },
+};
