@@ -1,9 +1,9 @@
 // Importing this starts nothing, so that another pack can include these policies.
-import type { Policy } from "./adapter";
+import type { Policies } from "@pulumi/policy";
 import { engineHost } from "./engine";
 import { createPolicies } from "./list";
 
-export const policies: Policy[] = createPolicies(
+export const policies: Policies = createPolicies(
   engineHost,
   Boolean(process.env.CAPACITY_GUARD_REPORT || process.env.GITHUB_STEP_SUMMARY),
 );

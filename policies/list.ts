@@ -1,5 +1,6 @@
+import type { Policies } from "@pulumi/policy";
 import { once } from "../core/model/values";
-import { adapt, type Policy } from "./adapter";
+import { adapt } from "./adapter";
 import { asgIgnoresDesiredCapacity } from "./asg-ignores-desired-capacity";
 import type { PackHost } from "./engine";
 import { noLiveGroupRemoval } from "./no-live-group-removal";
@@ -21,7 +22,7 @@ const all = [
 ];
 
 /** The policies for one stack. The host is first asked when the engine shows a resource. */
-export function createPolicies(host: () => PackHost, filesAreWanted: boolean): Policy[] {
+export function createPolicies(host: () => PackHost, filesAreWanted: boolean): Policies {
   const session = once(() => createSession(host()));
   return all.map((definition) => adapt(definition, session, filesAreWanted));
 }

@@ -106,8 +106,9 @@ describe("a stack with no groups", () => {
     const spy = bed.write(
       "spy.js",
       `const Module = require("node:module"), load = Module._load;
-       Module._load = function (name) {
-         if (/^(@aws-sdk|@smithy|@npmcli|@pulumi\\/aws|yaml$)/.test(name)) console.error("LOADED " + name);
+       Module._load = function (name, parent) {
+         const isParser = name === "js-yaml" && parent.filename.includes("cloudformation");
+         if (isParser || /^(@aws-sdk|@smithy|@npmcli|@pulumi\\/aws)/.test(name)) console.error("LOADED " + name);
          return load.apply(this, arguments);
        };`,
     );

@@ -31,7 +31,8 @@ export class Provider {
 
   configure(config) {
     const roles = json(config.assumeRoles) ?? [json(config.assumeRole ?? config.assumeRoleWithWebIdentity)];
-    this.account = json(config.allowedAccountIds)?.[0] ?? roles.at(-1)?.roleArn?.split(":")[4] ?? ACCOUNT;
+    const keyed = this.aws.keys?.get(config.accessKey?.value ?? config.accessKey);
+    this.account = json(config.allowedAccountIds)?.[0] ?? roles.at(-1)?.roleArn?.split(":")[4] ?? keyed ?? ACCOUNT;
     this.region = config.region ?? REGION;
   }
 

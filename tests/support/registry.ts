@@ -6,12 +6,15 @@ import { join } from "node:path";
 import lock from "../../package-lock.json";
 import { listen } from "./aws";
 
-export async function startRegistry() {
+/** The `others` are more lock files, whose packages are in that cache too. */
+export async function startRegistry(...others) {
   const cache = join(execFileSync("npm", ["config", "get", "cache"], { encoding: "utf8" }).trim(), "_cacache");
-  const packages = Object.entries(lock.packages).map(([path, entry]) => ({
-    name: path.split("node_modules/").at(-1),
-    ...entry,
-  }));
+  const packages = [lock, ...others]
+    .flatMap((it) => Object.entries(it.packages))
+    .map(([path, entry]) => ({
+      name: path.split("node_modules/").at(-1),
+      ...entry,
+    }));
   const server = createServer(async (request, response) => {
     const [name, file] = decodeURIComponent(request.url.slice(1)).split("/-/");
     const versions = packages.filter((entry) => entry.name === name);

@@ -39,7 +39,13 @@ describe("a provider's settings", () => {
   it("choose an endpoint before the service's variable, and that before the general one", () => {
     const env = { AWS_ENDPOINT_URL: "http://all", AWS_ENDPOINT_URL_EKS: "http://eks" };
     const { endpoints } = accessOf({ endpoints: '[{"sts":"own"}]' }, env).network;
-    assert.deepEqual(endpoints, { autoscaling: "http://all", eks: "http://eks", sts: "https://own" });
+    assert.deepEqual(endpoints, {
+      autoscaling: "http://all",
+      ecs: "http://all",
+      appautoscaling: "http://all",
+      eks: "http://eks",
+      sts: "https://own",
+    });
   });
 
   for (const key of [

@@ -14,6 +14,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/rpcutil"
+	"github.com/pulumi/pulumi/sdk/v3/nodejs/npm"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/types/known/emptypb"
@@ -61,6 +62,19 @@ func (host) RunPlugin(request *rpc.RunPluginRequest, stream rpc.LanguageRuntime_
 		return err
 	}
 	return proxy.Attach(ctx, pack)
+}
+
+// InstallDependencies hands the runtime's options to the SDK's own installer.
+func (host) InstallDependencies(request *rpc.InstallDependenciesRequest, stream rpc.LanguageRuntime_InstallDependenciesServer) error {
+	closer, stdout, stderr, err := rpcutil.MakeInstallDependenciesStreams(stream, request.IsTerminal)
+	if err != nil {
+		return err
+	}
+	defer closer.Close()
+	options := request.Info.Options.GetFields()
+	manager := npm.PackageManagerType(options["packagemanager"].GetStringValue())
+	_, err = npm.Install(stream.Context(), manager, request.Info.ProgramDirectory, options["production"].GetBoolValue(), stdout, stderr)
+	return err
 }
 
 func (host) GetRequiredPlugins(context.Context, *rpc.GetRequiredPluginsRequest) (*rpc.GetRequiredPluginsResponse, error) {
