@@ -2,6 +2,7 @@
 import { allStoredGroups, placeOf, type PlannedGroup, sameGroupIn, type StoredGroup, storedGroups } from "./groups";
 import { kinds } from "./kinds";
 import { onlyBounds } from "./kinds/kind";
+import type { AwsPlace } from "./model/locator";
 import { known, type Live } from "./model/plan";
 import { type Provider, type Resource, type State, type StoredResource, storedSelf } from "./model/resource";
 import type { PolicyName } from "./model/waivers";
@@ -13,6 +14,7 @@ export interface Removal {
   code: "removed" | "swapped" | "awaits-deletion";
   group: StoredGroup;
   provider?: Provider;
+  place?: AwsPlace;
   live: Live;
   /** A new, smaller group of the same type, which suggests a rename. */
   heir?: PlannedGroup & { start: number };
@@ -97,7 +99,7 @@ function measured(
         it.start < size &&
         it.storedUrn === successor,
     );
-    return { code, group, provider, live, heir };
+    return { code, group, provider, place, live, heir };
   };
   return Promise.all(lost.filter(({ group }) => !group.isRetained && !group.hasNoSize).map(measure));
 }

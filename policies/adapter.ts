@@ -7,12 +7,13 @@ import { at, type Props, remember } from "../core/model/values";
 import { type Claim, type PolicyName, standings, waiverFor } from "../core/model/waivers";
 import { conceal, NO_SECRETS } from "../core/output/conceal";
 import type { Entry } from "../core/output/report";
+import { type Runbook, runbookLine } from "../core/output/runbooks";
 import { standingText, usedText, waiverToPaste } from "../core/output/waiver-text";
 import type { Secrets } from "../core/secrets";
 import { type Config, type Option, parseConfig, WAIVER_OPTIONS } from "./options";
 import type { Session } from "./session";
 
-export type Policy = sdk.ResourceValidationPolicy | sdk.StackValidationPolicy;
+type Policy = sdk.Policies[number];
 
 export interface Finding extends Claim {
   /** What will happen, why, and the fix, a line each. */
@@ -22,6 +23,7 @@ export interface Finding extends Claim {
   secrets?: Secrets;
   /** AWS will refuse the change, so no waiver is offered. */
   isRefused?: boolean;
+  runbook?: Runbook;
 }
 
 type Findings = Finding[] | Promise<Finding[]>;
@@ -65,10 +67,11 @@ export function adapt(definition: Definition, session: () => Session, filesAreWa
   function emit(finding: Finding, { rules }: Config, report: sdk.ReportViolation) {
     const [{ about, secrets = NO_SECRETS }, { warn, now }] = [finding, session().host];
     const message = conceal(finding.message, secrets);
+    const link = finding.runbook ? [runbookLine(finding.runbook)] : [];
     const waiver = finding.status === "violation" && waiverFor(finding, rules, now());
     if (finding.status === "warning") {
       record(about, "warning", message);
-      warn(message);
+      warn([message, ...link].join("\n"));
     } else if (waiver) {
       record(about, "waived", message, waiver);
       warn(usedText(waiver, policy, message));
@@ -76,7 +79,10 @@ export function adapt(definition: Definition, session: () => Session, filesAreWa
       const objections = standings(finding, rules, now()).map((pair) => conceal(standingText(...pair), secrets));
       const text = [message, ...objections, ...rules.hints].join("\n");
       record(about, "violation", text);
-      report(finding.isRefused ? text : `${text}\n${waiverToPaste(finding, rules, now(), secrets)}`, about.urn);
+      report(
+        [text, ...link, ...(finding.isRefused ? [] : [waiverToPaste(finding, rules, now(), secrets)])].join("\n"),
+        about.urn,
+      );
     }
   }
 

@@ -31,7 +31,14 @@ export const ignorePolicy = (
       `Fix: ${kind.sizeFix(resource.urn, 0)}.`,
     ];
     const status = isScalingDown(session, group, rules) ? "warning" : "violation";
-    return [{ ...finding, status, message: [...lines, ...lastingFix(group)].join("\n") }];
+    return [
+      {
+        ...finding,
+        status,
+        runbook: "exempt-a-development-stack",
+        message: [...lines, ...lastingFix(group)].join("\n"),
+      },
+    ];
   },
 });
 

@@ -49,6 +49,6 @@ export const scheduleStatesEverySize: Definition = {
         : "A size that is left out keeps its stored value, and becomes 0 when the schedule is created again.",
       `Fix: set ${list(omitted)} to -1, which leaves a size alone, or to 0 if that is meant.`,
     ];
-    return [{ about: resource, message: lines.join("\n"), status: "violation" }];
+    return [{ about: resource, message: lines.join("\n"), status: "violation", runbook: "scale-to-zero-at-night" }];
   },
 };

@@ -9,6 +9,7 @@ import type { Claim } from "../core/model/waivers";
 import { shownSize, shownSizes } from "../core/output/conceal";
 import { removalMessage, verdictMessage } from "../core/output/messages";
 import { tally } from "../core/output/report";
+import { runbookOf } from "../core/output/runbooks";
 import { checkPreview } from "../core/preview";
 import { type Removal, removalsOf } from "../core/removals";
 import { revisionOf } from "../core/revise";
@@ -93,7 +94,7 @@ async function verdictFindings(session: Session, verdict: Verdict): Promise<Find
   const status =
     code === "unverified" ? unverifiedStatus(session, group.kind) : isHarm(verdict) ? "violation" : "warning";
   const isRefused = outcome === "refused" || (verdict.code === "unverified" && verdict.problem.refusal);
-  return message ? [{ ...claim, message, secrets, isRefused, status }] : [];
+  return message ? [{ ...claim, message, secrets, isRefused, status, runbook: runbookOf(verdict) }] : [];
 }
 
 export const removalFindings = (session: Session, removals: Removal[]): Promise<Finding[]> =>
@@ -112,6 +113,7 @@ export const removalFindings = (session: Session, removals: Removal[]): Promise<
     // Otherwise the report's row is that of the group which takes its place.
     if (code === "removed") session.report.addFigures(about, { outcome: "removed", ...figures });
     if (now?.desired === 0) return [];
+    const runbook = now ? "bluegreen" : "deploy-while-aws-cannot-be-read";
     const status = now ? "violation" : unverifiedStatus(session, group.kind);
-    return [{ about, size: 0, live: now?.desired, message: removalMessage(removal), secrets, status }];
+    return [{ about, size: 0, live: now?.desired, message: removalMessage(removal), secrets, status, runbook }];
   });

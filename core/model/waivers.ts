@@ -60,9 +60,9 @@ export function parseWaivers(policy: PolicyName, entries: unknown[], source: Wai
   entries.forEach((entry, index) => {
     const [key, before] = [`${source === "stack" ? STACK_KEY : "waivers"}[${index}]`, errors.length];
     if (!isObject(entry)) return fault(key, entry, "an object");
-    if (source === "stack" && entry.policy !== policy) {
+    if (source === "stack" && entry.policy !== policy && entry.policy !== "*") {
       const exists = POLICY_NAMES.includes(entry.policy as PolicyName);
-      return exists || fault(`${key}.policy`, entry.policy, `${POLICY_NAMES.join(", ")}, in lower case`);
+      return exists || fault(`${key}.policy`, entry.policy, `${POLICY_NAMES.join(", ")}, in lower case, or * for all`);
     }
     for (const name of Object.keys(entry)) {
       if (Object.hasOwn(FIELDS, name) || (source === "stack" && name === "policy")) continue;

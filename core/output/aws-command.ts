@@ -3,6 +3,7 @@ import type { Verdict } from "../check";
 import type { Sizes } from "../model/plan";
 import { quote } from "../model/text";
 import { structured, textOf } from "../model/values";
+import type { Removal } from "../removals";
 
 /** The empty quotes part what Pulumi would read as a colour directive, or a CI runner as a command. */
 const shellWord = (word: string) =>
@@ -11,7 +12,7 @@ const shellWord = (word: string) =>
     : `'${word.replaceAll("'", "'\\''").replace(/(?<=<)(?=\{%)|(?<=##)(?=\[)/g, "''")}'`;
 
 /** It widens the bounds in AWS where the size needs that. Undefined if the group's name is not known or not printable. */
-export function resizeCommand({ group, place }: Verdict, live: Sizes, desired: number): string | undefined {
+export function resizeCommand({ group, place }: Verdict | Removal, live: Sizes, desired: number): string | undefined {
   const sizes = {
     desired,
     min: desired < live.min ? desired : undefined,

@@ -8,6 +8,7 @@ import { aboutOf } from "../model/resource";
 import { quote } from "../model/text";
 import { at } from "../model/values";
 import type { Removal } from "../removals";
+import { resizeCommand } from "./aws-command";
 import { lastingFix, nearMissLines, onPurpose, sizeFixes } from "./fixes";
 
 const titleOf = ({ kind, resource, part }: PlannedGroup | StoredGroup) => kind.title(aboutOf(resource, part));
@@ -133,7 +134,8 @@ function explain({ code, size, request, refreshed, plan, group }: Verdict & Harm
   }
 }
 
-export function removalMessage({ code, group, live, heir }: Removal): string {
+export function removalMessage(removal: Removal): string {
+  const { code, group, live, heir } = removal;
   const retain = group.part ? "DeletionPolicy: Retain" : "retainOnDelete";
   const [fate, fix] = {
     removed: [
@@ -159,7 +161,9 @@ export function removalMessage({ code, group, live, heir }: Removal): string {
         : `Fix: if it is the same group, give it the option aliases: [${quote(group.resource.urn)}].`,
     );
   }
-  return [...lines, `${heir ? "Otherwise" : "Fix"}: ${fix}.`].join("\n");
+  const drain = live.kind === "found" && resizeCommand(removal, live.sizes, 0);
+  const last = drain ? [`To drain it, once its work has moved: run ${drain}.`] : [];
+  return [...lines, `${heir ? "Otherwise" : "Fix"}: ${fix}.`, ...last].join("\n");
 }
 
 export function heldMessage(title: string, { why, action }: Hold): string {

@@ -32,7 +32,9 @@ export function editedOf(edit: Edit): Edited {
   if (stored?.failed) return { status: "changed", before, after };
   if (changed.length + hidden.length > 0) return { status: isSpared && !isExact ? "same" : "changed", before, after };
   // The provider sends a NoEcho parameter in every run, and CloudFormation then finds nothing to do.
-  const isMasked = Object.values(objectOf(stored?.outputs.parameters)).includes(MASK);
+  const isMasked =
+    !edit.ignoreChanges.some((path) => path.startsWith("parameters")) &&
+    Object.values(objectOf(stored?.outputs.parameters)).includes(MASK);
   return { status: !isPlanned || isMasked ? "same" : refresh === "no" ? "changed" : "drifted", before, after };
 }
 

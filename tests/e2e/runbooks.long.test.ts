@@ -1,0 +1,148 @@
+// Takes each way in docs/runbooks.md, from the message that links to it.
+import * as aws from "@pulumi/aws";
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { keepLiveSize } from "../../transform";
+import { awsError } from "../support/aws";
+import { Bed, succeeded } from "../support/bed";
+import { asg, ignoreSize, nodeGroup } from "../support/programs";
+import { root } from "../support/tools";
+
+const page = readFileSync(join(root, "docs/runbooks.md"), "utf8");
+const sections = new Map(
+  page.split("\n## ").map((text) => [text.split("\n")[0].toLowerCase().replace("/", "").replaceAll(" ", "-"), text]),
+);
+const block = (runbook) => /```\w+\n([^]*?)```/.exec(sections.get(runbook))[1];
+const config = { all: "mandatory" };
+const refresh = { config, flags: ["--refresh"] };
+
+describe("the runbook to", () => {
+  let bed;
+  beforeEach(async () => (bed = await new Bed().start()));
+  afterEach(() => bed.stop());
+
+  async function grown(program, name = "workers") {
+    await bed.deploy(program);
+    bed.aws.scale(name, 18);
+  }
+
+  /** The message of a blocked preview that links to the runbook. */
+  async function blocked(program, runbook, options = { config }) {
+    const run = await bed.preview(program, options);
+    assert.ok(sections.has(runbook) && run.code !== 0);
+    const finding = run.findings.find(({ message }) => message.includes(`\nRunbook: docs/runbooks.md#${runbook},`));
+    assert.ok(finding, run.output);
+    return finding.message;
+  }
+
+  const configure = (yaml) => bed.write("Pulumi.dev.yaml", bed.read("Pulumi.dev.yaml") + yaml);
+  const paste = (message) =>
+    configure(
+      `config:\n  capacity-guard:waivers:\n    - ${message.split("\n").at(-1).replace('"reason":""', '"reason":"checked"')}\n`,
+    );
+
+  /** Does what an `aws eks update-nodegroup-config` command asks. */
+  function obey(text, owner) {
+    const [, name, sizes] = /--nodegroup-name (\S+) --scaling-config ([\w=,]+)/.exec(text);
+    assert.equal(name, bed.aws.of(owner).tags["eks:nodegroup-name"]);
+    bed.aws.resize(
+      bed.aws.of(owner),
+      Object.fromEntries(
+        sizes
+          .split(",")
+          .map((it) => it.split("Size="))
+          .map(([key, size]) => [key, Number(size)]),
+      ),
+    );
+  }
+
+  it("scale down on purpose, also under keepLiveSize()", async () => {
+    const program = (max) => () => [keepLiveSize(), nodeGroup("workers", { max })];
+    await grown(program(20));
+    obey(await blocked(program(5), "scale-down-on-purpose"), "workers");
+    succeeded(await bed.previewAndUp(program(5), refresh));
+    assert.deepEqual([bed.aws.size("workers"), bed.aws.of("workers").max], [5, 5]);
+  });
+
+  it("change the instance type, in any language and under an explicit name", async () => {
+    const program =
+      (props, name = "a", desired = 2) =>
+      () => {
+        nodeGroup("workers", { ...props, desired }, ignoreSize);
+        nodeGroup(
+          "named",
+          { ...props, desired, nodeGroupName: name },
+          { ...ignoreSize, deleteBeforeReplace: name === "a" ? undefined : false },
+        );
+      };
+    const large = { instanceTypes: ["m5.large"] };
+    await grown(program({}));
+    bed.aws.scale("named", 18);
+    const { name } = bed.aws.of("workers");
+    await blocked(program(large), "change-the-instance-type");
+    succeeded(await bed.previewAndUp(program(large, "b", 18), refresh));
+    assert.notEqual(bed.aws.of("workers").name, name);
+    assert.deepEqual([bed.aws.lowest.get("workers"), bed.aws.lowest.get("named")], [18, 18]);
+  });
+
+  it("go from blue to green", async () => {
+    const blue = () => nodeGroup("blue", { nodeGroupName: "blue" }, ignoreSize);
+    const green = () => nodeGroup("green", { desired: 18 }, ignoreSize);
+    await grown(blue, "blue");
+    succeeded(await bed.previewAndUp(() => [blue(), green()], { config }));
+    const [command] = /aws eks .*/.exec(block("bluegreen"));
+    assert.ok((await blocked(green, "bluegreen")).includes(command));
+    obey(command, "blue");
+    succeeded(await bed.previewAndUp(green, { config }));
+    assert.deepEqual([bed.aws.size("blue"), bed.aws.size("green")], [undefined, 18]);
+  });
+
+  it("scale to zero at night", async () => {
+    const program =
+      (max, schedule = new Function("aws", "group", block("scale-to-zero-at-night"))) =>
+      () => {
+        keepLiveSize();
+        schedule(aws, asg("workers", { min: 0, max }));
+      };
+    await grown(program(20));
+    const careless = (_, { name }) =>
+      new aws.autoscaling.Schedule("night", {
+        autoscalingGroupName: name,
+        scheduledActionName: "n",
+        desiredCapacity: 0,
+      });
+    await blocked(program(20, careless), "scale-to-zero-at-night");
+    for (const [size, max] of [
+      [0, 30],
+      [10, 40],
+    ]) {
+      bed.aws.scale("workers", size);
+      succeeded(await bed.previewAndUp(program(max), refresh));
+      assert.deepEqual([bed.aws.size("workers"), bed.aws.of("workers").max], [size, max]);
+    }
+  });
+
+  it("exempt a development stack", async () => {
+    await grown(() => [nodeGroup("workers"), asg("removed")]);
+    const program = () => nodeGroup("workers", { max: 30 });
+    await blocked(program, "exempt-a-development-stack");
+    configure(block("exempt-a-development-stack"));
+    const { warnings } = succeeded(await bed.previewAndUp(program, { config }));
+    assert.match(warnings.join(), /no-shrink-below-live is waived/);
+    assert.deepEqual([bed.aws.size("workers"), bed.aws.size("removed")], [2, undefined]);
+  });
+
+  it("deploy while AWS cannot be read", async () => {
+    const program = (props) => () => nodeGroup("workers", props, ignoreSize);
+    await grown(program({}));
+    bed.aws.fault = () => awsError(403, "AccessDenied");
+    succeeded(await bed.preview(program({ labels: { a: "b" } }), { config }));
+    const message = await blocked(program({ max: 30 }), "deploy-while-aws-cannot-be-read", refresh);
+    assert.match(message, /sends a desired size of 18/);
+    paste(message);
+    assert.notEqual((await bed.preview(program({ max: 30 }), { config })).code, 0);
+    succeeded(await bed.previewAndUp(program({ max: 30 }), refresh));
+    assert.deepEqual([bed.aws.lowest.get("workers"), bed.aws.of("workers").max], [18, 30]);
+  });
+});
