@@ -1,34 +1,65 @@
-# For a Pulumi project at the repository's root that has pulumi-capacity-guard among its npm dependencies.
-name: Preview
-on: pull_request
+# Previews each pull request, and deploys main. For a Pulumi project in any language at the repository's root.
+# Variables: CAPACITY_GUARD_REF (a tag or commit), PULUMI_STACK, AWS_REGION, AWS_PREVIEW_ROLE_ARN, AWS_DEPLOY_ROLE_ARN.
+# Secrets: CAPACITY_GUARD_URL (where to clone the pack from, with a token if it is private), PULUMI_ACCESS_TOKEN.
+name: Pulumi
+on:
+  pull_request:
+  push:
+    branches: [main]
 
 permissions:
   contents: read
   id-token: write
+  pull-requests: write
 
 jobs:
-  preview:
-    runs-on: ubuntu-latest
+  pulumi:
+    runs-on: ubuntu-24.04
+    env:
+      # 1-advisory, then 2-block-shrinks, then 3-mandatory.
+      STAGE: 2-block-shrinks
+      STACK: ${{ vars.PULUMI_STACK }}
+      PULUMI_ACCESS_TOKEN: ${{ secrets.PULUMI_ACCESS_TOKEN }}
     steps:
       - uses: actions/checkout@v5
+      # The pack needs Node whatever the project's language. Add your own toolchain's setup step here.
       - uses: actions/setup-node@v5
         with:
           node-version: 24
-      - run: npm ci
-      - uses: aws-actions/configure-aws-credentials@v5
-        with:
-          role-to-assume: ${{ vars.AWS_PREVIEW_ROLE_ARN }}
-          aws-region: ${{ vars.AWS_REGION }}
       - uses: pulumi/actions@v6
         with:
-          command: preview
-          stack-name: ${{ vars.PULUMI_STACK }}
-          policyPacks: node_modules/pulumi-capacity-guard
+          pulumi-version: 3.277.0
+      - name: Install the pack and the project's dependencies
         env:
-          PULUMI_ACCESS_TOKEN: ${{ secrets.PULUMI_ACCESS_TOKEN }}
-          CAPACITY_GUARD_REPORT: ${{ runner.temp }}/capacity-guard.json
-      - uses: actions/upload-artifact@v4
-        if: always()
+          CAPACITY_GUARD_URL: ${{ secrets.CAPACITY_GUARD_URL }}
+          CAPACITY_GUARD_REF: ${{ vars.CAPACITY_GUARD_REF }}
+        run: |
+          git clone --quiet "$CAPACITY_GUARD_URL" "$RUNNER_TEMP/guard"
+          git -C "$RUNNER_TEMP/guard" checkout --quiet "$CAPACITY_GUARD_REF"
+          (cd "$RUNNER_TEMP/guard" && npm ci --include=dev)
+          pulumi install
+      - uses: aws-actions/configure-aws-credentials@v5
         with:
-          name: capacity-guard
-          path: ${{ runner.temp }}/capacity-guard.json
+          role-to-assume: ${{ github.event_name == 'push' && vars.AWS_DEPLOY_ROLE_ARN || vars.AWS_PREVIEW_ROLE_ARN }}
+          aws-region: ${{ vars.AWS_REGION }}
+      - name: Preview
+        if: github.event_name == 'pull_request'
+        run: |
+          trap 'cp "$GITHUB_STEP_SUMMARY" "$RUNNER_TEMP/result.md"' EXIT
+          pulumi preview --stack "$STACK" \
+            --policy-pack "$RUNNER_TEMP/guard" --policy-pack-config "$RUNNER_TEMP/guard/examples/$STAGE.json"
+      - name: Show the result on the pull request
+        if: ${{ !cancelled() && github.event_name == 'pull_request' }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.number }}
+        run: |
+          if [ -s "$RUNNER_TEMP/result.md" ]; then
+            gh pr comment "$NUMBER" --body-file "$RUNNER_TEMP/result.md" --edit-last --create-if-none
+          fi
+      # A plain `up` previews first, and only a preview shows removals and renames. The action's own `up` skips it.
+      - name: Deploy
+        if: github.event_name == 'push'
+        run: |
+          pulumi up --yes --stack "$STACK" \
+            --policy-pack "$RUNNER_TEMP/guard" --policy-pack-config "$RUNNER_TEMP/guard/examples/$STAGE.json"

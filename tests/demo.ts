@@ -1,8 +1,11 @@
-// The outage, the block and the cure, with the real Pulumi CLI against a stand-in AWS on loopback.
+// The outage, the audit, the block and the cure, with the real Pulumi CLI against a stand-in AWS on loopback.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { keepLiveSize } from "../transform";
 import { Bed, succeeded } from "./support/bed";
 import { ignoreSize, nodeGroup } from "./support/programs";
+import { root } from "./support/tools";
 
 const say = (text) => console.log(`\n=== ${text}\n`);
 
@@ -16,41 +19,41 @@ async function main(bed) {
     assert.equal(bed.aws.size("workers"), expected);
     console.log(`\n>>> The group runs ${expected} nodes.`);
   };
+  const workers = (max) => () => nodeGroup("workers", { max }, ignoreSize);
 
-  say("A node group is deployed with desiredSize 2, and an autoscaler grows it.");
-  await bed.deploy(() => nodeGroup("workers", { max: 20 }));
-  bed.aws.scale("workers", 10);
-  nodes(10);
+  say("A node group is deployed with desiredSize 2, which it ignores, and an autoscaler grows it.");
+  await bed.deploy(workers(50));
+  bed.aws.scale("workers", 40);
+  nodes(40);
   const beforeTheEdit = await bed.state();
 
-  say("Without the pack, someone raises maxSize from 20 to 30.");
-  const edit = () => nodeGroup("workers", { max: 30 });
-  show("pulumi up", await bed.deploy(edit));
+  say("The outage: without the pack, someone raises maxSize from 50 to 60.");
+  show("pulumi up", await bed.deploy(workers(60)));
   nodes(2);
 
-  say("Back to before the edit. Now the same edit, with the pack.");
+  say("Back to before the edit. The audit sees it coming.");
   await bed.setState(beforeTheEdit);
-  bed.aws.scale("workers", 10, { max: 20 });
-  const blocked = await bed.preview(edit);
+  bed.aws.scale("workers", 40, { max: 50 });
+  const audit = await bed.audit(["--all"]);
+  show("capacity-guard audit --all", audit);
+
+  say("The block: the same edit, with the pack.");
+  const blocked = await bed.preview(workers(60));
   show("pulumi preview --policy-pack .", blocked);
-  assert.notEqual(blocked.code, 0);
-  assert.match(blocked.about("workers"), /from 10 nodes to 2/);
-  nodes(10);
+  assert.deepEqual([audit.code, blocked.code !== 0], [1, true]);
+  nodes(40);
 
-  say('One fix: ignoreChanges: ["scalingConfig.desiredSize"], and --refresh.');
-  const fixed = await bed.up(() => nodeGroup("workers", { max: 30 }, ignoreSize), { flags: ["--refresh"] });
-  show("pulumi up --refresh --policy-pack .", succeeded(fixed));
-  assert.equal(bed.aws.of("workers").max, 30);
-  nodes(10);
-
-  say(
-    "The lasting one: keepLiveSize(). The group grows to 23, and maxSize goes to 40 with no refresh or ignoreChanges.",
-  );
-  bed.aws.scale("workers", 23);
-  const kept = await bed.up(() => [keepLiveSize(), nodeGroup("workers", { max: 40 })]);
+  say("The cure: the same edit under keepLiveSize(), with no refresh and no ignoreChanges.");
+  const kept = await bed.up(() => [keepLiveSize(), nodeGroup("workers", { max: 60 })]);
   show("pulumi up --policy-pack .", succeeded(kept));
-  assert.equal(bed.aws.of("workers").max, 40);
-  nodes(23);
+  assert.equal(bed.aws.of("workers").max, 60);
+  nodes(40);
+
+  // The README quotes this run.
+  const quoted = [...readFileSync(join(root, "README.md"), "utf8").matchAll(/```text\n([^]*?)```/g)];
+  assert.equal(quoted.length, 2);
+  for (const line of quoted.flatMap(([, text]) => text.split("\n")))
+    assert.ok((blocked.output + audit.output).includes(line.trim()), line);
 }
 
 const bed = new Bed();

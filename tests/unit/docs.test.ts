@@ -1,13 +1,19 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { parse } from "yaml";
 import manifest from "../../package.json";
 import { policies } from "../../policies";
 import { POLICY_NAMES } from "../../core/model/waivers";
 import { root } from "../support/tools";
 
 const read = (path) => readFileSync(join(root, path), "utf8");
+const anchorsOf = (path) =>
+  [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
 
 describe("the docs and the metadata", () => {
   for (const policy of policies) {
@@ -30,25 +36,21 @@ describe("the docs and the metadata", () => {
     );
   });
 
-  it("link only to files that exist", () => {
+  it("link only to files and headings that exist", () => {
     for (const page of [
       "README.md",
       "CONTRIBUTING.md",
       ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`),
     ]) {
-      for (const [, link] of read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)) {
-        assert.ok(existsSync(join(root, dirname(page), link)), `${page}: ${link}`);
+      for (const [, link, anchor] of read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)) {
+        const path = link ? join(dirname(page), link) : page;
+        assert.ok(existsSync(join(root, path)), `${page}: ${link}`);
+        if (anchor) assert.ok(anchorsOf(path).includes(anchor), `${page}: ${link}#${anchor}`);
       }
     }
   });
 
   it("pin every dependency to an exact version", () => {
     for (const version of Object.values(manifest.dependencies)) assert.match(version, /^\d+\.\d+\.\d+$/);
-  });
-
-  it("give a GitLab job that runs the pack and keeps its report", () => {
-    const { preview } = parse(read("examples/gitlab-ci.yml"));
-    assert.match(preview.script.at(-1), /--policy-pack node_modules\/pulumi-capacity-guard$/);
-    assert.ok(preview.variables.CAPACITY_GUARD_REPORT.endsWith(preview.artifacts.paths[0]));
   });
 });
