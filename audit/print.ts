@@ -2,7 +2,8 @@
 import stringWidth from "string-width";
 import wrap from "wrap-ansi";
 import { markdown, quote } from "../core/model/text";
-import type { Audit, Row } from "./fleet";
+import type { Audit } from "./fleet";
+import type { Row } from "./row";
 
 /** A name without control characters. */
 export const plain = (text: string): string =>

@@ -22,7 +22,11 @@ const UNCONFIRMED = {
 };
 
 export function riskOf({ triggers, doubts = [] }: { triggers: Trigger[]; doubts?: Doubt[] }, live: Live): Risk {
-  if (live.kind === "missing") return live.isUnconfirmed ? { risk: "unverified", ...UNCONFIRMED } : { risk: "none" };
+  if (live.kind === "missing") {
+    // An encrypted template may hold a node group, which AWS cannot be asked for without its name.
+    const problem = live.isUnconfirmed ? UNCONFIRMED : doubts.some((doubt) => !doubt.problem) && SECRET;
+    return problem ? { risk: "unverified", ...problem } : { risk: "none" };
+  }
   if (live.kind !== "found") return { risk: "unverified", cause: live.cause, remedy: live.remedy };
   const harmful = triggers.filter((it): it is Trigger & { size: number } => isHarmful(it, live));
   const [worst] = harmful.sort((a, b) => a.size - b.size);

@@ -1,108 +1,16 @@
 // A CloudFormation stack. Unchanged, it is safe; changed, each of its groups has to be shown to keep its size.
-import { ANY_SIZE, type Problem } from "../../model/plan";
 import type { About } from "../../model/resource";
 import { quote } from "../../model/text";
-import { type Props, textOf } from "../../model/values";
 import { resizeCommand } from "../auto-scaling-group";
-import { componentOf, type Group, type Kind, pick } from "../kind";
+import { componentOf, type Group, type Kind } from "../kind";
 import { nodeGroup } from "../node-group";
-import { type Contents, contentsOf, type Member, stackNameOf } from "./contents";
-import { editedOf, tagsOf } from "./edited";
-import { groupOf, PATHS, UNKNOWN_SIZES } from "./member";
+import type { Member } from "./contents";
+import { PATHS } from "./member";
 import { willReplace } from "./replacement";
-import { mayHoldGroups } from "./template";
-import { compare } from "./terms";
+import { groupsOf, revise, type StackGroup } from "./revision";
 
-const MOST_INLINE_BYTES = 51_200;
-
-/** A large template is parsed only when that is asked for. Until then, one group stands for all of its own. */
-const isFolded = ({ templateBody: body }: Props, memo: Map<string, unknown>) =>
-  typeof body === "string" && body.length > MOST_INLINE_BYTES && !memo.has(body) && mayHoldGroups(body);
-
-const identityOf = (props: Props) => pick(props, ["disableRollback", "onFailure", "timeoutInMinutes"], ["name"]);
-
-function toGroup(props: Props, ...[next, ...rest]: Parameters<typeof groupOf>): Group {
-  const kind = next.type === "asg" && willReplace(next) ? replacingGroup : MEMBER_KINDS[next.type];
-  return { ...groupOf(next, ...rest), identity: identityOf(props), kind };
-}
-
-/** One group that stands for whichever the stack has in AWS, besides these. */
-function others(props: Props, members: Member[], gap: Contents["gap"]): Group {
-  const [name, except] = [stackNameOf(props), members.map(({ id }) => id)];
-  const locator = name
-    ? { service: "autoscaling" as const, tags: { "aws:cloudformation:stack-name": name }, except }
-    : undefined;
-  return { sizes: UNKNOWN_SIZES, identity: identityOf(props), locator, doubts: [{ least: ANY_SIZE, ...gap }] };
-}
-
-/** As any update that leaves the template alone would treat them. */
-const groupsIn = (props: Props, { members, gap }: Contents): Group[] => [
-  ...members.map((member) => toGroup(props, member, member, true)),
-  ...(gap ? [others(props, members, gap)] : []),
-];
-
-/** The stored outputs hold the template that was last downloaded, which shows whether it would fit. */
-function atUrl(stored: unknown): Contents {
-  const fits = Buffer.byteLength(textOf(stored) ?? "") <= MOST_INLINE_BYTES;
-  const byHand = "check the template by hand and waive this";
-  const remedy = !fits
-    ? `${byHand}, or move the groups to a stack of their own; the template is too large to pass inline`
-    : `pass the template as templateBody${textOf(stored) ? "" : ` if it is within 51,200 bytes, or else ${byHand}`}`;
-  const cause = "its sizes are unchecked, because the pack does not download a templateUrl";
-  return { members: [], gap: { problem: { cause, remedy } } };
-}
-
-const LOST = "so a group that leaves it cannot be named";
-const ENCRYPTED: Problem = {
-  cause: `its stored template is a secret that could not be decrypted, ${LOST}`,
-  remedy: "let `pulumi stack export --show-secrets` run without a prompt",
-};
-const DRIFTED: Problem = {
-  cause: `this run's refresh has found it changed outside Pulumi, ${LOST}`,
-  remedy: "run `pulumi refresh` first, which stores what it finds",
-};
-
-const revise: Kind["revise"] = (edit, memo, isThorough) => {
-  const { status, before, after } = editedOf(edit);
-  if (before && status === "same" && !isThorough && isFolded(before, memo)) {
-    return { groups: [{ ...others(before, [], {}), identity: identityOf(after), isUntouched: true }], dropped: [] };
-  }
-  const next = after.templateUrl ? atUrl(before?.templateBody) : contentsOf(after, memo);
-  const old = before && contentsOf(before, memo);
-  const isUntouched = status === "same";
-  const identity = identityOf(after);
-
-  if (next.gap) {
-    const doubts = [{ least: ANY_SIZE, ...next.gap }];
-    const known =
-      before && old && !(old.gap && old.members.length === 0) ? groupsIn(before, old) : groupsIn(before ?? after, next);
-    return {
-      groups: known.map((group) => ({ ...group, identity, sizes: UNKNOWN_SIZES, doubts, isUntouched })),
-      dropped: [],
-    };
-  }
-
-  const unread =
-    status === "drifted"
-      ? DRIFTED
-      : old?.gap && (old.gap.problem ?? (before?.templateUrl ? atUrl("").gap?.problem : ENCRYPTED));
-  const isRetagged =
-    compare(before && tagsOf(before, edit.defaultTags[0]), tagsOf(after, edit.defaultTags[1])) !== "same";
-  const sameAs = (member: Member) => (other: Member) => other.id === member.id && other.type === member.type;
-  const groups = next.members.map((member) => {
-    const stored = old?.members.find(sameAs(member));
-    const group = toGroup(after, member, unread || !old ? "unread" : (stored ?? "new"), isRetagged);
-    return { ...group, locator: stored ? stored.locator : group.locator, isUntouched };
-  });
-  if (!before || !old || isUntouched) return { groups, dropped: [] };
-  const gone = old.members.filter((member) => !next.members.some(sameAs(member)));
-  return {
-    groups: unread
-      ? [...groups, { ...others(before, [...next.members, ...gone], { problem: unread }), identity }]
-      : groups,
-    dropped: gone.map((member) => toGroup(before, member, "new")),
-  };
-};
+const withKind = ({ member, ...group }: StackGroup): Group =>
+  member ? { ...group, kind: willReplace(member) ? replacingGroup : MEMBER_KINDS[member.type] } : group;
 
 const titled =
   (noun: string) =>
@@ -126,11 +34,11 @@ export const cloudFormationStack: Kind = {
   nameKey: "name",
   required: ["templateBody", "templateUrl"],
   paths: PATHS.asg,
-  groups(props, memo, isThorough) {
-    if (!isThorough && isFolded(props, memo)) return [others(props, [], {})];
-    return groupsIn(props, !props.templateBody && props.templateUrl ? atUrl("") : contentsOf(props, memo));
+  groups: (...args) => groupsOf(...args).map(withKind),
+  revise(...args) {
+    const { groups, dropped } = revise(...args);
+    return { groups: groups.map(withKind), dropped: dropped.map(withKind) };
   },
-  revise,
   locate: () => undefined,
   title: titled("Auto Scaling group"),
   sender: "The stack is about to be updated, and its template",
