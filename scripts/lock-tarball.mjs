@@ -1,35 +1,38 @@
-// Runs after `npm pack`, and packs the tarball again as members of an organization need it. Their CLI runs a plain
-// `npm install` inside it, so it must have no devDependencies and no scripts, and a shrinkwrap is the only lock file that
-// npm will pack. Working on a copy leaves the checkout as it is.
-import { execSync } from "node:child_process";
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+// Runs after `npm pack`, and makes its tarball what members of an organization need. Their CLI runs a plain
+// `npm install` inside it, so it gets a shrinkwrap, and no devDependencies or scripts.
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { create, extract } from "tar";
 
 const read = (name) => JSON.parse(readFileSync(name, "utf8"));
 const manifest = read("package.json");
 const destination = resolve(process.env.INIT_CWD ?? ".", process.env.npm_config_pack_destination ?? ".");
+const file = join(destination, `${manifest.name}-${manifest.version}.tgz`);
 // A dry run and `npm publish` write none.
-if (!existsSync(join(destination, `${manifest.name}-${manifest.version}.tgz`))) process.exit();
+if (!existsSync(file)) process.exit();
 
-const staging = mkdtempSync(join(tmpdir(), "capacity-guard-"));
-const write = (name, value) => writeFileSync(join(staging, name), `${JSON.stringify(value, null, 2)}\n`);
+const cwd = mkdtempSync(join(tmpdir(), "capacity-guard-"));
+const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
 try {
-  for (const name of [...manifest.files, "README.md", "LICENSE"])
-    cpSync(name, join(staging, name), { recursive: true });
-  const files = [...manifest.files, "npm-shrinkwrap.json"];
-  write("package.json", { ...manifest, files, scripts: undefined, devDependencies: undefined });
+  const names = new Set();
+  extract({ file, cwd, sync: true, onReadEntry: ({ path }) => names.add(path) });
+  const write = (name, text) => {
+    names.add(`package/${name}`);
+    writeFileSync(join(cwd, "package", name), text);
+  };
+  write("package.json", json({ ...manifest, scripts: undefined, devDependencies: undefined }));
 
   const lock = read("package-lock.json");
   const needed = Object.entries(lock.packages).filter(([, entry]) => !entry.dev && !entry.devOptional);
   const packages = needed.map(([path, entry]) => [path, { ...entry, devDependencies: undefined, resolved: undefined }]);
-  write("npm-shrinkwrap.json", { ...lock, packages: Object.fromEntries(packages) });
+  write("npm-shrinkwrap.json", json({ ...lock, packages: Object.fromEntries(packages) }));
 
-  execSync("npm pack", {
-    cwd: staging,
-    env: { ...process.env, npm_config_pack_destination: destination },
-    stdio: "pipe",
-  });
+  // It keeps a member's own settings from leaving out the peers. npm itself never packs it.
+  write(".npmrc", readFileSync(".npmrc"));
+
+  // A fixed time keeps the bytes the same from one packing to the next.
+  create({ file, cwd, sync: true, gzip: true, portable: true, mtime: new Date("2000-01-01") }, [...names]);
 } finally {
-  rmSync(staging, { recursive: true });
+  rmSync(cwd, { recursive: true });
 }

@@ -29,6 +29,8 @@ describe("through Pulumi Cloud", () => {
     succeeded(await bed.pulumi(["policy", "enable", "acme/capacity-guard", "latest", "--config", config]));
     // An old CLI does not read a pack's options when it installs one.
     if (cliIsAtLeast(252)) bed.write("yarn.lock", "");
+    // A common setting of a member's, under which npm leaves out peer dependencies.
+    bed.write(".npmrc", "legacy-peer-deps=true\n");
     const PATH = dirname(bed.write("bin/yarn", "#!/bin/sh\nexit 1\n", 0o755)) + delimiter + bed.env.PATH;
     const program = () => [nodeGroup("workers", { max: 30 }), nodeGroup("fixed", { min: 2, max: 2 })];
     run = await bed.preview(program, { pack: null, env: { PATH } });

@@ -8,7 +8,7 @@ import { assertAllPartsRun, repositoryOf, runIn, tarballOf } from "../support/sh
 
 describe("as a package, outside the checkout", () => {
   const bed = useBed();
-  let registry, tarball;
+  let registry, tarball, repository;
 
   async function assertBlocks(pack) {
     const preview = await bed.preview(() => asg("web", { desired: 3 }), { pack });
@@ -33,15 +33,15 @@ describe("as a package, outside the checkout", () => {
     Object.assign(bed.env, registry.env);
     await bed.deploy(() => asg("web"));
     bed.aws.scale("web", 10);
-    tarball = await tarballOf(bed);
+    [tarball, repository] = [await tarballOf(bed), await repositoryOf(bed)];
   });
   after(() => registry.stop());
 
-  const sources = { tarball: async () => tarball, git: async () => `git+file://${await repositoryOf(bed)}#pinned` };
+  const sources = { tarball: () => tarball, git: () => `git+file://${repository}#pinned` };
   for (const [folder, source] of Object.entries(sources)) {
     it(`the pack, the transform and the command run from ${folder}, with no stray output`, async () => {
       bed.write(`${folder}/package.json`, { name: folder, version: "1.0.0" });
-      await runIn(bed, folder, "npm", "install", await source());
+      await runIn(bed, folder, "npm", "install", source());
       const pack = `${folder}/node_modules/pulumi-capacity-guard`;
       assert.ok(!existsSync(join(bed.dir, pack, "tests")));
       await assertBlocks(pack);
@@ -49,9 +49,19 @@ describe("as a package, outside the checkout", () => {
     });
   }
 
-  it("an unpacked tarball installs, and blocks a preview", async () => {
-    await runIn(bed, ".", "tar", "xzf", tarball);
-    await runIn(bed, "package", "npm", "install");
-    await assertBlocks("package");
+  describe("for a user whose npm leaves out peer dependencies", () => {
+    before(() => bed.write(".npmrc", "legacy-peer-deps=true\nomit=peer\n"));
+
+    it("an unpacked tarball installs, and blocks a preview", async () => {
+      await runIn(bed, ".", "tar", "xzf", tarball);
+      await runIn(bed, "package", "npm", "install");
+      await assertBlocks("package");
+    });
+
+    it("a clone installs, and blocks a preview", async () => {
+      await runIn(bed, ".", "git", "clone", repository, "clone");
+      await runIn(bed, "clone", "npm", "ci");
+      await assertBlocks("clone");
+    });
   });
 });
