@@ -38,6 +38,7 @@ export class Bed {
   aws = new Aws();
   providers = providerHost(this.aws);
   env = {};
+  lastRun = undefined;
 
   async start({ stack = "dev", env = {} } = {}) {
     await this.aws.start();
@@ -140,6 +141,7 @@ export class Bed {
     const started = performance.now();
     const result = await this.pulumi(args, env);
     const milliseconds = performance.now() - started;
+    this.lastRun = `pulumi ${args.join(" ")}\n${result.output}\nExit code ${result.code}`;
     await host.stop();
     const lines = existsSync(log) ? readFileSync(log, "utf8").split("\n") : [];
     const events = lines.filter(Boolean).map((line) => JSON.parse(line));
@@ -187,5 +189,10 @@ export function useBed() {
   const bed = new Bed();
   before(() => bed.start());
   after(() => bed.stop());
+  // An assertion on findings cannot tell a run that passed from one that broke before its policies ran.
+  afterEach(function () {
+    if (this.currentTest.state === "failed" && bed.lastRun)
+      console.error(`The last run before "${this.currentTest.title}" failed:\n${bed.lastRun}`);
+  });
   return bed;
 }
