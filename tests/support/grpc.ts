@@ -3,6 +3,7 @@ import * as grpc from "@grpc/grpc-js";
 import { LanguageServer } from "@pulumi/pulumi/automation/server";
 import { LanguageRuntimeService } from "@pulumi/pulumi/proto/language_grpc_pb";
 import { ResourceProviderService } from "@pulumi/pulumi/proto/provider_grpc_pb";
+import { grpcClientOptions } from "@pulumi/pulumi/runtime/settings";
 import { Struct } from "google-protobuf/google/protobuf/struct_pb";
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -26,6 +27,10 @@ const emit = process.emit.bind(process);
 process.emit = (event, ...args) =>
   (event === "unhandledRejection" && /^(Error: )?(14 UNAVAILABLE|1 CANCELLED)/.test(args[0]?.message)) ||
   emit(event, ...args);
+
+// Those calls also leave failed connections open, and gRPC shares connections across the process by address. A later
+// engine that got the same port would seem down, and the SDK then ends the program in silence, with nothing registered.
+grpcClientOptions["grpc.use_local_subchannel_pool"] = 1;
 
 export async function serveProgram(program) {
   // The SDK keeps a stack trace for each of its promises, which under ts-node costs more than the engine's whole run.
