@@ -13,13 +13,13 @@ type Tags = Record<string, string>;
 
 /** Collects the items of one tick, up to `size` different keys, and gives each caller the result for its whole batch. */
 function batched<T, R>(size: number, keyOf: (item: T) => unknown, load: (items: T[]) => Promise<R>) {
-  const open = new Map<unknown, { items: T[]; result: Promise<R> }>();
+  let last: { items: T[]; result: Promise<R> };
+  const open = new Map<unknown, typeof last>();
   return (item: T): Promise<R> => {
     const batch = remember(open, keyOf(item), () => {
-      const last = [...open.values()].at(-1);
-      if (last && open.size % size > 0) return last;
+      if (open.size % size > 0) return last;
       const items: T[] = [];
-      return { items, result: new Promise(setImmediate).then(() => (open.clear(), load(items))) };
+      return (last = { items, result: new Promise(setImmediate).then(() => (open.clear(), load(items))) });
     });
     batch.items.push(item);
     return batch.result;
