@@ -49,7 +49,8 @@ export function keepLiveSize({ except = [] }: KeepLiveSizeOptions = {}): void {
     if (!changed) return undefined;
     const [keeping, { ...props }] = changed;
     if (keeping.do === "hold") {
-      void pulumi.log.error(`capacity-guard: ${heldMessage(kind.title({ ...args, urn: "" }), keeping)}`);
+      // Awaited, or the engine may stop before it has the message.
+      await pulumi.log.error(`capacity-guard: ${heldMessage(kind.title({ ...args, urn: "" }), keeping)}`);
       // The provider rejects a group that lacks these or has such a size, and the engine then stops before any step or deletion.
       for (const key of kind.required) delete props[key];
       if (kind.required.length === 0) props[kind.paths.desired] = NO_SIZE;

@@ -4,6 +4,7 @@ import * as pulumi from "@pulumi/pulumi";
 import assert from "node:assert/strict";
 import { keepLiveSize } from "../../transform";
 import { ONE_CHECKPOINT, succeeded, useBed } from "../support/bed";
+import { slowLog } from "../support/grpc";
 import { ASG, cluster, ignoreSize, later, NODE_GROUP, roomy, POLICY, under, urnOf } from "../support/programs";
 import { cliIsAtLeast } from "../support/tools";
 
@@ -218,6 +219,13 @@ describe("keepLiveSize(), where it cannot help", () => {
       assertUntouched();
     });
   }
+
+  it("says why before the run fails, however slow the engine is to take the message", async () => {
+    bed.aws.describeFails = true;
+    const run = await bed.up(program({ pool: { max: 50 } }), { pack: null }).finally(slowLog());
+    assert.match(run.output, /Node group "pool" is left as it is/);
+    assertUntouched();
+  });
 
   it("lets a harmless edit through when AWS cannot be read", async () => {
     bed.aws.describeFails = true;

@@ -1,6 +1,8 @@
 // Serves the stand-in provider and inline programs to the real engine.
 import * as grpc from "@grpc/grpc-js";
 import { LanguageServer } from "@pulumi/pulumi/automation/server";
+import { EngineClient } from "@pulumi/pulumi/proto/engine_grpc_pb";
+import { LogSeverity } from "@pulumi/pulumi/proto/engine_pb";
 import { LanguageRuntimeService } from "@pulumi/pulumi/proto/language_grpc_pb";
 import { ResourceProviderService } from "@pulumi/pulumi/proto/provider_grpc_pb";
 import { grpcClientOptions } from "@pulumi/pulumi/runtime/settings";
@@ -49,6 +51,16 @@ export async function serveProgram(program) {
       Object.assign(Error, { stackTraceLimit, prepareStackTrace });
     },
   };
+}
+
+/** Holds back what a program logs, as a busy machine can. Gives a function that undoes it. */
+export function slowLog() {
+  const { log } = EngineClient.prototype;
+  EngineClient.prototype.log = function (request, callback) {
+    if (request.getSeverity() === LogSeverity.DEBUG) log.call(this, request, callback);
+    else setTimeout(() => log.call(this, request, callback), 1000);
+  };
+  return () => (EngineClient.prototype.log = log);
 }
 
 // The raw service, because the SDK's provider host hides `preview` and `ignoreChanges`.
