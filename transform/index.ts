@@ -12,7 +12,7 @@ import { heldMessage } from "../core/output/messages";
 import { type Aliases, createAliases } from "./aliases";
 import { createProgram, type Program } from "./program";
 import { plain, withSize } from "./props";
-import { inProgramContext, programSdk } from "./sdk";
+import { inProgramContext, logError, programSdk } from "./sdk";
 
 export interface KeepLiveSizeOptions {
   /** Groups to leave to the program: logical names or URNs, with `*` as a wildcard. */
@@ -49,8 +49,7 @@ export function keepLiveSize({ except = [] }: KeepLiveSizeOptions = {}): void {
     if (!changed) return undefined;
     const [keeping, { ...props }] = changed;
     if (keeping.do === "hold") {
-      // Awaited, or the engine may stop before it has the message.
-      await pulumi.log.error(`capacity-guard: ${heldMessage(kind.title({ ...args, urn: "" }), keeping)}`);
+      await logError(pulumi, `capacity-guard: ${heldMessage(kind.title({ ...args, urn: "" }), keeping)}`);
       // The provider rejects a group that lacks these or has such a size, and the engine then stops before any step or deletion.
       for (const key of kind.required) delete props[key];
       if (kind.required.length === 0) props[kind.paths.desired] = NO_SIZE;

@@ -1,6 +1,7 @@
 // The program's own copy of the Pulumi SDK, and the context in which it runs a transform.
 import type * as Pulumi from "@pulumi/pulumi";
 import { type AsyncLocalStorage, AsyncResource } from "node:async_hooks";
+import { setTimeout as sleep } from "node:timers/promises";
 
 export type Sdk = typeof Pulumi;
 
@@ -13,6 +14,17 @@ export function programSdk(): Sdk {
 
 /** An inline program keeps its run in this, and the engine's callbacks arrive outside it. */
 export const inlineStorage = () => (globalThis as { asyncLocalStorage?: AsyncLocalStorage<unknown> }).asyncLocalStorage;
+
+const LOG_WAIT_MILLISECONDS = 5000;
+
+/**
+ * Waits for delivery, or the engine may stop before it has the message. But not for ever: the SDK queues it behind any line
+ * that the program logged against a resource, and that resource may be waiting for this transform.
+ */
+export async function logError(pulumi: Sdk, message: string): Promise<void> {
+  const isStuck = await Promise.race([pulumi.log.error(message), sleep(LOG_WAIT_MILLISECONDS, true, { ref: false })]);
+  if (isStuck) console.error(message);
+}
 
 type Callbacks = { _callbacks?: Map<string, () => unknown> };
 

@@ -227,6 +227,26 @@ describe("keepLiveSize(), where it cannot help", () => {
     assertUntouched();
   });
 
+  it("ends the run and says why when the program logs against the group that it holds", async () => {
+    bed.aws.describeFails = true;
+    // A refused group never gets its URN, and the SDK's queue would hold up every later program in this process.
+    let release;
+    const released = new Promise((resolve) => (release = () => resolve("")));
+    const logging = () => {
+      keepLiveSize();
+      const { urn } = ng({ ...base.pool, max: 50 })("pool");
+      void pulumi.log.info("declared", { urn: { promise: () => Promise.race([urn.promise(), released]) } });
+    };
+    // An inline program's stderr is this process's.
+    const [{ error }, printed] = [console, []];
+    console.error = (line) => printed.push(line);
+    const run = await bed.up(logging, { pack: null }).finally(() => (console.error = error));
+    release();
+    assert.notEqual(run.code, 0);
+    assert.match(printed.join(), /Node group "pool" is left as it is/);
+    assertUntouched();
+  });
+
   it("lets a harmless edit through when AWS cannot be read", async () => {
     bed.aws.describeFails = true;
     const run = succeeded(
