@@ -45,6 +45,8 @@ export class Aws extends CloudResources {
   keys = new Map([["AKIDDEFAULT", ACCOUNT]]);
   /** Given a call, may return a function that answers in AWS's place. */
   fault = undefined;
+  /** Given the action and the body of a call of the bridged provider, may return a promise that holds it back. */
+  stall = undefined;
   server = createServer((request, response) => this.handle(request, response));
 
   async start() {
@@ -62,6 +64,7 @@ export class Aws extends CloudResources {
     const { caller, ...call } = await json(request);
     const account = caller.role?.split(":")[4] ?? this.keys.get(caller.key);
     if (request.url.endsWith("/describe")) await sleep(this.latency);
+    await this.stall?.(request.url.split("/")[2], call);
     try {
       if (!account) throw new Error("InvalidClientTokenId");
       response.end(JSON.stringify({ account, ...this[request.url.split("/")[2]]({ ...call, account }) }));

@@ -41,6 +41,7 @@ const services = {
     };
   },
   "application-autoscaling": ({ name }, arn) => ({ id: name, arn: arn("scalable-target/0"), groups: [] }),
+  iam: ({ name }, arn) => ({ id: name, arn: arn(`role/${name}`), groups: [] }),
   other: ({ name, owner }, arn) => ({ id: name || `${owner}-${suffix()}`, arn: arn(owner), groups: [] }),
 };
 
@@ -50,6 +51,14 @@ export class CloudResources extends CloudModel {
   /** Every resource, by place and id. Its `props` are the provider's to fill. */
   resources = new Map();
   describeFails = false;
+  /** Owners whose creates AWS refuses. */
+  failingCreates = new Set();
+  /** Owners whose new node groups get an id, but whose nodes never join. */
+  failingJoins = new Set();
+  /** Services that ECS still describes after their deletion, by place and name. */
+  inactiveServices = new Set();
+  /** As aws v6 does, getService leaves the status out. */
+  hidesServiceStatus = false;
   /** The bounds of scalable targets, by place and id. */
   targets = new Map();
   /** CloudFormation templates, by URL. */
@@ -62,13 +71,16 @@ export class CloudResources extends CloudModel {
     const { service = "other", account, region, owner, props } = call;
     const { id, arn, groups } = services[service](call, (rest) => `arn:aws:${service}:${region}:${account}:${rest}`);
     const key = keyOf({ ...call, id });
+    if (this.failingCreates.has(owner)) throw new Error("LimitExceeded: the quota is used up");
     if (service === "application-autoscaling") this.register(key, call.sizes);
     else if (this.resources.has(key)) throw new Error(`AlreadyExists: ${id}`);
     const added = groups.map(({ sizes, ...group }) =>
       this.add({ account, region, owner, ...group, ...this.fit(sizes) }),
     );
     this.resources.set(key, { arn, props, owner, groups: added, ...stackFacts(call) });
-    return { id };
+    if (service !== "eks" || !this.failingJoins.has(owner)) return { id };
+    Object.assign(added[0], { hidden: true, isHalfMade: true });
+    return { id, failure: "NodeCreationFailure: instances failed to join the cluster" };
   }
 
   update(given) {
@@ -103,7 +115,8 @@ export class CloudResources extends CloudModel {
       ...groups[0]?.eks,
       ...(groups.length === 0 && this.targets.get(keyOf(call))),
     };
-    return { id: call.id, region: call.region, arn, props, stack, groupName: name, sizes: { min, max, desired } };
+    const groupName = groups[0]?.isHalfMade ? undefined : name;
+    return { id: call.id, region: call.region, arn, props, stack, groupName, sizes: { min, max, desired } };
   }
 
   /** What the console shows of a CloudFormation stack, and can change. */
@@ -111,17 +124,43 @@ export class CloudResources extends CloudModel {
     return [...this.resources.values()].find((resource) => resource.owner === owner).stack;
   }
 
-  /** The provider's own look at an Auto Scaling group or a service. `describeFails` makes AWS refuse it. */
-  describe({ account, region, cluster, name }) {
-    const group = this.groups.get(`${account}/${region}/${cluster ? servicePath(cluster, name) : name}`);
-    if (this.describeFails || !group) throw new Error(group ? "AccessDenied: SECRET-echo" : "couldn't find resource");
-    const { min, max, desired } = group;
-    return { id: name, arn: `arn:aws:autoscaling:${region}:${account}:${name}`, sizes: { min, max, desired } };
+  /** The provider's own look at an Auto Scaling group, a node group or a service. `describeFails` makes AWS refuse it. */
+  describe({ account, region, service, cluster, name }) {
+    if (this.describeFails) throw new Error("AccessDenied: SECRET-echo");
+    if (service === "eks") {
+      const nodeGroup = this.read({ account, region, id: `${cluster}:${name}` });
+      if (!nodeGroup) throw new Error("couldn't find resource");
+      return nodeGroup;
+    }
+    const key = `${account}/${region}/${cluster ? servicePath(cluster, name) : name}`;
+    const inactive = this.inactiveServices.has(key) ? { status: "INACTIVE", desired: 0 } : undefined;
+    const group = this.groups.get(key) ?? inactive;
+    if (!group) throw new Error("couldn't find resource");
+    const { min, max, desired, status = "ACTIVE" } = group;
+    const arn = `arn:aws:autoscaling:${region}:${account}:${name}`;
+    return { id: name, arn, sizes: { min, max, desired }, status: this.hidesServiceStatus ? "" : status };
   }
 
   delete(call) {
-    this.resources.get(keyOf(call))?.groups.forEach((group) => this.remove(group));
+    for (const group of this.resources.get(keyOf(call))?.groups ?? []) {
+      this.remove(group);
+      if (group.name.startsWith("service/")) this.inactiveServices.add(group.key);
+    }
     this.resources.delete(keyOf(call));
     this.targets.delete(keyOf(call));
+  }
+
+  deleteInConsole(owner) {
+    const group = this.of(owner);
+    const [key] = [...this.resources].find(([, resource]) => resource.groups.includes(group));
+    const { account, region } = group;
+    this.delete({ account, region, id: key.slice(`${account}/${region}/`.length) });
+  }
+
+  /** Gives a function that puts back all that AWS holds now. */
+  snapshot() {
+    const { groups, resources, targets, inactiveServices } = this;
+    const saved = structuredClone({ groups, resources, targets, inactiveServices });
+    return () => Object.assign(this, structuredClone(saved));
   }
 }

@@ -3,10 +3,12 @@ export const ecsActions = {
   DescribeServices(aws, call, { cluster, services }) {
     if (services.length > 10) return "InvalidParameterException";
     const inCluster = aws.visible(call).filter(({ name }) => name.startsWith(`service/${cluster}/`));
-    if (inCluster.length === 0) return "ClusterNotFoundException";
-    const found = services.map((serviceName) =>
-      inCluster.find(({ name }) => name === `service/${cluster}/${serviceName}`),
-    );
+    const found = services.map((serviceName) => {
+      const path = `service/${cluster}/${serviceName}`;
+      const isInactive = aws.inactiveServices.has(`${call.account}/${call.region}/${path}`);
+      return inCluster.find(({ name }) => name === path) ?? (isInactive && { status: "INACTIVE", desired: 0 });
+    });
+    if (inCluster.length === 0 && !found.some(Boolean)) return "ClusterNotFoundException";
     const serviceArn = (name) => `arn:aws:ecs:${call.region}:${call.account}:service/${cluster}/${name}`;
     return {
       services: services.flatMap((serviceName, i) =>

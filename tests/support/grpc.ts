@@ -1,17 +1,17 @@
 // Serves the stand-in provider and inline programs to the real engine.
 import * as grpc from "@grpc/grpc-js";
 import { LanguageServer } from "@pulumi/pulumi/automation/server";
-import { EngineClient } from "@pulumi/pulumi/proto/engine_grpc_pb";
-import { LogSeverity } from "@pulumi/pulumi/proto/engine_pb";
 import { LanguageRuntimeService } from "@pulumi/pulumi/proto/language_grpc_pb";
 import { ResourceProviderService } from "@pulumi/pulumi/proto/provider_grpc_pb";
+import { ErrorResourceInitFailed } from "@pulumi/pulumi/proto/provider_pb";
+import { Status } from "@pulumi/pulumi/proto/status_pb";
 import { grpcClientOptions } from "@pulumi/pulumi/runtime/settings";
 import { Struct } from "google-protobuf/google/protobuf/struct_pb";
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { PROVIDER_VERSION } from "./programs";
-import { Provider } from "./provider";
+import { PartialFailure, Provider } from "./provider";
 
 const from = (struct) => struct?.toJavaScript() ?? {};
 const to = (object) => Struct.fromJavaScript(JSON.parse(JSON.stringify(object)));
@@ -53,14 +53,15 @@ export async function serveProgram(program) {
   };
 }
 
-/** Holds back what a program logs, as a busy machine can. Gives a function that undoes it. */
-export function slowLog() {
-  const { log } = EngineClient.prototype;
-  EngineClient.prototype.log = function (request, callback) {
-    if (request.getSeverity() === LogSeverity.DEBUG) log.call(this, request, callback);
-    else setTimeout(() => log.call(this, request, callback), 1000);
-  };
-  return () => (EngineClient.prototype.log = log);
+function withStoredState({ message, id, outputs }) {
+  const detail = new ErrorResourceInitFailed().setId(id).setProperties(to(outputs)).setReasonsList([message]);
+  const status = new Status();
+  status.setCode(grpc.status.UNKNOWN);
+  status.setMessage(message);
+  status.addDetails().pack(detail.serializeBinary(), "pulumirpc.ErrorResourceInitFailed");
+  const metadata = new grpc.Metadata();
+  metadata.add("grpc-status-details-bin", Buffer.from(status.serializeBinary()));
+  return { code: grpc.status.UNKNOWN, details: message, metadata };
 }
 
 // The raw service, because the SDK's provider host hides `preview` and `ignoreChanges`.
@@ -116,7 +117,7 @@ function providerService(provider) {
       methods[name](call.request, reply);
       callback(null, reply);
     } catch (error) {
-      callback(error);
+      callback(error instanceof PartialFailure ? withStoredState(error) : error);
     }
   };
   return Object.fromEntries(Object.keys(methods).map((name) => [name, handler(name)]));

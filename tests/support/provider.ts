@@ -23,6 +23,17 @@ function differs(path, olds, news) {
     : !isDeepStrictEqual(before, after);
 }
 
+/** A write that failed and left a resource, which the engine stores with the error. */
+export class PartialFailure extends Error {
+  constructor(
+    message,
+    readonly id,
+    readonly outputs,
+  ) {
+    super(message);
+  }
+}
+
 export class Provider {
   account = ACCOUNT;
   region = REGION;
@@ -55,11 +66,19 @@ export class Provider {
     return typeof size === "string" && size !== UNKNOWN ? `${desired} must be a number, got ${size}` : undefined;
   }
 
-  /** getGroup and getService. */
-  lookUp({ serviceName, clusterArn: cluster, name = serviceName, ...args }) {
-    const { sizes, arn } = this.aws.describe({ ...this.place(args), name, cluster });
-    if (cluster) return { arn, desiredCount: sizes.desired };
-    return { arn, minSize: sizes.min, maxSize: sizes.max, desiredCapacity: sizes.desired };
+  /** getGroup, getNodeGroup and getService. */
+  lookUp(args) {
+    const { serviceName, clusterArn, nodeGroupName, clusterName } = args;
+    const { sizes, arn, status } = this.aws.describe({
+      ...this.place(args),
+      service: nodeGroupName && "eks",
+      name: serviceName ?? nodeGroupName ?? args.name,
+      cluster: clusterArn ?? clusterName,
+    });
+    const bounds = { minSize: sizes.min, maxSize: sizes.max };
+    if (serviceName) return { arn, status, desiredCount: sizes.desired };
+    if (nodeGroupName) return { arn, scalingConfigs: [{ ...bounds, desiredSize: sizes.desired }] };
+    return { arn, ...bounds, desiredCapacity: sizes.desired };
   }
 
   /** The planned outputs. An ignored path is matched by exact string, and takes the stored output. */
@@ -99,7 +118,14 @@ export class Provider {
     if (preview) return { id: "", outputs: isNative(urn) ? props : { ...unknowns, ...props } };
     if (nameKey) props[nameKey] ??= props[prefixKey] + suffix();
     if (props.launchTemplate) props.launchTemplate = { id: "lt-0a1", name: "template", ...props.launchTemplate };
-    const { id } = this.aws.create({ ...this.place(props), ...create(props), owner, name: props[nameKey], props });
+    const { id, failure } = this.aws.create({
+      ...this.place(props),
+      ...create(props),
+      owner,
+      name: props[nameKey],
+      props,
+    });
+    if (failure) throw new PartialFailure(failure, id, { ...props, id });
     return { id, outputs: this.read(urn, id, props) };
   }
 
@@ -107,7 +133,11 @@ export class Provider {
     const props = this.plan(urn, olds, news, ignoreChanges);
     const { renewed } = typeOf(parseUrn(urn).type);
     if (preview) return { ...props, ...(renewed && { [renewed]: UNKNOWN }) };
-    this.aws.update({ ...this.place(olds), ...typeOf(parseUrn(urn).type).update(olds, props), id, props });
+    try {
+      this.aws.update({ ...this.place(olds), ...typeOf(parseUrn(urn).type).update(olds, props), id, props });
+    } catch (error) {
+      throw isNative(urn) ? error : new PartialFailure(error.message, id, olds);
+    }
     return this.read(urn, id, olds);
   }
 

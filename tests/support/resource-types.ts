@@ -25,7 +25,9 @@ function nodeGroup(nameKey) {
     update: (olds, news) => SIZES.some((size) => sizes(olds)[size] !== sizes(news)[size]) && { sizes: sizes(news) },
     read: ({ sizes: { min, max, desired }, groupName }) => ({
       scalingConfig: { minSize: min, maxSize: max, desiredSize: desired },
-      ...(nameKey === "nodeGroupName" && { resources: [{ autoscalingGroups: [{ name: groupName }] }] }),
+      ...(nameKey === "nodeGroupName" && {
+        resources: groupName ? [{ autoscalingGroups: [{ name: groupName }] }] : [],
+      }),
     }),
   };
 }
@@ -137,6 +139,13 @@ const types = {
     update: (_, news) => stackCall(news),
   },
   "aws:eks/cluster:Cluster": { ...plain, nameKey: "name", replacedBy: ["name", "roleArn"], computed: ["name"] },
+  "aws:iam/role:Role": {
+    ...plain,
+    nameKey: "name",
+    replacedBy: ["name", "path"],
+    computed: ["name"],
+    create: () => ({ service: "iam" }),
+  },
   "aws-native:eks:Nodegroup": nodeGroup("nodegroupName"),
   "aws-native:autoscaling:AutoScalingGroup": autoScalingGroup("autoScalingGroupName", String),
 };

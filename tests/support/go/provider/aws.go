@@ -118,8 +118,10 @@ type request struct {
 
 type record struct {
 	ID, Arn, Account, Region, GroupName string
-	Sizes                               sizes
-	Props, Stack                        map[string]any
+	// Status is a service's. Failure is why a resource that was made does not work.
+	Status, Failure string
+	Sizes           sizes
+	Props, Stack    map[string]any
 }
 
 // call returns a record without an ID for a resource that does not exist.

@@ -24,6 +24,10 @@ func launchTemplate(found record) []any {
 	return templates
 }
 
+func scalingConfig(live sizes) []any {
+	return []any{map[string]any{"min_size": *live.Min, "max_size": *live.Max, "desired_size": *live.Desired}}
+}
+
 func nodeGroup() *schema.Resource {
 	all := func(d *schema.ResourceData) *sizes {
 		const block = "scaling_config.0."
@@ -66,10 +70,13 @@ func nodeGroup() *schema.Resource {
 			return request{}
 		},
 		read: func(found record) map[string]any {
-			live := found.Sizes
+			backing := []any{}
+			if found.GroupName != "" {
+				backing = append(backing, map[string]any{"autoscaling_groups": []any{map[string]any{"name": found.GroupName}}})
+			}
 			return map[string]any{
-				"scaling_config":  []any{map[string]any{"min_size": *live.Min, "max_size": *live.Max, "desired_size": *live.Desired}},
-				"resources":       []any{map[string]any{"autoscaling_groups": []any{map[string]any{"name": found.GroupName}}}},
+				"scaling_config":  scalingConfig(found.Sizes),
+				"resources":       backing,
 				"launch_template": launchTemplate(found),
 			}
 		},
@@ -162,6 +169,26 @@ func getGroup() *schema.Resource {
 			live := found.Sizes
 			return diag.FromErr(errors.Join(d.Set("arn", found.Arn),
 				d.Set("min_size", *live.Min), d.Set("max_size", *live.Max), d.Set("desired_capacity", *live.Desired)))
+		},
+	}
+}
+
+func getNodeGroup() *schema.Resource {
+	return &schema.Resource{
+		Schema: attributes{
+			"cluster_name": text(required), "node_group_name": text(required), "region": text(optional, computed), "arn": text(computed),
+			"scaling_config": blocks(attributes{
+				"min_size": number(computed), "max_size": number(computed), "desired_size": number(computed),
+			}, computed),
+		},
+		ReadContext: func(_ context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
+			body := request{Service: "eks", Cluster: d.Get("cluster_name").(string), Name: d.Get("node_group_name").(string)}
+			found, err := meta.(*client).call("describe", d, body)
+			if err != nil {
+				return diag.FromErr(err)
+			}
+			d.SetId(found.ID)
+			return diag.FromErr(errors.Join(d.Set("arn", found.Arn), d.Set("scaling_config", scalingConfig(found.Sizes))))
 		},
 	}
 }

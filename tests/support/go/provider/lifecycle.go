@@ -58,6 +58,10 @@ func resource(own attributes, b behaviour) *schema.Resource {
 				return diag.FromErr(err)
 			}
 			d.SetId(written.ID)
+			if written.Failure != "" {
+				// The real provider's wait fails before its first read.
+				return diag.Errorf("%s", written.Failure)
+			}
 			return read(ctx, d, meta)
 		}
 	}
@@ -95,4 +99,11 @@ func plain(own attributes) *schema.Resource {
 	own["tags"] = textMap(optional)
 	nothing := func(*schema.ResourceData) request { return request{} }
 	return resource(own, behaviour{create: nothing, update: nothing, read: func(record) map[string]any { return nil }})
+}
+
+func iamRole() *schema.Resource {
+	call := func(*schema.ResourceData) request { return request{Service: "iam"} }
+	return resource(attributes{
+		"name": text(optional, computed, forceNew), "path": text(optional, forceNew), "tags": textMap(optional),
+	}, behaviour{name: "name", create: call, update: call, read: func(record) map[string]any { return nil }})
 }

@@ -23,10 +23,13 @@ func main() {
 			"aws_appautoscaling_target": scalableTarget(),
 			"aws_autoscaling_schedule":  schedule(),
 			"aws_eks_cluster":           plain(attributes{"name": text(optional, computed, forceNew), "role_arn": text(optional, forceNew)}),
+			"aws_iam_role":              iamRole(),
 			"aws_s3_bucket":             plain(attributes{}),
 			"aws_subnet":                plain(attributes{"vpc_id": text(required, forceNew)}),
 		},
-		DataSourcesMap: map[string]*schema.Resource{"aws_autoscaling_group": getGroup(), "aws_ecs_service": getService()},
+		DataSourcesMap: map[string]*schema.Resource{
+			"aws_autoscaling_group": getGroup(), "aws_eks_node_group": getNodeGroup(), "aws_ecs_service": getService(),
+		},
 	}
 	autoNamed := func(attribute, name string) map[string]*tfbridge.SchemaInfo {
 		return map[string]*tfbridge.SchemaInfo{attribute: tfbridge.AutoName(name, 255, "-")}
@@ -42,6 +45,7 @@ func main() {
 		},
 		DataSources: map[string]*tfbridge.DataSourceInfo{
 			"aws_autoscaling_group": {Tok: "aws:autoscaling/getGroup:getGroup"},
+			"aws_eks_node_group":    {Tok: "aws:eks/getNodeGroup:getNodeGroup"},
 			"aws_ecs_service":       {Tok: "aws:ecs/getService:getService"},
 		},
 		Resources: map[string]*tfbridge.ResourceInfo{
@@ -52,6 +56,7 @@ func main() {
 			"aws_ecs_service":           {Tok: "aws:ecs/service:Service", Fields: autoNamed("name", "name")},
 			"aws_appautoscaling_target": {Tok: "aws:appautoscaling/target:Target"},
 			"aws_autoscaling_schedule":  {Tok: "aws:autoscaling/schedule:Schedule"},
+			"aws_iam_role":              {Tok: "aws:iam/role:Role", Fields: autoNamed("name", "name")},
 			"aws_s3_bucket":             {Tok: "aws:s3/bucket:Bucket"},
 			"aws_subnet":                {Tok: "aws:ec2/subnet:Subnet"},
 		},
