@@ -14,7 +14,7 @@ const LAYERS = [
   ["core/stack/*.ts", { group: [...HOSTS, ...SDK] }, only("model")],
   ["core/aws/*.ts", { group: HOSTS }, only("model")],
   ["policies/*.ts", { group: [...SDK, "**/transform/**", "**/audit/**"] }],
-  ["transform/*.ts", { group: [...SDK, "**/policies/**", "**/audit/**", "@pulumi/policy"] }],
+  ["transform/**/*.ts", { group: [...SDK, "**/policies/**", "**/audit/**", "@pulumi/policy"] }],
   ["audit/*.ts", { group: [...SDK, ...HOSTS] }],
 ];
 

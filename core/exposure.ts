@@ -1,7 +1,6 @@
 // Reduces a stored state to what an audit needs of each group, so that the state itself need not be kept.
 import { accessOf } from "./aws/access";
-import { allStoredGroups, placeOf, sameGroupIn, type StoredGroup, storedGroups } from "./groups";
-import { isKept } from "./keep";
+import { allStoredGroups, isKept, placeOf, sameGroupIn, type StoredGroup, storedGroups } from "./groups";
 import { ignoredSizes, type Kind, onlyBounds } from "./kinds/kind";
 import type { AwsPlace } from "./model/locator";
 import { type Doubt, known, type Problem } from "./model/plan";

@@ -1,6 +1,7 @@
 // Turns resources into groups: those of the program, and those of the stored state.
 import { kinds } from "./kinds";
-import type { Group, Kind } from "./kinds/kind";
+import { type Group, isKeepable, type Kind } from "./kinds/kind";
+import { KEPT_MARK } from "./model/ignore-changes";
 import type { AwsPlace } from "./model/locator";
 import type { Provider, Resource, State, StoredResource } from "./model/resource";
 import { type Props, textOf, UNKNOWN } from "./model/values";
@@ -22,6 +23,10 @@ export interface StoredGroup extends Group {
   resource: StoredResource;
   kind: Kind;
 }
+
+/** Whether keepLiveSize() manages the group. */
+export const isKept = ({ kind, resource }: PlannedGroup | StoredGroup): boolean =>
+  isKeepable(kind) && resource.ignoreChanges.includes(KEPT_MARK);
 
 export function plannedOf(props: Props = {}): Planned {
   const id = textOf(props.id);

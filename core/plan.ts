@@ -1,8 +1,7 @@
 // Works out what the engine is about to do to a group.
 import { causesOf } from "./causes";
 import { handoverKey } from "./find";
-import { type PlannedGroup, sameGroupIn, type StoredGroup, storedGroups } from "./groups";
-import { isKept } from "./keep";
+import { isKept, type PlannedGroup, sameGroupIn, type StoredGroup, storedGroups } from "./groups";
 import { ignoredSizes, onlyBounds } from "./kinds/kind";
 import { changesOf } from "./model/changes";
 import { type Action, known, mapSizes, type Plan, type PlannedSizes, type Replacement } from "./model/plan";

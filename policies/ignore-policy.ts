@@ -1,6 +1,5 @@
 // What the two policies that ask for ignoreChanges share.
-import { type PlannedGroup, plannedGroups } from "../core/groups";
-import { isKept } from "../core/keep";
+import { isKept, type PlannedGroup, plannedGroups } from "../core/groups";
 import { kinds } from "../core/kinds";
 import { ignoredSizes } from "../core/kinds/kind";
 import { known } from "../core/model/plan";

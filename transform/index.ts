@@ -1,23 +1,16 @@
-// keepLiveSize(): a resource transform that leaves every group's desired size to its autoscaler.
+// keepLiveSize() for Node.js programs, which serve the transform from their own process.
 import type * as Pulumi from "@pulumi/pulumi";
-import { plannedGroups, storedGroups } from "../core/groups";
-import { ignoresWhenKept, isKeepable, keep, type Keeping, NO_SIZE } from "../core/keep";
-import { kinds } from "../core/kinds";
-import type { Kind } from "../core/kinds/kind";
-import { KEPT_MARK } from "../core/model/ignore-changes";
-import type { About } from "../core/model/resource";
-import { hasUnknown, type Props } from "../core/model/values";
-import { matches } from "../core/model/waivers";
-import { heldMessage } from "../core/output/messages";
-import { type Aliases, createAliases } from "./aliases";
-import { createProgram, type Program } from "./program";
-import { plain, withSize } from "./props";
-import { inProgramContext, logError, programSdk } from "./sdk";
+import type { Client } from "@grpc/grpc-js";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { addressOf } from "./engine/client";
+import { serveTransform } from "./serve";
 
 export interface KeepLiveSizeOptions {
   /** Groups to leave to the program: logical names or URNs, with `*` as a wildcard. */
   except?: string[];
 }
+
+const NOT_STARTED = "capacity-guard: keepLiveSize() could not be registered with the engine, and protects no group.";
 
 /** Call it once, before the program creates its resources. */
 export function keepLiveSize({ except = [] }: KeepLiveSizeOptions = {}): void {
@@ -25,66 +18,48 @@ export function keepLiveSize({ except = [] }: KeepLiveSizeOptions = {}): void {
     throw new TypeError("keepLiveSize: except must be a list of logical names or URNs.");
   }
   const pulumi = programSdk();
-  const program = createProgram(pulumi);
-  const aliases = createAliases(pulumi);
+  const monitor = addressOfClient(pulumi.runtime.getMonitor());
+  const engine = addressOfClient(pulumi.runtime.getEngine());
+  // A unit test under setMocks has no engine.
+  if (!monitor || !engine) return;
 
-  async function change(args: Pulumi.ResourceTransformArgs, kind: Kind): Promise<[Keeping, Props] | undefined> {
-    const about = { urn: await aliases.add(args), name: args.name, type: args.type };
-    if (except.some((pattern) => matches(pattern, about))) return undefined;
-    const keeping = await decide(program, aliases, about, args);
-    const size = keeping.do === "hold" ? undefined : keeping.size;
-    return [keeping, size === undefined ? args.props : await withSize(pulumi, args.props, kind.paths, size)];
-  }
-
-  // A transform that throws can make the engine delete the resource, so this one never does.
-  inProgramContext(pulumi, async (args) => {
-    const [kind, { ignoreChanges = [] }] = [kinds.get(args.type), args.opts];
-    if (!kind || !isKeepable(kind) || ignoreChanges.includes(KEPT_MARK)) {
-      return aliases.add(args).then(
-        () => undefined,
-        () => undefined,
-      );
-    }
-    const changed = await change(args, kind).catch((): [Keeping, Props] => [{ do: "hold", why: "fault" }, args.props]);
-    if (!changed) return undefined;
-    const [keeping, { ...props }] = changed;
-    if (keeping.do === "hold") {
-      await logError(pulumi, `capacity-guard: ${heldMessage(kind.title({ ...args, urn: "" }), keeping)}`);
-      // The provider rejects a group that lacks these or has such a size, and the engine then stops before any step or deletion.
-      for (const key of kind.required) delete props[key];
-      if (kind.required.length === 0) props[kind.paths.desired] = NO_SIZE;
-    }
-    // The list is changed in place. Options that are returned lose hideDiffs, and an unset deleteBeforeReplace.
-    ignoreChanges.splice(0, Infinity, ...ignoresWhenKept(kind, ignoreChanges, keeping));
-    return { props } as Pulumi.ResourceTransformResult;
-  });
+  const address = {
+    monitor,
+    engine,
+    organization: pulumi.getOrganization(),
+    project: pulumi.getProject(),
+    stack: pulumi.getStack(),
+    isPreview: pulumi.runtime.isDryRun(),
+  };
+  // The program's own stack transforms go first, even those that it registers after this call.
+  const ownTransforms = nextTurn().then(() => pulumi.runtime.awaitStackRegistrations());
+  // A rejection would fail the registration of every resource, and an inline program would then have them deleted.
+  const inPlace = serveTransform(address, except, ownTransforms).catch(() => void pulumi.log.error(NOT_STARTED));
+  holdResourcesUntil(pulumi, inPlace);
 }
 
-async function decide(
-  program: Program,
-  aliases: Aliases,
-  about: About,
-  { props, opts }: Pulumi.ResourceTransformArgs,
-): Promise<Keeping> {
-  const { run } = program;
-  const state = await run.state.get();
-  if (!state) return { do: "hold", why: "state" };
-  let self = aliases.find(about.urn, state);
-  if (self && hasUnknown(self.outputs)) {
-    self = { ...self, outputs: (await run.state.decrypted())?.resources.get(self.urn)?.outputs ?? self.outputs };
-  }
-  // The options are the program's own, where a policy has only those of the last update.
-  const { ignoreChanges = [], replaceOnChanges = [] } = opts;
-  const [stored] = self ? storedGroups(run, { ...self, replaceOnChanges }) : [];
-  if (!stored) return { do: "ignore" };
+/** This package may have a copy of the SDK of its own, which would know nothing of the program's run. */
+function programSdk(): typeof Pulumi {
+  const paths = [require.main?.path ?? ".", process.cwd(), __dirname];
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- the path is known only now
+  return require(require.resolve("@pulumi/pulumi", { paths })) as typeof Pulumi;
+}
 
-  const provider = await program.providerOf(opts, stored.resource, state);
-  const [group] = plannedGroups(run, {
-    ...about,
-    props: (await plain(props)) as Props,
-    ignoreChanges,
-    aliases: [],
-    provider,
+function addressOfClient(client: object | undefined): string | undefined {
+  return client && "getChannel" in client ? addressOf((client as Client).getChannel().getTarget()) : undefined;
+}
+
+/** The SDK waits for a resource's dependencies before it registers it, and an empty list adds none. */
+function holdResourcesUntil(pulumi: typeof Pulumi, inPlace: Promise<unknown>): void {
+  let isHolding = true;
+  const nothing = inPlace.then(() => {
+    isHolding = false;
+    return [];
   });
-  return group ? keep(run, group, stored, await program.readLive(stored, opts)) : { do: "ignore" };
+  pulumi.runtime.registerStackTransformation(({ props, opts }) => {
+    if (!isHolding) return undefined;
+    const own = opts.dependsOn ?? [];
+    const dependsOn = [...(Array.isArray(own) ? own : [own]), nothing] as Pulumi.Input<Pulumi.Resource>[];
+    return { props, opts: { ...opts, dependsOn } };
+  });
 }

@@ -1,17 +1,19 @@
 import type { Locator } from "../model/locator";
 import { quote } from "../model/text";
 import { textOf } from "../model/values";
-import { componentOf, ignoreFix, type Kind, pick, sizesAt, unitOf, unordered } from "./kind";
+import { componentOf, ignoreFix, type Kind, type Lookup, pick, sizesAt, unitOf, unordered } from "./kind";
 
 const paths = { min: "minSize", max: "maxSize", desired: "desiredCapacity" };
 
 export const locateByName = (name?: string): Locator | undefined =>
   name ? { service: "autoscaling", name } : undefined;
 
-export const lookup: Kind["lookup"] = ({ name }) =>
-  name
-    ? { token: "aws:autoscaling/getGroup:getGroup", args: { name }, action: "autoscaling:DescribeAutoScalingGroups" }
-    : undefined;
+export const lookupByName = (name: string): Lookup => ({
+  token: "aws:autoscaling/getGroup:getGroup",
+  args: { name },
+  action: "autoscaling:DescribeAutoScalingGroups",
+  read: (reply) => ({ sizes: sizesAt(reply, paths) }),
+});
 
 export const resizeCommand: Kind["resizeCommand"] = ({ name }, { min, max, desired }) => {
   const flags = Object.entries({ "--desired-capacity": desired, "--min-size": min, "--max-size": max });
@@ -35,7 +37,7 @@ export const autoScalingGroup: Kind = {
     return [{ sizes: sizesAt(props, paths), unit: unitOf(props.desiredCapacityType), identity }];
   },
   locate: (props) => locateByName(textOf(props.name) ?? textOf(props.id)),
-  lookup,
+  lookup: ({ name }) => (name ? lookupByName(name) : undefined),
   title: ({ name }) => `Auto Scaling group ${quote(name)}`,
   sender: "The program",
   resizeCommand,

@@ -2,7 +2,7 @@ import type { Locator } from "../model/locator";
 import { typeChain } from "../model/resource";
 import { quote } from "../model/text";
 import { type Props, textOf, UNKNOWN } from "../model/values";
-import { ignoreFix, type Kind, NO_PATH, pick, sizeOf } from "./kind";
+import { ignoreFix, type Kind, type Lookup, NO_PATH, pick, sizeOf } from "./kind";
 
 const paths = { min: NO_PATH, max: NO_PATH, desired: "desiredCount" };
 
@@ -12,6 +12,21 @@ function locate({ id, name, cluster }: Props): Locator | undefined {
   const serviceName = textOf(name) ?? ownName;
   const clusterName = textOf(cluster)?.split("/").at(-1) ?? ownCluster ?? (cluster === UNKNOWN ? undefined : "default");
   return serviceName && clusterName ? { service: "ecs", clusterName, serviceName } : undefined;
+}
+
+function lookup(locator: Locator): Lookup | undefined {
+  if (locator.service !== "ecs") return undefined;
+  return {
+    token: "aws:ecs/getService:getService",
+    args: { serviceName: locator.serviceName, clusterArn: locator.clusterName },
+    action: "ecs:DescribeServices",
+    read({ desiredCount, status }) {
+      const sizes = { min: 0, max: Infinity, desired: sizeOf(desiredCount) };
+      // ECS goes on describing a deleted service, with no tasks. Before aws v7 the provider gives no status.
+      if (status === "INACTIVE" || status === "DRAINING") return { sizes, isDeleted: "yes" };
+      return { sizes, isDeleted: !status && desiredCount === 0 ? "maybe" : undefined };
+    },
+  };
 }
 
 export const ecsService: Kind = {
@@ -37,14 +52,7 @@ export const ecsService: Kind = {
     },
   ],
   locate,
-  lookup: (locator) =>
-    locator.service === "ecs"
-      ? {
-          token: "aws:ecs/getService:getService",
-          args: { serviceName: locator.serviceName, clusterArn: locator.clusterName },
-          action: "ecs:DescribeServices",
-        }
-      : undefined,
+  lookup,
   title: ({ name }) => `ECS service ${quote(name)}`,
   sender: "The program",
   resizeCommand: (locator, { desired }) =>

@@ -11,7 +11,7 @@ import {
   type Sizes,
 } from "../model/plan";
 import { type About, type StoredResource, typeChain } from "../model/resource";
-import { at, hasUnknown, type Props, textOf, UNKNOWN } from "../model/values";
+import { at, hasUnknown, isObject, type Props, textOf, UNKNOWN } from "../model/values";
 import type { PolicyName } from "../model/waivers";
 
 export interface Group {
@@ -56,6 +56,15 @@ export interface Edit {
   isVouched: boolean;
 }
 
+/** A function of the provider that reads a group's live size. */
+export interface Lookup {
+  token: string;
+  args: Props;
+  /** The IAM action that it takes. */
+  action: string;
+  read(reply: Props): { sizes: PlannedSizes; isDeleted?: "yes" | "maybe" };
+}
+
 export interface Kind {
   type: string;
   /** The policy that forecasts its size. */
@@ -82,7 +91,7 @@ export interface Kind {
   /** Why it cannot be located, where there is more to say than that it has no name. */
   nameless?: Problem;
   /** How keepLiveSize() reads it through the provider. Without this, it is left as it is. */
-  lookup?: (locator: Locator) => { token: string; args: Props; action: string } | undefined;
+  lookup?: (locator: Locator) => Lookup | undefined;
   title(about: About): string;
   /** Who sets the sizes, as the subject of a sentence. */
   sender: string;
@@ -99,6 +108,8 @@ export const NO_PATH = "";
 
 /** It sets no desired size, but only the bounds of something else. */
 export const onlyBounds = ({ paths }: Kind): boolean => paths.desired === NO_PATH;
+
+export const isKeepable = ({ lookup }: Kind): boolean => lookup !== undefined;
 
 export const ignoredSizes = ({ revise, paths }: Kind, ignoreChanges: string[]): Record<SizeName, boolean> =>
   mapSizes((name) => !revise && paths[name] !== NO_PATH && protects(ignoreChanges, paths[name]));
@@ -120,9 +131,13 @@ export const pick = (props: Props, paths: string[], optionalPaths: string[] = []
   ...Object.fromEntries(optionalPaths.map((path) => [path, at(props, path)])),
 });
 
+/** The engine gives an object's keys in no fixed order. */
+const withSortedKeys = (_: string, value: unknown) =>
+  isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => a.localeCompare(b))) : value;
+
 /** For a list that the provider treats as a set. */
 export const unordered = (list: unknown): unknown =>
-  Array.isArray(list) && !hasUnknown(list) ? list.map((item) => JSON.stringify(item)).sort() : list;
+  Array.isArray(list) && !hasUnknown(list) ? list.map((item) => JSON.stringify(item, withSortedKeys)).sort() : list;
 
 /** The eks component that made the resource, such as "eks.Cluster". Children do not inherit its ignoreChanges. */
 export function componentOf(urn: string): string | undefined {

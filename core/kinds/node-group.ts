@@ -1,8 +1,8 @@
 import type { Locator } from "../model/locator";
 import { quote } from "../model/text";
 import { at, type Props, textOf } from "../model/values";
-import { lookup } from "./auto-scaling-group";
-import { componentOf, ignoreFix, type Kind, pick, sizesAt, unordered } from "./kind";
+import { lookupByName } from "./auto-scaling-group";
+import { componentOf, ignoreFix, type Kind, type Lookup, pick, sizesAt, unordered } from "./kind";
 
 const paths = { min: "scalingConfig.minSize", max: "scalingConfig.maxSize", desired: "scalingConfig.desiredSize" };
 
@@ -22,6 +22,18 @@ const identity = (props: Props) => ({
   remoteAccess: unordered(at(props, "remoteAccess.sourceSecurityGroupIds")) ?? null,
   subnetIds: unordered(props.subnetIds),
 });
+
+/** EKS's own figure lags the autoscaler, so it is asked only of a node group whose Auto Scaling group is not known. */
+function lookup(locator: Locator): Lookup | undefined {
+  if (locator.service !== "eks") return undefined;
+  if (locator.name) return lookupByName(locator.name);
+  return {
+    token: "aws:eks/getNodeGroup:getNodeGroup",
+    args: { clusterName: locator.clusterName, nodeGroupName: locator.nodegroupName },
+    action: "eks:DescribeNodegroup",
+    read: (reply) => ({ sizes: sizesAt({ scalingConfig: at(reply, "scalingConfigs.0") }, paths) }),
+  };
+}
 
 export const nodeGroup: Kind = {
   type: "aws:eks/nodeGroup:NodeGroup",

@@ -22,6 +22,8 @@ export interface Resource {
 
 export interface StoredResource extends Pick<Resource, "urn" | "name" | "type"> {
   id?: string;
+  /** What its import option named, which need not be spelt as its id is. */
+  importId?: string;
   inputs: Props;
   outputs: Props;
   /** The inputs that the provider filled in, an auto-name among them. Policies are never shown this list. */
@@ -40,6 +42,8 @@ export interface StoredResource extends Pick<Resource, "urn" | "name" | "type"> 
   replaceOnChanges: string[];
   hasTrigger: boolean;
   tainted: boolean;
+  /** It was deleted ahead of a replacement that has yet to be created. */
+  awaitsReplacement: boolean;
   retainOnDelete: boolean;
   /** Its last update failed, so the next run repeats it. */
   failed: boolean;

@@ -1,12 +1,12 @@
 // The steps that together get a blocked group through.
 import type { Verdict } from "../check";
 import type { Exposure } from "../exposure";
-import type { PlannedGroup } from "../groups";
-import { isKeepable, isKept } from "../keep";
-import type { Kind } from "../kinds/kind";
+import { isKept, type PlannedGroup } from "../groups";
+import { isKeepable, type Kind } from "../kinds/kind";
 import type { Harm } from "../model/codes";
 import { nearMisses } from "../model/ignore-changes";
 import { type Found, known, type Sizes } from "../model/plan";
+import { loweredFrom, readRecord } from "../model/program-record";
 import type { Resource } from "../model/resource";
 import type { Risk } from "../model/risk";
 import { quote } from "../model/text";
@@ -142,18 +142,32 @@ function boundFixes({ plan, group: { kind, resource }, request, size, refreshed 
   ];
 }
 
-function keptFixes({ code, plan, group }: Verdict & Harm, live: Sizes): Steps {
-  if (Number(plan.sizes.max) < live.desired) return [`raise ${group.kind.paths.max} to at least ${live.desired}`];
+/** Where keepLiveSize() sends a size because the program has lowered it. */
+function undoLowering({ plan, group }: Verdict): string | undefined {
+  const from = plan.ignored.desired ? undefined : loweredFrom(readRecord(group.resource.ignoreChanges));
+  return from === undefined ? undefined : `set ${group.kind.paths.desired} back to ${from}`;
+}
+
+function keptFixes(verdict: Verdict & Harm, live: Sizes): Steps {
+  const { code, plan, group } = verdict;
+  const undo = undoLowering(verdict);
+  const isMaxTooLow = Number(plan.sizes.max) < live.desired;
+  if (undo || isMaxTooLow) return [undo, isMaxTooLow && `raise ${group.kind.paths.max} to at least ${live.desired}`];
   return [code !== "out-of-bounds" && (plan.ignored.desired ? REFRESH : AGAIN)];
 }
 
-function startFixes({ code, plan, group: { kind, resource, sizes } }: Verdict, live: Sizes): Steps {
+function startFixes(verdict: Verdict, live: Sizes): Steps {
+  const { code, plan } = verdict;
+  const { kind, resource, sizes } = verdict.group;
   const { min, max, desired } = plan.replacement.start;
   const least = Math.max(live.desired, Number(min) || 0);
   const misfit = !(Number(desired ?? min) >= least && !(Number(desired ?? min) > Number(max)));
   const start = kind.revise
     ? kind.sizeFix(resource.urn, least, true)
     : `set ${kind.paths.desired} to ${least} in the program`;
+  // keepLiveSize() starts a replacement at the live size. Only an old CLI drops that size where it is ignored.
+  const isLiveSizeSent = !plan.ignored.desired && !(Number(max) < least);
+  const keptStart = undoLowering(verdict) ?? (isLiveSizeSent && AGAIN);
   const unname = `remove the explicit ${kind.nameKey} so that the new group can be created first`;
   const orders: Partial<Record<Verdict["code"], string>> = {
     "name-taken": unname,
@@ -167,7 +181,7 @@ function startFixes({ code, plan, group: { kind, resource, sizes } }: Verdict, l
   };
   return [
     orders[code],
-    misfit && (plan.isKept ? !(Number(max) < least) && AGAIN : start),
+    misfit && (plan.isKept ? keptStart : start),
     Number(max) < least && `raise ${kind.paths.max} to at least ${least}`,
     // Before CLI 3.249, a new group starts at the old input of a nested size that is ignored.
     misfit &&

@@ -1,7 +1,6 @@
 // Words a verdict: what will happen, with numbers; why; what to do. It decides nothing.
 import type { Verdict } from "../check";
 import type { PlannedGroup, StoredGroup } from "../groups";
-import type { Hold } from "../keep";
 import { type Harm, isHarm } from "../model/codes";
 import type { Found, Live, Problem } from "../model/plan";
 import { aboutOf } from "../model/resource";
@@ -164,16 +163,4 @@ export function removalMessage(removal: Removal): string {
   const drain = live.kind === "found" && resizeCommand(removal, live.sizes, 0);
   const last = drain ? [`To drain it, once its work has moved: run ${drain}.`] : [];
   return [...lines, `${heir ? "Otherwise" : "Fix"}: ${fix}.`, ...last].join("\n");
-}
-
-export function heldMessage(title: string, { why, action }: Hold): string {
-  const unread = "needs its live size, which keepLiveSize() could not read";
-  const access = `let its provider call ${action ?? "AWS"} and run again; if the group was deleted, run \`pulumi refresh\``;
-  const [cause, fix] = {
-    bounds: [`The edit to its min or max ${unread}`, access],
-    replacement: [`Its replacement ${unread}`, access],
-    state: ["keepLiveSize() could not read the stack's state", "run `pulumi stack export` to see why"],
-    fault: ["keepLiveSize() met a fault of its own", "report it to the maintainers, and list the group under except"],
-  }[why];
-  return `${title} is left as it is. ${cause}. The provider's error about an argument is what stops the run. Fix: ${fix}.`;
 }

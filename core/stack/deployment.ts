@@ -34,6 +34,7 @@ function toStored(entry: Props, isWanted: (type: string) => boolean, reveals: bo
   const providerUrn = textOf(entry.provider)?.replace(/::[^:]*$/, "");
   return {
     ...{ urn, type, id, providerUrn, name: logicalName(urn) },
+    importId: textOf(entry.importID),
     inputs: props("inputs"),
     outputs: { id, ...props("outputs") },
     defaults: at(entry, "inputs.__defaults") as unknown[] | undefined,
@@ -46,6 +47,7 @@ function toStored(entry: Props, isWanted: (type: string) => boolean, reveals: bo
     replaceOnChanges: texts(entry.replaceOnChanges),
     hasTrigger: at(entry, "replacementTrigger") !== undefined,
     tainted: entry.taint === true,
+    awaitsReplacement: entry.pendingReplacement === true,
     retainOnDelete: entry.retainOnDelete === true,
     failed: listOf(entry.initErrors).length > 0,
   };

@@ -6,6 +6,8 @@ import type { Env } from "../model/values";
 export interface Flags {
   /** "unknown" when the command line cannot be seen. */
   command: "up" | "up-without-preview" | "preview" | "other" | "unknown";
+  /** A refresh or a destroy, which can run the program but updates nothing. */
+  isReadOrDestroy: boolean;
   refresh: Plan["refresh"];
   replaces(urn: string): boolean;
   /** `dependencies` are all of the resource's, direct or not, where they are known. */
@@ -30,7 +32,7 @@ const options = {
   refresh: { type: "boolean" as const, short: "r" },
   "skip-preview": { type: "boolean" as const, short: "f" },
 };
-const COMMANDS = ["up", "update", "preview", "pre", "destroy", "down", "refresh", "import", "policy", "watch"];
+const COMMANDS = ["up", "update", "preview", "pre", "destroy", "down", "dn", "refresh", "import", "policy", "watch"];
 
 /** `env` is empty for a CLI that does not read flags from it. `projectMayRefresh` is about Pulumi.yaml. */
 export function parseFlags(args: string[] | undefined, env: Env, projectMayRefresh: boolean): Flags {
@@ -58,6 +60,7 @@ export function parseFlags(args: string[] | undefined, env: Env, projectMayRefre
   const refresh = isOn("refresh") ? "yes" : values("refresh").length > 0 || !projectMayRefresh ? "no" : "unknown";
   return {
     command: isOn("skip-preview") && (command === "up" || !args) ? "up-without-preview" : command,
+    isReadOrDestroy: ["refresh", "destroy", "down", "dn"].includes(word),
     refresh: args ? refresh : "unknown",
     replaces: (urn) => replaced?.(urn) ?? false,
     leavesOut(urn, dependencies) {

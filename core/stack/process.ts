@@ -1,6 +1,6 @@
 // The engine tells a policy nothing of its command line or the project's folder. On Linux, /proc does.
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { attempt, type Env } from "../model/values";
 
 export interface CliProcess {
@@ -26,25 +26,34 @@ export function findCli(pid = process.ppid, depth = 4): CliProcess | undefined {
   return depth === 0 ? undefined : attempt(() => asCli(pid) ?? findCli(parentOf(pid), depth - 1));
 }
 
-/** The `pulumi` that this process started to run an inline program, if only one fits. */
-export function findStartedCli(project: string, stack: string): CliProcess | undefined {
+/** The `pulumi` that serves an address, which tells a run's CLI however the program was started. */
+export function findCliListeningOn(address: string): CliProcess | undefined {
+  const socket = attempt(() => listeningSocket(Number(address.split(":").at(-1))));
+  if (!socket) return undefined;
   const pids = attempt(() => readdirSync("/proc").map(Number).filter(Boolean), []);
-  const fitting = pids.flatMap((pid) =>
-    attempt(() => {
-      const cli = parentOf(pid) === process.pid ? asCli(pid) : undefined;
-      if (!cli?.args.some((arg) => arg.startsWith("--client"))) return [];
-      const named = cli.args.includes("--stack") ? cli.args[cli.args.indexOf("--stack") + 1] : stack;
-      if (
-        named?.split("/").at(-1) !== stack ||
-        !readFileSync(join(cli.folder, "Pulumi.yaml"), "utf8").includes(project)
-      )
-        return [];
-      const variables = read(pid, "environ")
-        .split("\0")
-        .filter(Boolean)
-        .map((line) => line.split(/=(.*)/s, 2));
-      return { ...cli, env: Object.fromEntries(variables) as Env };
-    }, []),
-  );
-  return fitting.length === 1 ? fitting[0] : undefined;
+  for (const pid of pids) {
+    const cli = attempt(() => asCli(pid));
+    if (cli && hasOpen(pid, socket)) return attempt(() => ({ ...cli, env: environmentOf(pid) }));
+  }
+  return undefined;
+}
+
+/** As a link in /proc/<pid>/fd names it. */
+function listeningSocket(port: number): string | undefined {
+  const LISTENING = "0A";
+  for (const line of readFileSync("/proc/net/tcp", "utf8").split("\n")) {
+    const [, local = "", , state, , , , , , inode] = line.trim().split(/\s+/);
+    if (state === LISTENING && parseInt(local.split(":")[1] ?? "", 16) === port) return `socket:[${inode}]`;
+  }
+  return undefined;
+}
+
+function hasOpen(pid: number, file: string): boolean {
+  const descriptors = attempt(() => readdirSync(`/proc/${pid}/fd`), []);
+  return descriptors.some((descriptor) => attempt(() => readlinkSync(`/proc/${pid}/fd/${descriptor}`)) === file);
+}
+
+function environmentOf(pid: number): Env {
+  const variables = read(pid, "environ").split("\0").filter(Boolean);
+  return Object.fromEntries(variables.map((line) => line.split(/=(.*)/s, 2))) as Env;
 }

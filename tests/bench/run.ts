@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { keepLiveSize } from "../../transform";
 import { Bed, ONE_CHECKPOINT, succeeded } from "../support/bed";
-import { armedGroups, fleet, largeTemplates, newGroups, templates } from "../support/fleet";
+import { amongOthers, armedGroups, fleet, largeTemplates, newGroups, templates } from "../support/fleet";
 import { root } from "../support/tools";
 import { measureAudit } from "./audit";
 import { median } from "./median";
@@ -20,6 +20,7 @@ const stacks = {
   "200-groups": { groups: 200 },
   "200-groups-up": { groups: 200, command: "up" },
   "200-groups-transform": { groups: 200, transform: true },
+  "10-of-310-transform": { groups: 10, transform: true, programOf: amongOthers },
   "100-new-groups-up": { groups: 100, command: "up", programOf: newGroups, mostPairs: 3 },
   "100-findings-up": { groups: 100, command: "up", programOf: armedGroups, live: 10, mostPairs: 3 },
   "100-slow-templates-up": {

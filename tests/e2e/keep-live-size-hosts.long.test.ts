@@ -26,6 +26,16 @@ const AUTOMATION = `
   LocalWorkspace.selectStack(inline, { workDir: process.cwd(), envVars: { PULUMI_BACKEND_URL: process.argv[2] } })
     .then((stack) => stack.up({ policyPacks: [process.argv[3]], onOutput: console.log }));`;
 
+const UNIT_TEST = `
+  const fail = () => { throw new Error("it started something"); };
+  require("node:net").Server.prototype.listen = require("node:net").Socket.prototype.connect = fail;
+  require("node:child_process").ChildProcess.prototype.spawn = fail;
+  const newResource = ({ name, inputs }) => {
+    console.log(JSON.stringify(inputs.scalingConfig, ["desiredSize", "maxSize", "minSize"]));
+    return { id: name, state: inputs };
+  };
+  require("@pulumi/pulumi").runtime.setMocks({ newResource, call: fail }).then(require("./index"));`;
+
 describe("keepLiveSize() from the installed package", () => {
   const bed = useBed();
   let max = 40;
@@ -61,6 +71,14 @@ describe("keepLiveSize() from the installed package", () => {
       "in a project folder": (env) => bed.pulumi(["up", "--yes", "--policy-pack", root], env),
     }),
   };
+  it("does nothing and starts nothing in a unit test under setMocks", async () => {
+    bed.write("unit.js", UNIT_TEST);
+    const { output } = succeeded(
+      await exec(process.execPath, ["unit.js"], { cwd: bed.dir, env: { ...bed.env, MAX: 9 } }),
+    );
+    assert.equal(output, '{"desiredSize":2,"maxSize":9,"minSize":1}\n'.repeat(2));
+  });
+
   for (const [title, up] of Object.entries(hosts)) {
     it(`keeps the size of a group, and of one inside a component, ${title}`, async () => {
       const live = ++max - 18;

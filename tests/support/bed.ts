@@ -11,8 +11,9 @@ import { PROVIDER_VERSION } from "./programs";
 import { pulumiCli, root } from "./tools";
 
 /** Runs a program without blocking this process, which serves the stand-ins. */
-export async function exec(command, args, options) {
+export async function exec(command, args, { onStart = undefined, ...options } = {}) {
   const child = spawn(command, args, { stdio: ["ignore", "pipe", "pipe"], ...options });
+  onStart?.(child);
   const result = { code: 0, output: "", stdout: "" };
   child.stdout.on("data", (chunk) => (result.stdout += chunk));
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (result.output += chunk));
@@ -30,6 +31,9 @@ export const ONE_CHECKPOINT = { PULUMI_EXPERIMENTAL: "true", PULUMI_SKIP_CHECKPO
 
 /** The environment for a run on a system without /proc. */
 export const NO_PROC = { NODE_OPTIONS: `--require ${join(__dirname, "plugins/no-proc.cjs")}` };
+
+/** Stands for the program in the bed's folder, which the language host of its Pulumi.yaml runs. */
+export const IN_FOLDER = Symbol("in folder");
 
 const uncoloured = (message) => message.replace(/<\{%.*?%\}>/g, "").trim();
 
@@ -97,8 +101,8 @@ export class Bed {
     return readFileSync(join(this.dir, name), "utf8");
   }
 
-  pulumi(args, env = {}) {
-    return exec(pulumiCli(), [...args, "--non-interactive"], { cwd: this.dir, env: { ...this.env, ...env } });
+  pulumi(args, env = {}, onStart = undefined) {
+    return exec(pulumiCli(), [...args, "--non-interactive"], { cwd: this.dir, env: { ...this.env, ...env }, onStart });
   }
 
   /** The package's command. */
@@ -128,21 +132,27 @@ export class Bed {
     return this.run(["up", "--yes"], program, options);
   }
 
-  async run(command, program, { pack = root, config = undefined, flags = [], env = {}, logEvents = true }) {
-    const host = await serveProgram(program);
+  /** `program` is an inline one, or IN_FOLDER. `onStart` is given the CLI's process. */
+  async run(
+    command,
+    program,
+    { pack = root, config = undefined, flags = [], env = {}, logEvents = true, onStart = undefined },
+  ) {
+    const host = program === IN_FOLDER ? undefined : await serveProgram(program);
     const log = join(this.dir, "events.jsonl");
     rmSync(log, { force: true });
-    const args = [...command, ...flags, `--client=127.0.0.1:${host.port}`, "--color=never"];
+    const args = [...command, ...flags, "--color=never"];
+    if (host) args.push(`--client=127.0.0.1:${host.port}`);
     if (logEvents) args.push("--event-log", log);
     if (pack) args.push("--policy-pack", pack);
     if (config)
       args.push("--policy-pack-config", typeof config === "string" ? config : this.write("policy.json", config));
     this.aws.calls = [];
     const started = performance.now();
-    const result = await this.pulumi(args, env);
+    const result = await this.pulumi(args, env, onStart);
     const milliseconds = performance.now() - started;
     this.lastRun = `pulumi ${args.join(" ")}\n${result.output}\nExit code ${result.code}`;
-    await host.stop();
+    await host?.stop();
     const lines = existsSync(log) ? readFileSync(log, "utf8").split("\n") : [];
     const events = lines.filter(Boolean).map((line) => JSON.parse(line));
     const findings = events
@@ -175,6 +185,19 @@ export class Bed {
 
   async setState(state) {
     succeeded(await this.pulumi(["stack", "import", "--force", "--file", this.write("state.json", state)]));
+  }
+
+  /** Gives a function that puts the state and AWS back as they are now. */
+  snapshot() {
+    const path = ".pulumi/stacks/shop/dev.json";
+    const state = this.read(path);
+    const restoreAws = this.aws.snapshot();
+    return () => {
+      this.write(path, state);
+      // The backend keeps the file's checksum beside it.
+      rmSync(join(this.dir, `${path}.attrs`), { force: true });
+      restoreAws();
+    };
   }
 
   /** Puts a shell script in the way of the `pulumi` that the pack starts. Returns the environment for the run. */

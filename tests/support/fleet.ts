@@ -12,6 +12,13 @@ export const fleet = (count, max) => () => {
   }
 };
 
+/** The same, among 300 resources of other types. */
+export const amongOthers = (count, max) => () => {
+  fleet(count, max)();
+  const inFleet = 1 + Math.min(count, 6);
+  for (let i = inFleet; i < 300; i++) resource("aws:s3/bucket:Bucket", `bucket-${i}`, { tags: { index: `${i}` } });
+};
+
 /** Other groups in each run. */
 export const newGroups = (count, run) => () => {
   for (let i = 0; i < count; i++)

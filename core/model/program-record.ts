@@ -1,0 +1,51 @@
+// What the program said at the last update. A stored input holds the live size once that has been sent or refreshed, so
+// keepLiveSize() keeps this record in ignoreChanges, where an entry that matches no input is stored and makes no diff.
+
+/** A size is absent where it is a secret, or where no update has recorded it. */
+export interface Said {
+  desired?: number | "omitted";
+  max?: number;
+}
+
+export interface ProgramRecord {
+  latest: Said;
+  /** What an update has changed `latest` from. The engine stores the record even when that update fails halfway. */
+  earlier: Said;
+}
+
+const PREFIXES = {
+  latest: { desired: "capacityGuardDesired_", max: "capacityGuardMax_" },
+  earlier: { desired: "capacityGuardEarlierDesired_", max: "capacityGuardEarlierMax_" },
+};
+
+export function readRecord(ignoreChanges: string[]): ProgramRecord {
+  const textAfter = (prefix: string) => ignoreChanges.find((entry) => entry.startsWith(prefix))?.slice(prefix.length);
+  const numberOf = (text = "") => (/^\d+$/.test(text) ? Number(text) : undefined);
+  const read = (prefixes: Record<keyof Said, string>): Said => {
+    const desired = textAfter(prefixes.desired);
+    return { desired: desired === "omitted" ? desired : numberOf(desired), max: numberOf(textAfter(prefixes.max)) };
+  };
+  return { latest: read(PREFIXES.latest), earlier: read(PREFIXES.earlier) };
+}
+
+export function recordEntries({ latest, earlier }: ProgramRecord): string[] {
+  const entries: string[] = [];
+  for (const name of ["desired", "max"] as const) {
+    if (latest[name] === undefined) continue;
+    entries.push(`${PREFIXES.latest[name]}${latest[name]}`);
+    const hasChanged = earlier[name] !== undefined && earlier[name] !== latest[name];
+    if (hasChanged) entries.push(`${PREFIXES.earlier[name]}${earlier[name]}`);
+  }
+  return entries;
+}
+
+/** What the program said at the last update that went through. */
+export function lastApplied({ latest, earlier }: ProgramRecord, hasFailed: boolean): Said {
+  return hasFailed ? { desired: earlier.desired ?? latest.desired, max: earlier.max ?? latest.max } : latest;
+}
+
+/** The desired size that the program had, if the update that writes this record lowers it. */
+export function loweredFrom({ latest, earlier }: ProgramRecord): number | undefined {
+  if (typeof latest.desired !== "number" || typeof earlier.desired !== "number") return undefined;
+  return latest.desired < earlier.desired ? earlier.desired : undefined;
+}

@@ -1,0 +1,156 @@
+// Runs in which a transform can do harm, each compared with the same run under plain ignoreChanges.
+//
+// A case is deployed as `before`, after `first` has prepared AWS, and scaled to `live`. If it has `failed`, that is then
+// deployed while AWS refuses its creates. `outside` changes AWS, and `after` is the run that is compared.
+import assert from "node:assert/strict";
+import { useBed } from "../bed";
+import { cliIsAtLeast } from "../tools";
+import { asg, ng, outputOf, programOf, provider, role, service } from "./declarations";
+import { assertNoWorse, twinUpdates, update } from "./twins";
+
+const large = { instanceTypes: ["m5.large"] };
+const withRole = (nodeGroupName, props) => ng({ nodeGroupName, nodeRoleArn: outputOf(role(props), "arn") });
+const maxIgnored = { ignoreChanges: ["scalingConfig.maxSize"] };
+const deleted = (aws, name) => aws.deleteInConsole(name);
+const consoleMax = (aws, name) => aws.scale(name, 45, { max: 60 });
+
+/** Makes a group outside Pulumi for an import to adopt. Its owner is the case's, so that the outcome follows it. */
+function adoptable(aws, owner) {
+  const sizes = { min: 1, max: 40, desired: 40 };
+  aws.create({ ...aws.of(owner), service: "autoscaling", name: "big", owner, sizes, props: { name: "big" } });
+}
+
+const withoutRefresh = {
+  "create-failed": {
+    before: ng({ nodeGroupName: "create-failed" }),
+    failed: ng({ nodeGroupName: "create-failed", ...large }),
+    after: ng({ nodeGroupName: "create-failed", ...large }),
+    ends: 23,
+  },
+  "create-failed-and-undone": {
+    since: 249,
+    before: ng({ nodeGroupName: "undone" }),
+    failed: ng({ nodeGroupName: "undone", ...large }),
+    after: ng({ nodeGroupName: "undone", max: 20 }),
+    ends: 20,
+  },
+  "role-renamed": { before: withRole("a", { name: "one" }), after: withRole("a", { name: "two" }), ends: 23 },
+  "role-replaced-under-its-name": {
+    since: 249,
+    before: withRole("b", { name: "three" }),
+    after: withRole("b", { name: "three", path: "/moved/" }),
+    ends: 23,
+  },
+  "never-joined": {
+    first: (aws, name) => aws.failingJoins.add(name),
+    live: 2,
+    before: ng(),
+    outside: (aws, name) => aws.failingJoins.delete(name),
+    after: ng({ subnetIds: ["subnet-c"] }),
+    ends: 2,
+    isReplaced: true,
+  },
+  "all-watched": {
+    before: ng({}, { replaceOnChanges: ["*"] }),
+    outside: (aws, name) => aws.scale(name, 30),
+    ends: 30,
+    isReplaced: false,
+  },
+  "all-watched-and-edited": {
+    since: 249,
+    before: ng({}, { replaceOnChanges: ["*"] }),
+    outside: (aws, name) => aws.scale(name, 30),
+    after: ng({ max: 50 }, { replaceOnChanges: ["*"] }),
+    ends: 30,
+    isReplaced: true,
+  },
+  "explicit-provider": {
+    since: 151,
+    live: 8,
+    before: ng({ max: 10 }, maxIgnored),
+    outside: consoleMax,
+    after: ng({ max: 10 }, { ...maxIgnored, provider: provider({ region: "us-east-1" }) }),
+    ends: 45,
+  },
+  imported: {
+    live: 3,
+    before: asg({ name: "small" }),
+    outside: adoptable,
+    after: asg({ name: "big" }, { import: "big" }),
+    ends: 40,
+  },
+  "max-transformed": { before: ng({ max: 10 }), outside: (aws, name) => aws.scale(name, 24), ends: 24 },
+  "refused-replacement": {
+    before: ng({ max: 30 }),
+    outside: consoleMax,
+    after: ng({ min: 5, max: 30, ...large }),
+    ends: 45,
+  },
+  "outgrown-max": { before: ng({ max: 30 }), outside: consoleMax, after: ng({ min: 2, max: 30 }), ends: 30 },
+};
+
+const withRefresh = {
+  "service-deleted": { before: service({ name: "api" }), outside: deleted, ends: 23 },
+  "group-deleted": { before: ng(), outside: deleted, ends: 23 },
+  "deleted-below-the-program": { live: 1, before: asg({ desired: 5 }), outside: deleted, ends: 5 },
+  "max-raised-in-the-console": { before: ng({ max: 30 }), outside: consoleMax, ends: 45 },
+  upgrading: {
+    before: ng({ max: 30 }),
+    outside: (aws, name) => aws.scale(name, 29, { max: 36, eks: { max: 30, desired: 23 } }),
+    ends: 29,
+    isUnsent: true,
+  },
+};
+
+function compared(language, title, table, flags, prepare = () => undefined) {
+  describe(`the transform from ${language.title}, against plain ignoreChanges, ${title}`, () => {
+    const bed = useBed();
+    const cases = Object.entries(table).filter(([, { since }]) => !since || cliIsAtLeast(since));
+    const stage = (key) => {
+      const resources = Object.fromEntries(cases.map(([name, entry]) => [name, entry[key] ?? entry.before]));
+      return programOf(resources, { raisedMax: table["max-transformed"] && "max-transformed" });
+    };
+    const each = (key) => cases.forEach(([name, entry]) => entry[key]?.(bed.aws, name));
+    let runs;
+
+    before(async () => {
+      language.setUp(bed);
+      prepare(bed.aws);
+      each("first");
+      await update(bed, language, stage("before"));
+      for (const [name, { live = 23 }] of cases) bed.aws.scale(name, live);
+      // The state then knows these sizes.
+      await bed.pulumi(["refresh", "--yes", "--skip-preview"]);
+      if (cases.some(([, { failed }]) => failed)) {
+        bed.aws.failingCreates = new Set(cases.filter(([, { failed }]) => failed).map(([name]) => name));
+        await update(bed, language, stage("failed"));
+        for (const name of bed.aws.failingCreates) assert.equal(bed.aws.size(name), undefined);
+        bed.aws.failingCreates.clear();
+      }
+      each("outside");
+      runs = await twinUpdates(bed, language, stage("after"), flags);
+    });
+
+    for (const [name, { ends, isReplaced, isUnsent }] of cases) {
+      it(`${name} ends at ${ends}`, () => {
+        const kept = runs.kept.outcomes[name];
+        assertNoWorse(kept, runs.plain.outcomes[name]);
+        assert.equal(kept.ends, ends);
+        if (isReplaced !== undefined) assert.deepEqual([kept.isReplaced, kept.fails], [isReplaced, false]);
+        if (isUnsent) assert.equal(kept.sent, undefined);
+      });
+    }
+  });
+}
+
+export function hardCases(language) {
+  compared(language, "without a refresh", withoutRefresh, []);
+  compared(language, "with a refresh", withRefresh, ["--refresh"]);
+  compared(
+    language,
+    "where the provider gives no service's status",
+    { "service-deleted": withRefresh["service-deleted"] },
+    ["--refresh"],
+    (aws) => (aws.hidesServiceStatus = true),
+  );
+}

@@ -1,0 +1,156 @@
+// The transform's decision, without the CLI. What each decision does to a group is held to the engine in tests/e2e.
+import assert from "node:assert/strict";
+import { nodeGroup } from "../../core/kinds/node-group";
+import { lastApplied, loweredFrom, readRecord, recordEntries } from "../../core/model/program-record";
+import { decide } from "../../transform/decide";
+import { covers, ignoreList } from "../../transform/ignore-list";
+
+const sizes = { min: 1, max: 40, desired: 2 };
+const running = (desired, rest = {}) => ({ kind: "found", sizes: { min: 1, max: 40, desired, ...rest } });
+const [GONE, UNREADABLE, NOT_KNOWN] = [{ kind: "gone" }, { kind: "unreadable" }, { kind: "unknown" }];
+
+/** A node group that is stored at 1 to 40 with a size of 2, runs 23, and is not edited. */
+const situation = ({ program = {}, said = {}, inputs = {}, outputs = {}, ignored = {}, ...rest }) => ({
+  program: { ...sizes, ...program },
+  said: { desired: 2, max: 40, ...said },
+  storedInputs: { ...sizes, ...inputs },
+  storedOutputs: { ...sizes, ...outputs },
+  ignoredBounds: { min: false, max: false, ...ignored },
+  live: running(23),
+  replacement: "none",
+  sendsSizeWithBounds: true,
+  isSizeWatched: false,
+  isFrozen: false,
+  changesUnit: false,
+  refresh: "no",
+  ...rest,
+});
+
+const outgrown = { live: running(45, { max: 60 }) };
+const noRecord = { said: { desired: undefined, max: undefined } };
+const minEdited = { program: { min: 2 } };
+
+const table = {
+  "no edit": [{}, "ignore 23"],
+  "a possible replacement": [{ replacement: "possible" }, "ignore 23"],
+  "a certain replacement": [{ replacement: "certain" }, "send 23"],
+  "a certain replacement, when sending would itself replace": [
+    { replacement: "certain", isSizeWatched: true },
+    "ignore 23",
+  ],
+  "a forced replacement, even then": [{ replacement: "forced", isSizeWatched: true }, "send 23"],
+  "a replacement of a group above its max": [{ replacement: "certain", ...outgrown }, "ignore 40"],
+  "the same, where AWS refuses the program's size": [
+    { replacement: "certain", ...outgrown, program: { min: 5 } },
+    "ignore",
+  ],
+  "a replacement with a cut max": [{ replacement: "certain", program: { max: 10 } }, "send 10"],
+  "a program that ignores everything": [
+    { isFrozen: true, replacement: "forced", program: { desired: 30 } },
+    "ignore 23",
+  ],
+
+  "a raised max": [{ program: { max: 50 } }, "send 23"],
+  "a min above the live size": [{ program: { min: 25 } }, "send 25"],
+  "a cut max": [{ program: { max: 10 } }, "send 10"],
+  "bounds that are not known yet": [{ program: { max: "unknown" } }, "send 23"],
+  "the bounds of an ASG": [{ program: { max: 50 }, sendsSizeWithBounds: false }, "ignore 23"],
+  "an edit of an ignored bound": [{ program: { max: 50 }, ignored: { max: true } }, "ignore 23"],
+  "bounds, when sending would replace": [{ program: { max: 50 }, isSizeWatched: true }, "ignore 23"],
+  "a max that a later transform raises": [{ program: { max: 10 }, said: { max: 10 } }, "ignore 10 above-max"],
+  "the same on a first run": [{ program: { max: 10 }, ...noRecord }, "ignore 10 above-max"],
+  "an outgrown max, with no edit": [{ ...outgrown, refresh: "yes" }, "ignore 40"],
+  "an outgrown max, where the stale size would go out": [{ ...outgrown, ...minEdited }, "send 40 lowered-to-max"],
+  "an outgrown max, where a refresh makes AWS refuse": [
+    { ...outgrown, ...minEdited, refresh: "yes" },
+    "ignore 40 above-max",
+  ],
+  "an outgrown max, where a refresh may": [{ ...outgrown, ...minEdited, refresh: "unknown" }, "ignore 40 above-max"],
+  "an ignored max that a replacement would drop": [
+    { program: { min: 2, max: 10 }, ignored: { max: true }, replacement: "possible" },
+    "ignore 10",
+  ],
+
+  "a raised size": [{ program: { desired: 30 } }, "send 30"],
+  "a size raised to less than the live one": [{ program: { desired: 5 } }, "ignore 23"],
+  "a size raised with the min": [{ program: { min: 5, desired: 5 } }, "send 23"],
+  "a size that is stated for the first time": [{ program: { desired: 30 }, said: { desired: "omitted" } }, "send 30"],
+  "a size that is taken out": [{ program: { desired: undefined }, live: running(2) }, "ignore 2"],
+  "a lowered size": [{ program: { desired: 1 }, live: running(2) }, "send 1"],
+  "a lowered size of a grown group": [{ program: { desired: 1 } }, "ignore 23 grown-since"],
+  "a raise to the stale size": [{ program: { desired: 30 }, outputs: { desired: 30 } }, "ignore 30 edit-needs-refresh"],
+  "the same with a refresh": [{ program: { desired: 30 }, outputs: { desired: 30 }, refresh: "yes" }, "send 30"],
+  "a raise with no record": [{ program: { desired: 30 }, ...noRecord }, "ignore 23 edit-not-recorded"],
+  "an old size with no record": [{ program: { desired: 30 }, inputs: { desired: 30 }, ...noRecord }, "ignore 23"],
+  "another unit": [{ changesUnit: true }, "ignore"],
+  "another unit and size": [{ changesUnit: true, program: { desired: 8 } }, "send 8"],
+
+  "a group that is gone": [{ live: GONE, outputs: { desired: 12 } }, "ignore 12"],
+  "one that was below the program's size": [{ live: GONE, outputs: { desired: 1 } }, "ignore 2"],
+  "one that awaits its replacement": [{ live: GONE, outputs: { desired: 50 }, replacement: "forced" }, "send 40"],
+  "one whose size is raised": [{ live: GONE, program: { desired: 9 } }, "ignore 9 edit-awaits-group"],
+  "a service that may be deleted": [
+    { live: { ...running(0), mayBeDeleted: true }, outputs: { desired: 12 } },
+    "ignore 12",
+  ],
+
+  "no reading, and no edit": [{ live: UNREADABLE }, "ignore unreadable unreadable"],
+  "no reading, for bounds": [{ live: UNREADABLE, ...minEdited }, "stop bounds"],
+  "no reading, for bounds under a refresh": [
+    { live: UNREADABLE, ...minEdited, refresh: "yes" },
+    "ignore unreadable unreadable",
+  ],
+  "no reading, for bounds that are not known yet": [{ live: UNREADABLE, program: { max: "unknown" } }, "send unknown"],
+  "no reading, for a replacement": [{ live: UNREADABLE, replacement: "certain" }, "stop replacement"],
+  "no reading, for an edit": [{ live: UNREADABLE, program: { desired: 30 } }, "stop edit"],
+  "a provider that is not known yet": [{ live: NOT_KNOWN }, "ignore unknown"],
+  "the same, for bounds": [{ live: NOT_KNOWN, ...minEdited }, "send unknown"],
+};
+
+describe("the transform's decision on", () => {
+  for (const [title, [given, expected]] of Object.entries(table)) {
+    it(`${title} is: ${expected}`, () => {
+      const { action, size, start, need, notice } = decide(situation(given));
+      const words = [action, size ?? start ?? need, notice].filter((word) => word !== undefined);
+      assert.equal(words.join(" "), expected);
+    });
+  }
+});
+
+describe("the record of what the program said", () => {
+  const record = { latest: { desired: 4, max: 40 }, earlier: { desired: 10, max: 40 } };
+
+  it("keeps its stored spelling", () => {
+    const entries = ["capacityGuardDesired_4", "capacityGuardEarlierDesired_10", "capacityGuardMax_40"];
+    assert.deepEqual(recordEntries(record), entries);
+    assert.deepEqual(readRecord(["tags", ...entries]), { ...record, earlier: { desired: 10, max: undefined } });
+    assert.equal(readRecord(["capacityGuardDesired_omitted"]).latest.desired, "omitted");
+  });
+
+  it("goes back to the earlier sizes after an update that failed", () => {
+    assert.deepEqual([lastApplied(record, false).desired, lastApplied(record, true).desired], [4, 10]);
+  });
+
+  it("tells the pack of a lowered size", () => {
+    assert.equal(loweredFrom(record), 10);
+    assert.equal(loweredFrom({ latest: record.earlier, earlier: record.latest }), undefined);
+  });
+});
+
+describe("a group's own ignoreChanges", () => {
+  const { min, max, desired } = nodeGroup.paths;
+  const sending = (own) => ignoreList(nodeGroup, own, false, { latest: {}, earlier: {} }).slice(0, -1);
+
+  it("are read as the engine reads them", () => {
+    for (const entry of ["*", "scalingConfig", "scalingConfig.*", '["scalingConfig"]["desiredSize"]', desired]) {
+      assert.ok(covers([entry], desired), entry);
+    }
+    for (const entry of [min, "desiredSize", "scalingConfig[0].desiredSize"])
+      assert.ok(!covers([entry], desired), entry);
+  });
+
+  it("lose only the size in a run that sends it", () => {
+    assert.deepEqual(sending(["labels", 'scalingConfig["desiredSize"]', max]), ["labels", max]);
+    assert.deepEqual(sending(["scalingConfig"]), [min, max]);
+  });
+});

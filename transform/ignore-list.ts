@@ -1,0 +1,28 @@
+// The entries of a group's ignoreChanges and replaceOnChanges.
+import type { Kind } from "../core/kinds/kind";
+import { KEPT_MARK } from "../core/model/ignore-changes";
+import { type ProgramRecord, recordEntries } from "../core/model/program-record";
+
+const segmentsOf = (path: string) =>
+  path
+    .replace(/\["?([^\]"]*)"?\]/g, ".$1")
+    .replace(/^\./, "")
+    .split(".");
+
+/** Whether any entry takes in a path, as the engine reads it: with brackets, wildcards, and all that lies below it. */
+export function covers(entries: string[], path: string): boolean {
+  const wanted = path.split(".");
+  const takesIn = (segments: string[]) =>
+    segments.length <= wanted.length && segments.every((segment, i) => segment === "*" || segment === wanted[i]);
+  return entries.map(segmentsOf).some(takesIn);
+}
+
+/** The program's entries with the desired size ignored or not, and with the transform's mark and record. */
+export function ignoreList(kind: Kind, own: string[], ignoresSize: boolean, record: ProgramRecord): string[] {
+  const { min, max, desired } = kind.paths;
+  // An entry for the block that holds all three sizes goes on to stand for the bounds.
+  const withoutSize = (entry: string) =>
+    covers([entry], desired) ? [min, max].filter((bound) => covers([entry], bound)) : [entry];
+  const entries = ignoresSize ? [...own, desired] : own.flatMap(withoutSize);
+  return [...new Set([...entries, KEPT_MARK, ...recordEntries(record)])];
+}

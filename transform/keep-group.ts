@@ -1,0 +1,83 @@
+// Takes one group of the program to the props and the ignoreChanges that it is registered with.
+import { known, type SizeName, SIZES } from "../core/model/plan";
+import { type ProgramRecord, readRecord, type Said } from "../core/model/program-record";
+import type { StoredResource } from "../core/model/resource";
+import { at, type Props, UNKNOWN } from "../core/model/values";
+import { decide, type Decision, leavesEditOpen } from "./decide";
+import type { Engine } from "./engine/client";
+import { isSecretAt, withValueAt, wrapped } from "./engine/wrapped-values";
+import { ignoreList } from "./ignore-list";
+import { NO_SIZE, noticeText, onlyIgnoredText, stopText } from "./notices";
+import { type Declared, situationOf, type Sources } from "./situation";
+
+export interface Kept {
+  /** As the engine sends them. Undefined leaves the program's. */
+  props?: Props;
+  ignoreChanges: string[];
+}
+
+/** `selves` are the resources in the state that the group may be, or undefined without a state. */
+export async function keepGroup(
+  sources: Sources,
+  engine: Engine,
+  declared: Declared,
+  wrappedProps: Props,
+  selves: StoredResource[] | undefined,
+): Promise<Kept> {
+  const { kind, options } = declared;
+  const flags = sources.run.cli.flags();
+  const secrets = SIZES.filter((name) => isSecretAt(wrappedProps, kind.paths[name].split(".")));
+  const [self] = selves ?? [];
+  const storedRecord = readRecord(self?.ignoreChanges ?? []);
+  const firstRecord = { latest: sayingOf(declared, secrets, {}), earlier: {} };
+  const onlyIgnored = (record: ProgramRecord) => ({
+    ignoreChanges: ignoreList(kind, options.ignoreChanges, true, record),
+  });
+
+  // The record stays as it is in a run that cannot apply an edit.
+  if (flags.isReadOrDestroy || (self && flags.leavesOut(declared.urn))) return onlyIgnored(storedRecord);
+  if (!selves || selves.length > 1) {
+    await engine.log("warning", onlyIgnoredText(declared, selves ? "namesakes" : "no-state"));
+    return onlyIgnored(firstRecord);
+  }
+  if (!self) return onlyIgnored(firstRecord);
+
+  const situation = await situationOf(sources, declared, self);
+  if (!situation) return onlyIgnored(firstRecord);
+  const decision = decide(situation);
+  if (decision.action === "stop") {
+    // Without the command line this may be a destroy, which the stop does not touch.
+    await engine.log(flags.command === "unknown" ? "warning" : "error", stopText(declared, situation, decision.need));
+  }
+  if (decision.notice) await engine.log("warning", noticeText(declared, situation, decision.notice, secrets));
+
+  const latest = sayingOf(declared, secrets, situation.said);
+  if (leavesEditOpen(decision)) latest.desired = situation.said.desired;
+  const record = { latest, earlier: situation.said };
+  return {
+    props: withSize(declared, wrappedProps, decision, secrets),
+    ignoreChanges: ignoreList(kind, options.ignoreChanges, decision.action === "ignore", record),
+  };
+}
+
+/** What the program says in this run. A size that a preview does not know is taken to be what it was `before`. */
+function sayingOf({ kind, props }: Declared, secrets: SizeName[], before: Said): Said {
+  const [sizes] = kind.groups(props, new Map()).map((group) => group.sizes);
+  const isOmitted = at(props, kind.paths.desired) === undefined;
+  const desired = isOmitted ? "omitted" : (known(sizes?.desired) ?? before.desired);
+  const max = known(sizes?.max) ?? before.max;
+  // The record is plain text.
+  return {
+    desired: secrets.includes("desired") ? undefined : desired,
+    max: secrets.includes("max") || max === Infinity ? undefined : max,
+  };
+}
+
+/** A run is stopped through a size that the provider rejects, which it does before any step or deletion. */
+function withSize({ kind }: Declared, props: Props, decision: Decision, secrets: SizeName[]): Props | undefined {
+  const size = decision.action === "stop" ? "unreadable" : decision.action === "send" ? decision.size : decision.start;
+  if (size === undefined) return undefined;
+  // The size may equal a bound, so it is a secret if any size is.
+  const value = size === "unreadable" ? NO_SIZE : wrapped(size === "unknown" ? UNKNOWN : size, secrets.length > 0);
+  return withValueAt(props, kind.paths.desired.split("."), value) as Props;
+}

@@ -1,0 +1,98 @@
+// Gathers all that the decision about one group rests on.
+import { type PlannedGroup, plannedGroups, type StoredGroup, storedGroups } from "../core/groups";
+import type { Kind } from "../core/kinds/kind";
+import type { PlannedSizes } from "../core/model/plan";
+import { lastApplied, readRecord } from "../core/model/program-record";
+import { type About, isDefaultProvider, type Provider, type StoredResource } from "../core/model/resource";
+import { at, type Props, textOf } from "../core/model/values";
+import type { Run } from "../core/run";
+import type { Reading, Situation } from "./decide";
+import type { Options } from "./engine/messages";
+import { covers } from "./ignore-list";
+import type { ReadLiveSize } from "./live-size";
+import { replacementOf } from "./replacement";
+import type { StackState } from "./stack-state";
+
+/** A group of the program. Its props have no wrappers. */
+export interface Declared extends About {
+  kind: Kind;
+  props: Props;
+  options: Options;
+}
+
+export interface Sources {
+  run: Run;
+  state: StackState;
+  readLiveSize: ReadLiveSize;
+  /** The props of the program's explicit providers, by URN. */
+  providers: Map<string, Props>;
+}
+
+const NO_SIZES: PlannedSizes = { min: undefined, max: undefined, desired: undefined };
+
+/** Undefined where there is no live size to keep: for a daemon, and for a group that an import puts another in the place of. */
+export async function situationOf(
+  sources: Sources,
+  declared: Declared,
+  self: StoredResource,
+): Promise<Situation | undefined> {
+  const { run, state } = sources;
+  const { kind, urn, name, type, props, options } = declared;
+  const { ignoreChanges, replaceOnChanges } = options;
+  const provider = await providerOf(sources, options, self);
+  const [group] = plannedGroups(run, { urn, name, type, props, ignoreChanges, aliases: [], provider });
+  const [stored] = storedGroups(run, await state.decrypted(self));
+  if (!group || !stored) return undefined;
+  if (await isImported(sources, group, stored, options)) return undefined;
+
+  const isOmitted = at(props, kind.paths.desired) === undefined;
+  const unitOf = ({ unit = "units" }: PlannedGroup | StoredGroup) => unit;
+  return {
+    program: isOmitted ? { ...group.sizes, desired: undefined } : group.sizes,
+    said: lastApplied(readRecord(self.ignoreChanges), self.failed),
+    storedInputs: storedGroups(run, self, "inputs")[0]?.sizes ?? NO_SIZES,
+    storedOutputs: stored.sizes,
+    live: await readingOf(sources, stored, options),
+    replacement: replacementOf(run, group, stored, options),
+    sendsSizeWithBounds: kind.sends !== "changed",
+    ignoredBounds: { min: covers(ignoreChanges, kind.paths.min), max: covers(ignoreChanges, kind.paths.max) },
+    isSizeWatched: covers(replaceOnChanges, kind.paths.desired),
+    isFrozen: covers(ignoreChanges, "*"),
+    changesUnit: group.unit !== "unknown" && unitOf(group) !== unitOf(stored),
+    refresh: run.cli.flags().refresh,
+  };
+}
+
+/** The settings of the default provider are not shown to a transform. */
+async function providerOf({ state, providers }: Sources, options: Options, self: StoredResource): Promise<Provider> {
+  const { providerUrn = "default" } = self;
+  if (!options.provider) return { urn: isDefaultProvider(providerUrn) ? providerUrn : "::default", props: {} };
+
+  const separator = options.provider.lastIndexOf("::");
+  const urn = options.provider.slice(0, separator);
+  const id = options.provider.slice(separator + 2);
+  // A provider that was renamed with an alias keeps its id.
+  const isSame = (await state.get())?.resources.get(providerUrn)?.id === id;
+  return { urn: isSame ? providerUrn : urn, props: { region: textOf(providers.get(urn)?.region) } };
+}
+
+async function isImported(sources: Sources, group: PlannedGroup, stored: StoredGroup, options: Options) {
+  const { kind, resource } = group;
+  const { id, importId = id, outputs } = stored.resource;
+  if (options.importId) return options.importId !== importId;
+
+  // Before CLI 3.199 a transform is not shown the option. There a new name that AWS already has gives an import away.
+  const name = textOf(resource.props[kind.nameKey]);
+  const isRenamed = name !== undefined && name !== outputs[kind.nameKey];
+  if (!isRenamed || !sources.run.cli.isBefore(199)) return false;
+  return (await sources.readLiveSize(kind, resource.props, options)).kind === "found";
+}
+
+async function readingOf({ state, readLiveSize }: Sources, stored: StoredGroup, options: Options): Promise<Reading> {
+  const { kind, resource } = stored;
+  if (resource.awaitsReplacement) return { kind: "gone" };
+  const reading = await readLiveSize(kind, resource.outputs, options);
+  // To stop the run now would keep a group that it has deleted from coming back.
+  const isDeleted = reading.kind === "unreadable" && (await state.isDeletedByNow(resource));
+  return isDeleted ? { kind: "gone" } : reading;
+}

@@ -1,0 +1,85 @@
+// The transform itself, which the engine calls for every resource of the stack.
+import { kinds } from "../core/kinds";
+import { isKeepable } from "../core/kinds/kind";
+import { KEPT_MARK } from "../core/model/ignore-changes";
+import type { Props } from "../core/model/values";
+import { createRun } from "../core/run";
+import { findCliListeningOn } from "../core/stack/process";
+import type { Transform } from "./engine/callback-server";
+import type { Engine, RunAddress } from "./engine/client";
+import { decode, decodeProps, encodeProps, withIgnoreChanges } from "./engine/messages";
+import { unwrapped } from "./engine/wrapped-values";
+import { createExceptions } from "./exceptions";
+import { ignoreList } from "./ignore-list";
+import { keepGroup, type Kept } from "./keep-group";
+import { createLiveSizeReader } from "./live-size";
+import { onlyIgnoredText } from "./notices";
+import type { Declared, Sources } from "./situation";
+import { createStackState } from "./stack-state";
+import { createRegistry, type Registered } from "./stored-self";
+
+export function createStackTransform(address: RunAddress, engine: Engine, except: string[]) {
+  const sources = sourcesOf(address, engine);
+  const registry = createRegistry(address);
+  const exceptions = createExceptions(except, sources, engine);
+
+  /** Undefined for a group that is left to the program. */
+  async function keep(registered: Registered, declared: Declared, wrappedProps: Props): Promise<Kept | undefined> {
+    const state = await sources.state.get();
+    const selves = state && registry.storedSelves(registered, state);
+    // Where the parent is not shown, only the state has the whole URN.
+    const storedUrn = registered.parent ? undefined : selves?.find(({ name }) => name === declared.name)?.urn;
+    const group = { ...declared, urn: storedUrn ?? declared.urn };
+    // The mark is there already if the program has asked for the transform twice.
+    if (exceptions.includes(group) || group.options.ignoreChanges.includes(KEPT_MARK)) return undefined;
+    return keepGroup(sources, engine, group, wrappedProps, selves);
+  }
+
+  /** The engine can delete a resource whose transform fails, so a fault leaves the size ignored instead. */
+  async function afterFault(declared: Declared): Promise<Kept> {
+    await engine.log("warning", onlyIgnoredText(declared, "fault"));
+    const noRecord = { latest: {}, earlier: {} };
+    return { ignoreChanges: ignoreList(declared.kind, declared.options.ignoreChanges, true, noRecord) };
+  }
+
+  const transform: Transform = async (request) => {
+    const { name, type, parent } = request;
+    const options = decode("Options", request.options);
+    const registered = { name, type, parent, aliases: options.aliases };
+    const urn = registry.add(registered);
+    if (type === "pulumi:providers:aws") sources.providers.set(urn, unwrapped(decodeProps(request.props)) as Props);
+    const kind = kinds.get(type);
+    if (!kind || !isKeepable(kind)) return {};
+
+    const wrappedProps = decodeProps(request.props);
+    const declared = { urn, name, type, kind, options, props: unwrapped(wrappedProps) as Props };
+    const kept = await keep(registered, declared, wrappedProps).catch(() => afterFault(declared));
+    if (!kept) return {};
+    return {
+      props: kept.props && encodeProps(kept.props),
+      options: withIgnoreChanges(request.options, kept.ignoreChanges),
+    };
+  };
+
+  return { transform, atRunEnd: exceptions.warnOfUnmatched };
+}
+
+function sourcesOf(address: RunAddress, engine: Engine): Sources {
+  const cliProcess = findCliListeningOn(address.monitor);
+  const run = createRun({
+    mode: address.isPreview ? "preview" : "update",
+    stack: `${address.organization}/${address.project}/${address.stack}`,
+    cliProcess,
+    env: cliProcess?.env ?? process.env,
+    now: Date.now,
+    // The engine stands in for an export that fails.
+    warn: () => undefined,
+  });
+  return {
+    // The shell's region says nothing of the default provider's, which the stack's config can set.
+    run: { ...run, env: {} },
+    state: createStackState(run, engine),
+    readLiveSize: createLiveSizeReader(engine, address.isPreview),
+    providers: new Map(),
+  };
+}
