@@ -1,7 +1,7 @@
 // Gathers all that the decision about one group rests on.
 import { type PlannedGroup, plannedGroups, type StoredGroup, storedGroups } from "../core/groups";
 import type { Kind } from "../core/kinds/kind";
-import type { PlannedSizes } from "../core/model/plan";
+import { known, type PlannedSizes } from "../core/model/plan";
 import { lastApplied, readRecord } from "../core/model/program-record";
 import { type About, isDefaultProvider, type Provider, type StoredResource } from "../core/model/resource";
 import { at, type Props, textOf } from "../core/model/values";
@@ -45,14 +45,15 @@ export async function situationOf(
   if (!group || !stored) return undefined;
   if (await isImported(sources, group, stored, options)) return undefined;
 
+  const { live, storedOutputs } = await readingOf(sources, stored, options);
   const isOmitted = at(props, kind.paths.desired) === undefined;
   const unitOf = ({ unit = "units" }: PlannedGroup | StoredGroup) => unit;
   return {
     program: isOmitted ? { ...group.sizes, desired: undefined } : group.sizes,
     said: lastApplied(readRecord(self.ignoreChanges), self.failed),
     storedInputs: storedGroups(run, self, "inputs")[0]?.sizes ?? NO_SIZES,
-    storedOutputs: stored.sizes,
-    live: await readingOf(sources, stored, options),
+    storedOutputs,
+    live,
     replacement: replacementOf(run, group, stored, options),
     sendsSizeWithBounds: kind.sends !== "changed",
     ignoredBounds: { min: covers(ignoreChanges, kind.paths.min), max: covers(ignoreChanges, kind.paths.max) },
@@ -88,11 +89,17 @@ async function isImported(sources: Sources, group: PlannedGroup, stored: StoredG
   return (await sources.readLiveSize(kind, resource.props, options)).kind === "found";
 }
 
-async function readingOf({ state, readLiveSize }: Sources, stored: StoredGroup, options: Options): Promise<Reading> {
-  const { kind, resource } = stored;
-  if (resource.awaitsReplacement) return { kind: "gone" };
-  const reading = await readLiveSize(kind, resource.outputs, options);
-  // To stop the run now would keep a group that it has deleted from coming back.
-  const isDeleted = reading.kind === "unreadable" && (await state.isDeletedByNow(resource));
-  return isDeleted ? { kind: "gone" } : reading;
+/** The live size, and the latest sizes that the state has. */
+async function readingOf({ run, state, readLiveSize }: Sources, stored: StoredGroup, options: Options) {
+  const { kind, resource, sizes } = stored;
+  const gone: Reading = { kind: "gone" };
+  if (resource.awaitsReplacement) return { live: gone, storedOutputs: sizes };
+  const live = await readLiveSize(kind, resource.outputs, options);
+  if (live.kind === "found" || live.kind === "unknown") return { live, storedOutputs: sizes };
+
+  // To stop the run would keep a group that it has deleted from coming back. And its refresh may have read a later size.
+  const deleted = await state.deletedByNow(resource);
+  if (!deleted) return { live, storedOutputs: sizes };
+  const desired = known(storedGroups(run, deleted)[0]?.sizes.desired) ?? sizes.desired;
+  return { live: gone, storedOutputs: { ...sizes, desired } };
 }

@@ -1,4 +1,5 @@
 // The stored state as a transform can get it: from the CLI's export, and from the engine, which has no inputs or options.
+import pLimit from "p-limit";
 import { kinds } from "../core/kinds";
 import type { State, StoredResource } from "../core/model/resource";
 import { at, hasUnknown, isObject, once, type Props } from "../core/model/values";
@@ -31,6 +32,17 @@ export function createStackState(run: Run, engine: Engine) {
   // The export runs while the program starts.
   const state = load().catch(() => undefined);
 
+  /** Groups that ask while an export waits for its turn share that export, and one runs at a time. */
+  const oneAtATime = pLimit(1);
+  let waiting: Promise<State | undefined> | undefined;
+  function exportAgain(): Promise<State | undefined> {
+    waiting ??= oneAtATime(async () => {
+      waiting = undefined;
+      return toState(await run.cli.exportStack(stack, "encrypted"), stack, isWanted);
+    }).catch(() => undefined);
+    return waiting;
+  }
+
   return {
     get: () => state,
 
@@ -41,15 +53,12 @@ export function createStackState(run: Run, engine: Engine) {
       return outputs ? { ...stored, outputs } : stored;
     },
 
-    /** Whether this very update has deleted a group ahead of a resource that it depends on. It takes a new export. */
-    async isDeletedByNow(stored: StoredResource): Promise<boolean> {
-      const isPossible = run.mode === "update" && Object.values(stored.propertyDependencies).flat().length > 0;
-      if (!isPossible) return false;
-      const current = await run.cli
-        .exportStack(stack, "encrypted")
-        .then((exported) => toState(exported, stack, isWanted))
-        .catch(() => undefined);
-      return current?.resources.get(stored.urn)?.awaitsReplacement ?? false;
+    /** A group that this very update has deleted ahead of a resource that it depends on, as a new export has it. */
+    async deletedByNow(stored: StoredResource): Promise<StoredResource | undefined> {
+      const hasDependencies = Object.values(stored.propertyDependencies).flat().length > 0;
+      if (run.mode !== "update" || !hasDependencies) return undefined;
+      const current = (await exportAgain())?.resources.get(stored.urn);
+      return current?.awaitsReplacement ? current : undefined;
     },
   };
 }

@@ -10,7 +10,8 @@ import { createDice, declarationOf, EDITS, EVENTS, randomGroup } from "../suppor
 import { assertNoWorse, twinUpdates, update } from "../support/transform/twins";
 
 const FIRST_SEED = Number(process.env.LAW_SEED ?? 1);
-const HISTORIES = Number(process.env.LAW_HISTORIES ?? 1);
+// CLI 3.125 corrupts its own state in some of these histories.
+const HISTORIES = cliIsAtLeast(249) ? Number(process.env.LAW_HISTORIES ?? 1) : 0;
 const UPDATES = Number(process.env.LAW_UPDATES ?? 8);
 const GROUPS = 30;
 const TYPES = { ng: NODE_GROUP, asg: ASG, service: SERVICE };
@@ -36,7 +37,7 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + HISTORIES; seed++) {
     }
 
     function randomFlags() {
-      const { kind, name } = dice.pick(groups);
+      const { kind, name } = dice.pick(groups.filter(({ name }) => bed.aws.of(name)));
       const replace = dice.oneIn(2) ? ["--replace", urnOf(TYPES[kind], name)] : [];
       return [...(dice.oneIn(3) ? ["--refresh"] : []), ...replace];
     }
@@ -55,11 +56,7 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + HISTORIES; seed++) {
       if (!isStillOpen) group.isExempt = false;
     }
 
-    before(async function () {
-      // The older CLI stops at the first replacement that cannot go on, and has no replacementTrigger.
-      if (!cliIsAtLeast(249)) this.skip();
-      await update(bed, node, program());
-    });
+    before(() => update(bed, node, program()));
 
     it(`holds through ${UPDATES} updates of ${GROUPS} groups`, async function () {
       this.timeout(UPDATES * 60_000);

@@ -51,7 +51,7 @@ export class CloudResources extends CloudModel {
   /** Every resource, by place and id. Its `props` are the provider's to fill. */
   resources = new Map();
   describeFails = false;
-  /** Owners whose creates AWS refuses. */
+  /** Owners whose new groups AWS refuses. */
   failingCreates = new Set();
   /** Owners whose new node groups get an id, but whose nodes never join. */
   failingJoins = new Set();
@@ -71,7 +71,7 @@ export class CloudResources extends CloudModel {
     const { service = "other", account, region, owner, props } = call;
     const { id, arn, groups } = services[service](call, (rest) => `arn:aws:${service}:${region}:${account}:${rest}`);
     const key = keyOf({ ...call, id });
-    if (this.failingCreates.has(owner)) throw new Error("LimitExceeded: the quota is used up");
+    if (groups.length > 0 && this.failingCreates.has(owner)) throw new Error("LimitExceeded: the quota is used up");
     if (service === "application-autoscaling") this.register(key, call.sizes);
     else if (this.resources.has(key)) throw new Error(`AlreadyExists: ${id}`);
     const added = groups.map(({ sizes, ...group }) =>

@@ -93,6 +93,12 @@ const withRefresh = {
   "service-deleted": { before: service({ name: "api" }), outside: deleted, ends: 23 },
   "group-deleted": { before: ng(), outside: deleted, ends: 23 },
   "deleted-below-the-program": { live: 1, before: asg({ desired: 5 }), outside: deleted, ends: 5 },
+  "role-renamed-after-growth": {
+    before: withRole("c", { name: "four" }),
+    outside: (aws, name) => aws.scale(name, 31),
+    after: withRole("c", { name: "five" }),
+    ends: 31,
+  },
   "max-raised-in-the-console": { before: ng({ max: 30 }), outside: consoleMax, ends: 45 },
   upgrading: {
     before: ng({ max: 30 }),

@@ -74,7 +74,10 @@ export const EDITS = {
   raiseMax: (group, dice) => (group.max += dice.between(1, 10)),
   moveMin: (group, dice) => (group.min = dice.between(0, Math.min(group.max, dice.oneIn(3) ? 30 : 3))),
   renameRole: (group) => group.roleName !== undefined && group.roleName++,
-  moveProvider: (group, dice) => (group.region = dice.pick([undefined, "us-east-1", "eu-west-1"])),
+  moveProvider(group, dice) {
+    // With or without the transform, the engine fails a run that replaces both a group's provider and its role.
+    if (group.roleName === undefined) group.region = dice.pick([undefined, "us-east-1", "eu-west-1"]);
+  },
   newOptions: (group, dice) => (group.options = randomOptions(dice, group.kind)),
   trigger: (group) => group.options.replacementTrigger && group.options.replacementTrigger++,
   editSize(group, dice) {

@@ -1,6 +1,5 @@
 // Runs one update twice from the same state and the same AWS: under plain ignoreChanges, and under the transform.
 import assert from "node:assert/strict";
-import { ONE_CHECKPOINT } from "../bed";
 import { withPlainIgnoreChanges } from "./declarations";
 
 const REPLACING = ["replace", "create-replacement", "delete-replaced"];
@@ -11,7 +10,7 @@ export async function update(bed, language, program, flags = []) {
   const before = new Map(names.map((name) => [name, bed.aws.size(name)]));
   for (const name of names) bed.aws.lowest.set(name, before.get(name) ?? 0);
   bed.aws.sent.clear();
-  const options = { pack: null, flags: [...flags, "--continue-on-error"], env: ONE_CHECKPOINT };
+  const options = { pack: null, flags: [...flags, "--continue-on-error"] };
   const run = await bed.up(language.program(bed, program), options);
 
   const stepsOf = (event, name) =>
