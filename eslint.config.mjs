@@ -19,11 +19,11 @@ const LAYERS = [
 ];
 
 export default tseslint.config(
-  { ignores: ["dist", ".cache"] },
+  { ignores: ["dist", ".cache", "python"] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {
-    files: ["index.ts", "{core,policies,transform,audit}/**/*.ts"],
+    files: ["index.ts", "cli.ts", "{core,policies,transform,audit}/**/*.ts"],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: { "@typescript-eslint/switch-exhaustiveness-check": "error" },

@@ -10,6 +10,7 @@ Usage:
   capacity-guard audit --stack <name>...   these stacks
   capacity-guard audit --all               every stack of the backend
   capacity-guard audit <export.json>...    files from \`pulumi stack export\`
+  capacity-guard keep --help               the transform, for any language
 
 Options:
   -s, --stack <name>...    a stack's name, or <org>/<project>/<stack>
@@ -65,7 +66,9 @@ export function parseRequest(args: string[]): Request | "help" {
   const [command, ...rest] = positionals;
   if (values.help) return "help";
   if (command !== "audit")
-    throw wrong(command ? `${quote(command)} is not a command; the only one is audit` : "Give the command, audit");
+    throw wrong(
+      command ? `${quote(command)} is not a command; they are audit and keep` : "Give a command, audit or keep",
+    );
 
   const names = [...new Set([...(values.stack ?? []), ...rest])];
   if (names.includes("")) throw wrong("A name is empty");

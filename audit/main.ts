@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// The package's command. It reads stored states and AWS, runs no program, and writes to neither.
+// `capacity-guard audit`, which can also be run as this file. It reads stored states and AWS, runs no program, and writes to neither.
 import { at } from "../core/model/values";
 import { HELP, parseRequest } from "./arguments";
 import { auditFleet } from "./fleet";

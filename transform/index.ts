@@ -2,7 +2,7 @@
 import type * as Pulumi from "@pulumi/pulumi";
 import type { Client } from "@grpc/grpc-js";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { addressOf } from "./engine/client";
+import { addressOf } from "./run-address";
 import { serveTransform } from "./serve";
 
 export interface KeepLiveSizeOptions {
@@ -34,7 +34,9 @@ export function keepLiveSize({ except = [] }: KeepLiveSizeOptions = {}): void {
   // The program's own stack transforms go first, even those that it registers after this call.
   const ownTransforms = nextTurn().then(() => pulumi.runtime.awaitStackRegistrations());
   // A rejection would fail the registration of every resource, and an inline program would then have them deleted.
-  const inPlace = serveTransform(address, except, ownTransforms).catch(() => void pulumi.log.error(NOT_STARTED));
+  const inPlace = serveTransform(address, except, { after: ownTransforms }).catch(
+    () => void pulumi.log.error(NOT_STARTED),
+  );
   holdResourcesUntil(pulumi, inPlace);
 }
 

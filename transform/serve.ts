@@ -1,21 +1,27 @@
 // Serves the transform to the engine for the length of one run. Every language comes through here.
+import type { Socket } from "node:net";
 import { startCallbackServer } from "./engine/callback-server";
-import { connectToEngine, type RunAddress } from "./engine/client";
+import { connectToEngine } from "./engine/client";
 import { watchRunEnd } from "./engine/run-end";
+import type { RunAddress } from "./run-address";
 import { createStackTransform } from "./stack-transform";
 
-/**
- * Resolves once the transform is in place, with a promise of its end. Nothing here keeps the process alive.
- * The engine runs stack transforms in the order in which it learns of them, so this one waits for `others`.
- */
+export interface ServeOptions {
+  /** The engine runs stack transforms in the order in which it learns of them, and this one is registered after this. */
+  after?: Promise<void>;
+  /** Is given each connection to the server, before anything is read from it. */
+  onConnection?: (socket: Socket) => void;
+}
+
+/** Resolves once the transform is in place, with a promise of its end. Nothing here keeps the process alive. */
 export async function serveTransform(
   address: RunAddress,
   except: string[],
-  others: Promise<void> = Promise.resolve(),
+  { after, onConnection }: ServeOptions,
 ): Promise<{ ended: Promise<void> }> {
   const engine = connectToEngine(address);
   const { transform, atRunEnd } = createStackTransform(address, engine, except);
-  const server = await startCallbackServer(transform);
+  const server = await startCallbackServer(transform, onConnection);
   const runEnd = watchRunEnd(address.monitor);
 
   // A Node program in a folder can exit before the engine ends the run.
@@ -28,7 +34,7 @@ export async function serveTransform(
     engine.close();
   });
 
-  await others;
+  await after;
   await engine.registerTransform(server.target, server.token);
   return { ended };
 }

@@ -2,7 +2,7 @@
 import { type sendUnaryData, Server, ServerCredentials, type ServerUnaryCall, status } from "@grpc/grpc-js";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
+import { type AddressInfo, createServer, type Socket } from "node:net";
 import { decode, encode, type Messages } from "./messages";
 
 type Request = Messages["CallbackRequest"];
@@ -23,7 +23,7 @@ const CALLBACKS = {
   },
 };
 
-export async function startCallbackServer(transform: Transform) {
+export async function startCallbackServer(transform: Transform, onConnection?: (socket: Socket) => void) {
   // Any process on this machine can reach the port, and only the engine is given the token.
   const token = randomUUID();
   const server = new Server({ "grpc.max_receive_message_length": -1 });
@@ -39,7 +39,10 @@ export async function startCallbackServer(transform: Transform) {
 
   // The SDK learns that a Node program has finished when its event loop runs dry, so no socket may hold that loop.
   const injector = server.createConnectionInjector(ServerCredentials.createInsecure());
-  const listener = createServer({ noDelay: true }, (socket) => injector.injectConnection(socket.unref()));
+  const listener = createServer({ noDelay: true }, (socket) => {
+    onConnection?.(socket);
+    injector.injectConnection(socket.unref());
+  });
   await once(listener.listen(0, "127.0.0.1"), "listening");
   listener.unref();
 

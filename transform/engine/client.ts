@@ -1,18 +1,9 @@
 // The calls that the transform makes to the engine of its run.
 import { Client, credentials, type ServiceError, status } from "@grpc/grpc-js";
 import { at, type Props } from "../../core/model/values";
+import type { RunAddress } from "../run-address";
 import { decode, decodeProps, encode, encodeProps, type Options } from "./messages";
 import { unwrapped } from "./wrapped-values";
-
-/** What a program is told of its run. Each address is `<host>:<port>`. */
-export interface RunAddress {
-  monitor: string;
-  engine: string;
-  organization: string;
-  project: string;
-  stack: string;
-  isPreview: boolean;
-}
 
 /** The options that choose a resource's provider. */
 export type ProviderChoice = Pick<Options, "provider" | "version" | "pluginDownloadUrl">;
@@ -32,12 +23,9 @@ const CHANNEL_OPTIONS = {
 
 export const isTimeout = (error: unknown): boolean => at(error, "code") === status.DEADLINE_EXCEEDED;
 
-/** Takes the scheme off the target of a gRPC channel, such as `dns:///127.0.0.1:50051`. */
-export const addressOf = (target: string): string => target.replace(/^dns:\/*/, "");
-
-function call(client: Client, method: string, request: Buffer): Promise<Buffer> {
+function call(client: Client, method: string, request: Buffer, seconds = DEADLINE_SECONDS): Promise<Buffer> {
   const asItIs = (bytes: Buffer) => bytes;
-  const options = { deadline: Date.now() + DEADLINE_SECONDS * 1000 };
+  const options = { deadline: Date.now() + seconds * 1000 };
   return new Promise((resolve, reject) => {
     const settle = (error: ServiceError | null, reply?: Buffer) => (error ? reject(error) : resolve(reply as Buffer));
     client.makeUnaryRequest(`/pulumirpc.${method}`, asItIs, asItIs, request, options, settle);
@@ -72,6 +60,17 @@ export function connectToEngine(run: RunAddress) {
     async log(severity: keyof typeof SEVERITIES, text: string): Promise<void> {
       const request = encode("LogRequest", { severity: SEVERITIES[severity], message: `capacity-guard: ${text}` });
       await call(logger, "Engine/Log", request).catch(() => undefined);
+    },
+
+    /**
+     * Asks to read a resource under a parent that does not exist. The engine then fails the run before any deletion,
+     * even under --continue-on-error, and stores nothing of it. Resolves once it has.
+     */
+    async stopRun(): Promise<void> {
+      const parent = `urn:pulumi:${run.stack}::${run.project}::capacity-guard:index:Stop::the transform has died`;
+      // A resource of any other type would first be given a default provider.
+      const request = encode("ReadRequest", { id: "none", type: "pulumi:providers:none", name: "none", parent });
+      await call(monitor, "ResourceMonitor/ReadResource", request, Infinity).catch(() => undefined);
     },
 
     close(): void {

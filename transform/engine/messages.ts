@@ -27,6 +27,7 @@ const { root } = parse(`
   message AliasSpec { string name = 1; string type = 2; string stack = 3; string project = 4; string parent = 5; bool noParent = 6; }
   message InvokeRequest { string token = 1; bytes args = 2; string provider = 3; string version = 4; string pluginDownloadUrl = 6; }
   message InvokeResponse { bytes result = 1; repeated bytes failures = 2; }
+  message ReadRequest { string id = 1; string type = 2; string name = 3; string parent = 4; }
   message LogRequest { int32 severity = 1; string message = 2; }
   message Struct { repeated Field fields = 1; }
   message Field { string key = 1; Value value = 2; }
@@ -78,6 +79,7 @@ export interface Messages {
   Options: Options;
   InvokeRequest: { token: string; args: Uint8Array; provider: string; version: string; pluginDownloadUrl: string };
   InvokeResponse: { result: Uint8Array; failures: Uint8Array[] };
+  ReadRequest: { id: string; type: string; name: string; parent: string };
   LogRequest: { severity: number; message: string };
   Struct: Struct;
 }

@@ -1,0 +1,35 @@
+// `capacity-guard keep`: starts the process that serves the transform, and returns once that is in place.
+import { spawn } from "node:child_process";
+import { join } from "node:path";
+import { at } from "../../core/model/values";
+import { HELP, type KeepRequest, parseKeepRequest } from "./request";
+
+function startDaemon(request: KeepRequest): Promise<void> {
+  // A program waits for whoever holds its output. And Ctrl-C must not reach the daemon, which the engine may still call.
+  const daemon = spawn(process.execPath, [join(__dirname, "daemon.js")], {
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+    detached: true,
+    windowsHide: true,
+  });
+  return new Promise((resolve, reject) => {
+    const fail = () => reject(new Error("the transform could not be registered with the engine of this run"));
+    daemon.once("error", fail).once("exit", fail);
+    daemon.once("message", () => {
+      daemon.disconnect();
+      daemon.unref();
+      resolve();
+    });
+    daemon.send(request);
+  });
+}
+
+async function main(args: string[]): Promise<void> {
+  const request = parseKeepRequest(args, process.env);
+  if (request === "help") process.stdout.write(HELP);
+  else await startDaemon(request);
+}
+
+main(process.argv.slice(3)).catch((error: unknown) => {
+  process.stderr.write(`capacity-guard: ${String(at(error, "message"))}.\n`);
+  process.exitCode = 2;
+});
