@@ -34,8 +34,10 @@ export function lastingFix(group: PlannedGroup, isReplaced = false): string[] {
   const others =
     isReplaced || !group.kind.ignorePolicy
       ? ""
-      : "; in another language, ignore the size and set options: { refresh: always } in Pulumi.yaml";
-  return [`For good: in a Node.js program, call keepLiveSize() from "pulumi-capacity-guard/transform"${others}.`];
+      : "; in YAML, ignore the size and set options: { refresh: always } in Pulumi.yaml";
+  const calls =
+    "call keepLiveSize() in Node.js or keep_live_size() in Python, or run `capacity-guard keep` from the program";
+  return [`For good: ${calls} (docs/keep-live-size.md)${others}.`];
 }
 
 /** What takes a stored group out of the risk that an audit has found. */
