@@ -8,6 +8,7 @@ import { amongOthers, armedGroups, fleet, largeTemplates, newGroups, templates }
 import { root } from "../support/tools";
 import { measureAudit } from "./audit";
 import { median } from "./median";
+import { measurePython } from "./python";
 
 const { values: options } = parseArgs({
   options: { pairs: { type: "string", default: "15" }, only: { type: "string" }, "skip-template": { type: "boolean" } },
@@ -122,10 +123,13 @@ async function measure({ groups, command = "preview", padding = 0, transform = f
 async function main() {
   console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}, ${options.pairs} pairs`);
   const table = {};
-  for (const name of options.only?.split(",") ?? [...Object.keys(stacks), "audit"]) {
+  const others = {
+    python: () => measurePython(Number(options.pairs)),
+    audit: () => measureAudit(Math.min(Number(options.pairs), 5)),
+  };
+  for (const name of options.only?.split(",") ?? Object.keys({ ...stacks, ...others })) {
     console.error(`Measuring ${name} ...`);
-    table[name] =
-      name === "audit" ? await measureAudit(Math.min(Number(options.pairs), 5)) : await measure(stacks[name]);
+    table[name] = await (others[name]?.() ?? measure(stacks[name]));
   }
   console.table(table);
 }

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { Aws, listen } from "./aws";
 import { REGION } from "./cloud-model";
-import { providerHost, serveProgram } from "./grpc";
+import { providerHost, serveCommand, serveProgram } from "./grpc";
 import { PROVIDER_VERSION } from "./programs";
 import { pulumiCli, root } from "./tools";
 
@@ -132,13 +132,13 @@ export class Bed {
     return this.run(["up", "--yes"], program, options);
   }
 
-  /** `program` is an inline one, or IN_FOLDER. `onStart` is given the CLI's process. */
+  /** `program` is an inline one, the path of a compiled one, or IN_FOLDER. `onStart` is given the CLI's process. */
   async run(
     command,
     program,
     { pack = root, config = undefined, flags = [], env = {}, logEvents = true, onStart = undefined },
   ) {
-    const host = program === IN_FOLDER ? undefined : await serveProgram(program);
+    const host = await this.hostOf(program, env);
     const log = join(this.dir, "events.jsonl");
     rmSync(log, { force: true });
     const args = [...command, ...flags, "--color=never"];
@@ -177,6 +177,12 @@ export class Bed {
         .sort();
     const warnings = result.output.split("\n").filter((line) => /warning: .*capacity-guard: /.test(line));
     return { ...result, milliseconds, events, findings, about, flagged, warnings };
+  }
+
+  hostOf(program, env) {
+    if (program === IN_FOLDER) return undefined;
+    if (typeof program === "string") return serveCommand(program, { cwd: this.dir, env: { ...this.env, ...env } });
+    return serveProgram(program);
   }
 
   async state() {

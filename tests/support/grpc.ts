@@ -7,6 +7,7 @@ import { ErrorResourceInitFailed } from "@pulumi/pulumi/proto/provider_pb";
 import { Status } from "@pulumi/pulumi/proto/status_pb";
 import { grpcClientOptions } from "@pulumi/pulumi/runtime/settings";
 import { Struct } from "google-protobuf/google/protobuf/struct_pb";
+import { execFile } from "node:child_process";
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
@@ -51,6 +52,29 @@ export async function serveProgram(program) {
       Object.assign(Error, { stackTraceLimit, prepareStackTrace });
     },
   };
+}
+
+/** Runs a compiled program as Pulumi's hosts for Go, .NET and Java do: with its run in environment variables. */
+export function serveCommand(command, options) {
+  const { responseType: Plugins } = LanguageRuntimeService.getRequiredPlugins;
+  const { responseType: Info } = LanguageRuntimeService.getPluginInfo;
+  const { responseType: Result } = LanguageRuntimeService.run;
+  return serve(LanguageRuntimeService, {
+    getRequiredPlugins: (_, reply) => reply(null, new Plugins()),
+    getPluginInfo: (_, reply) => reply(null, new Info()),
+    run({ request }, reply) {
+      const env = {
+        ...options.env,
+        PULUMI_MONITOR: request.getMonitorAddress(),
+        PULUMI_ENGINE: request.getArgsList()[0],
+        PULUMI_ORGANIZATION: request.getOrganization(),
+        PULUMI_PROJECT: request.getProject(),
+        PULUMI_STACK: request.getStack(),
+        PULUMI_DRY_RUN: String(request.getDryrun()),
+      };
+      execFile(command, { ...options, env }, (error) => reply(null, new Result().setError(error?.message ?? "")));
+    },
+  });
 }
 
 function withStoredState({ message, id, outputs }) {

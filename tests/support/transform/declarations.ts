@@ -33,7 +33,6 @@ export const secret = (value) => ({ $secret: value });
 /** A value that a preview does not know. */
 export const later = (value) => ({ $later: value });
 export const outputOf = (declaration, key) => ({ $output: key, of: declaration });
-export const textAsset = (text) => ({ $asset: text });
 
 /** An alias for a resource that had no parent. */
 export const NO_PARENT = { noParent: true };

@@ -23,7 +23,6 @@ function evaluate(value, caseName) {
   if ("$type" in value) return create(value, caseName);
   if ("$secret" in value) return pulumi.secret(value.$secret);
   if ("$later" in value) return later(value.$later);
-  if ("$asset" in value) return new pulumi.asset.StringAsset(value.$asset);
   if ("$output" in value) return create(value.of, caseName)[value.$output];
   if ("noParent" in value) return { parent: pulumi.rootStackResource };
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, evaluate(item, caseName)]));

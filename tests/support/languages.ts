@@ -1,0 +1,70 @@
+// Makes a bed ready for the parts that scripts/languages.mjs installs: Pulumi's Python host, and the real eks components.
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { attempt } from "../../core/model/values";
+import { IN_FOLDER } from "./bed";
+import eks from "./eks/package.json";
+import { cache } from "./tools";
+
+export const VENV = join(cache, "python");
+export const PYTHON = join(VENV, "bin/python");
+export const EKS_MODULES = join(cache, "eks/node_modules");
+
+/** The eks components and the Python tests use aws v6, which the bridged provider plays too. */
+export function installEks(bed) {
+  const provider = join(EKS_MODULES, "@pulumi/eks/cmd/provider/index.js");
+  const launcher = bed.write("eks.sh", `#!/bin/sh\nexec node "${provider}" "$@"\n`, 0o755);
+  bed.installPlugin("resource-eks", eks.dependencies["@pulumi/eks"], launcher);
+  bed.installPlugin("resource-aws", eks.dependencies["@pulumi/aws"], process.env.BRIDGED_PROVIDER);
+}
+
+export function makePythonProject(bed) {
+  installEks(bed);
+  bed.installPlugin("language-python", "3.125.0", join(cache, "python-host/bin/pulumi-language-python"));
+  bed.write("Pulumi.yaml", `name: shop\nruntime:\n  name: python\n  options:\n    virtualenv: ${VENV}\n`);
+}
+
+/** Carries out a program of transform/declarations.ts in a Python project. */
+export const python = {
+  title: "Python",
+  setUp(bed) {
+    makePythonProject(bed);
+    bed.write("__main__.py", readFileSync(join(__dirname, "transform/program.py"), "utf8"));
+  },
+  program(bed, program) {
+    bed.write("program.json", program);
+    return IN_FOLDER;
+  },
+};
+
+/** The ids of the processes that serve the transform for this bed's runs, or that watch over those. */
+export function daemonsOf(bed, script = "daemon") {
+  const read = (pid, file) => attempt(() => readFileSync(`/proc/${pid}/${file}`, "utf8"), "").split("\0");
+  const isOurs = (pid) => read(pid, "environ").includes(`PULUMI_HOME=${bed.env.PULUMI_HOME}`);
+  const isDaemon = (pid) => read(pid, "cmdline")[1]?.endsWith(`/${script}.js`);
+  return readdirSync("/proc").map(Number).filter(isDaemon).filter(isOurs);
+}
+
+export async function eventually(isTrue, message) {
+  for (let tries = 0; !isTrue(); tries++) {
+    assert.ok(tries < 600, message);
+    await sleep(50);
+  }
+}
+
+export const assertDaemonsEnd = (bed) =>
+  eventually(() => daemonsOf(bed).length + daemonsOf(bed, "watchdog").length === 0, "a daemon outlived its run");
+
+/** Runs an update in which the daemon is killed while the engine waits for its answer. */
+export async function withDaemonKilled(bed, update) {
+  const killed = [];
+  bed.aws.stall = (action) => {
+    if (action !== "describe") return;
+    for (const pid of daemonsOf(bed)) killed.push(process.kill(pid, "SIGKILL"));
+  };
+  const run = await update().finally(() => (bed.aws.stall = undefined));
+  assert.ok(killed.length > 0, run.output);
+  return run;
+}
