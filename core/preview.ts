@@ -3,12 +3,12 @@ import { check, type Overview, type Verdict } from "./check";
 import { handoverKey } from "./find";
 import { placeOf, type PlannedGroup, plannedOf, type StoredGroup, storedGroups } from "./groups";
 import { ignoredSizes } from "./kinds/kind";
+import type { Previewed } from "./model/plan";
 import { type Resource, type State, storedSelf } from "./model/resource";
 import { hasUnknown } from "./model/values";
 import type { PolicyName } from "./model/waivers";
 import { revisionOf } from "./revise";
 import type { Run } from "./run";
-import type { Previewed } from "./stack/handover";
 
 export interface Preview extends Overview {
   /** Everything that the stack hook was given. */

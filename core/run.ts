@@ -1,6 +1,7 @@
 // Everything that holds for one stack's run. It is made once and passed, and nothing else in the core holds state.
 import { createReader, type Reader } from "./aws/reader";
 import { kinds } from "./kinds";
+import type { Previewed } from "./model/plan";
 import type { Env } from "./model/values";
 import { type Cli, createCli } from "./stack/cli";
 import { toState } from "./stack/deployment";
@@ -27,7 +28,7 @@ export interface Run extends Host {
   settings: Settings;
   cli: Cli;
   state: StoredState;
-  handover: Handover;
+  handover: Handover<Previewed>;
   aws: Reader;
   memo: Map<string, unknown>;
   /** The stored URNs of the groups that have a verdict, and so need no more readings. */

@@ -204,11 +204,21 @@ function isMaxCut({ program, said, ignoredBounds }: Situation): boolean {
   return !ignoredBounds.max && (known(program.max) ?? Infinity) < (said.max ?? 0);
 }
 
-function lastKnownSize(situation: Situation): number {
-  const { program, storedOutputs } = situation;
-  return withinProgramBounds(situation, Math.max(known(program.desired) ?? 0, known(storedOutputs.desired) ?? 0));
+function lastKnownSize({ program, storedOutputs }: Situation): number {
+  return comebackSize(program, known(storedOutputs.desired) ?? 0);
 }
 
-function withinProgramBounds({ program }: Situation, size: number): number {
+/** The size at which a group that is gone is created again. */
+export function comebackSize(program: PlannedSizes, lastKnown: number): number {
+  return withinProgramBounds({ program }, Math.max(known(program.desired) ?? 0, lastKnown));
+}
+
+/** Whether a refresh may drop the group from the state, so that the program creates it as a new one. */
+export function mayBeDroppedByRefresh({ live, refresh }: Situation): boolean {
+  const mayBeGone = live.kind === "gone" || (live.kind === "found" && live.mayBeDeleted === true);
+  return mayBeGone && refresh !== "no";
+}
+
+function withinProgramBounds({ program }: Pick<Situation, "program">, size: number): number {
   return Math.min(Math.max(size, known(program.min) ?? 0), known(program.max) ?? Infinity);
 }

@@ -3,7 +3,7 @@ import { known, type SizeName, SIZES } from "../core/model/plan";
 import { type ProgramRecord, readRecord, type Said } from "../core/model/program-record";
 import type { StoredResource } from "../core/model/resource";
 import { at, type Props, UNKNOWN } from "../core/model/values";
-import { decide, type Decision, leavesEditOpen } from "./decide";
+import { comebackSize, decide, type Decision, leavesEditOpen, mayBeDroppedByRefresh } from "./decide";
 import type { Engine } from "./engine/client";
 import { isSecretAt, withValueAt, wrapped } from "./engine/wrapped-values";
 import { ignoreList } from "./ignore-list";
@@ -40,10 +40,23 @@ export async function keepGroup(
     await engine.log("warning", onlyIgnoredText(declared, selves ? "namesakes" : "no-state"));
     return onlyIgnored(firstRecord);
   }
-  if (!self) return onlyIgnored(firstRecord);
+  if (!self) {
+    const start = sizeFromPreview(sources, declared);
+    return {
+      ...onlyIgnored(firstRecord),
+      props: withSize(declared, wrappedProps, { action: "ignore", start }, secrets),
+    };
+  }
 
   const situation = await situationOf(sources, declared, self);
   if (!situation) return onlyIgnored(firstRecord);
+  if (mayBeDroppedByRefresh(situation) && !self.awaitsReplacement) {
+    // The update may find no trace of the group, and must still do what its plan says.
+    if (flags.usesPlan && situation.live.kind === "gone") return onlyIgnored(firstRecord);
+    const lastKnown = self.secretPaths.length === 0 ? known(situation.storedOutputs.desired) : undefined;
+    if (sources.run.mode === "preview" && lastKnown) sources.lastSizes.leave({ [declared.urn]: lastKnown });
+  }
+
   const decision = decide(situation);
   if (decision.action === "stop") {
     // Without the command line this may be a destroy, which the stop does not touch.
@@ -58,6 +71,13 @@ export async function keepGroup(
     props: withSize(declared, wrappedProps, decision, secrets),
     ignoreChanges: ignoreList(kind, options.ignoreChanges, decision.action === "ignore", record),
   };
+}
+
+/** Where a group starts that this update's refresh has dropped from the state. Its preview still saw the last size. */
+function sizeFromPreview({ run, lastSizes }: Sources, { urn, kind, props }: Declared): number | undefined {
+  const lastKnown = run.mode === "update" ? lastSizes.take()[urn] : undefined;
+  const [group] = kind.groups(props, run.memo);
+  return group && lastKnown ? comebackSize(group.sizes, lastKnown) : undefined;
 }
 
 /** What the program says in this run. A size that a preview does not know is taken to be what it was `before`. */

@@ -6,6 +6,7 @@ import { lastApplied, readRecord } from "../core/model/program-record";
 import { type About, isDefaultProvider, type Provider, type StoredResource } from "../core/model/resource";
 import { at, type Props, textOf } from "../core/model/values";
 import type { Run } from "../core/run";
+import type { Handover } from "../core/stack/handover";
 import type { Reading, Situation } from "./decide";
 import type { Options } from "./engine/messages";
 import { covers } from "./ignore-list";
@@ -24,6 +25,8 @@ export interface Sources {
   run: Run;
   state: StackState;
   readLiveSize: ReadLiveSize;
+  /** The last known sizes of groups that are gone, by URN. An update's refresh drops those from the state. */
+  lastSizes: Handover<number>;
   /** The props of the program's explicit providers, by URN. */
   providers: Map<string, Props>;
 }

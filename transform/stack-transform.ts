@@ -4,6 +4,7 @@ import { isKeepable } from "../core/kinds/kind";
 import { KEPT_MARK } from "../core/model/ignore-changes";
 import type { Props } from "../core/model/values";
 import { createRun } from "../core/run";
+import { createHandover } from "../core/stack/handover";
 import { findCliListeningOn } from "../core/stack/process";
 import type { Transform } from "./engine/callback-server";
 import type { Engine } from "./engine/client";
@@ -76,11 +77,15 @@ function sourcesOf(address: RunAddress, engine: Engine): Sources {
     // The engine stands in for an export that fails.
     warn: () => undefined,
   });
+  const lastSizes = createHandover<number>(`transform ${run.stack}`, run.env, () => run.cli.flags().command, run.now);
+  // This clears what an earlier preview has left.
+  if (address.isPreview) lastSizes.leave({});
   return {
     // The shell's region says nothing of the default provider's, which the stack's config can set.
     run: { ...run, env: {} },
     state: createStackState(run, engine),
     readLiveSize: createLiveSizeReader(engine, address.isPreview),
+    lastSizes,
     providers: new Map(),
   };
 }

@@ -46,6 +46,9 @@ export interface Replacement {
   start: Record<SizeName, PlannedSizes[SizeName] | "hidden">;
 }
 
+/** What a preview saw become of a stored group: it stays, is not even updated, another is imported in its place, or it is replaced. */
+export type Previewed = "kept" | "untouched" | "swapped" | Replacement;
+
 export interface Plan {
   action: Action;
   /** What a replacement is, or would be. */

@@ -9,6 +9,8 @@ export interface Flags {
   /** A refresh or a destroy, which can run the program but updates nothing. */
   isReadOrDestroy: boolean;
   refresh: Plan["refresh"];
+  /** The run saves a plan, or is held to one. */
+  usesPlan: boolean;
   replaces(urn: string): boolean;
   /** `dependencies` are all of the resource's, direct or not, where they are known. */
   leavesOut(urn: string, dependencies?: string[]): boolean;
@@ -62,6 +64,7 @@ export function parseFlags(args: string[] | undefined, env: Env, projectMayRefre
     command: isOn("skip-preview") && (command === "up" || !args) ? "up-without-preview" : command,
     isReadOrDestroy: ["refresh", "destroy", "down", "dn"].includes(word),
     refresh: args ? refresh : "unknown",
+    usesPlan: values("save-plan").length + values("plan").length > 0,
     replaces: (urn) => replaced?.(urn) ?? false,
     leavesOut(urn, dependencies) {
       const reach = (flag: string) => [urn, ...(isOn(flag) ? (dependencies ?? []) : [])];

@@ -223,6 +223,15 @@ describe("keepLiveSize()", () => {
     succeeded(await planned({ pool: ng({ max: 50 }) }, 27));
   });
 
+  it("keeps to a saved plan in which a refresh finds the group gone", async () => {
+    const options = { ...noPack, env: { PULUMI_EXPERIMENTAL: "true" } };
+    succeeded(await bed.pulumi(["refresh", "--yes", "--skip-preview"]));
+    bed.aws.deleteInConsole("pool");
+    succeeded(await bed.preview(program(), { ...options, flags: ["--refresh", "--save-plan", "plan.json"] }));
+    succeeded(await bed.up(program(), { ...options, flags: ["--refresh", "--plan", "plan.json"] }));
+    assert.equal(bed.aws.size("pool"), 2);
+  });
+
   it("leaves a group armed once the call is removed, which the pack blocks", async () => {
     succeeded(await bed.up(program({ pool: ng({ labels: { a: "b" } }) }), { config }));
     const removed = program({ pool: ng({ labels: { a: "b" } }) }, { keep: null });

@@ -81,6 +81,7 @@ const withoutRefresh = {
   },
   "max-transformed": { before: ng({ max: 10 }), outside: (aws, name) => aws.scale(name, 24), ends: 24 },
   "refused-replacement": {
+    since: 249,
     before: ng({ max: 30 }),
     outside: consoleMax,
     after: ng({ min: 5, max: 30, ...large }),
@@ -106,6 +107,14 @@ const withRefresh = {
     ends: 29,
     isUnsent: true,
   },
+};
+
+const REFRESH = ["--refresh", "--skip-preview=false"];
+
+// The current CLI saves the refreshed state before the program starts, and then nothing knows the last size.
+const withoutPreview = {
+  "service-deleted": { ...withRefresh["service-deleted"], since: 249, ends: 2 },
+  "role-renamed-after-growth": withRefresh["role-renamed-after-growth"],
 };
 
 function compared(language, title, table, flags, prepare = () => undefined) {
@@ -151,12 +160,13 @@ function compared(language, title, table, flags, prepare = () => undefined) {
 
 export function hardCases(language) {
   compared(language, "without a refresh", withoutRefresh, []);
-  compared(language, "with a refresh", withRefresh, ["--refresh"]);
+  compared(language, "with a refresh", withRefresh, REFRESH);
+  compared(language, "with a refresh and no preview", withoutPreview, ["--refresh"]);
   compared(
     language,
     "where the provider gives no service's status",
     { "service-deleted": withRefresh["service-deleted"] },
-    ["--refresh"],
+    REFRESH,
     (aws) => (aws.hidesServiceStatus = true),
   );
 }

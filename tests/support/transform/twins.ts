@@ -4,7 +4,10 @@ import { withPlainIgnoreChanges } from "./declarations";
 
 const REPLACING = ["replace", "create-replacement", "delete-replaced"];
 
-/** An update with no pack, so that nothing else stands in the way. It goes on past a group that AWS refuses. */
+/**
+ * An update with no pack, so that nothing else stands in the way. It goes on past a group that AWS refuses, and has a
+ * preview only with `--skip-preview=false`.
+ */
 export async function update(bed, language, program, flags = []) {
   const names = Object.keys(program.resources);
   const before = new Map(names.map((name) => [name, bed.aws.size(name)]));
