@@ -1,7 +1,7 @@
 // Takes each stack's groups from its state, lets the state go, and then reads them all from AWS together.
 import pLimit from "p-limit";
 import { createReader } from "../core/aws/reader";
-import { exposuresOf } from "../core/exposure";
+import { exposuresOf } from "./exposure";
 import { at, type Env } from "../core/model/values";
 import { createRun } from "../core/run";
 import { storedState } from "../core/stack/stored-state";

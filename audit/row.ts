@@ -1,7 +1,7 @@
 // One group, as the audit shows it.
 import type { Reader } from "../core/aws/reader";
-import type { Exposure } from "../core/exposure";
-import { type Risk, riskOf } from "../core/model/risk";
+import type { Exposure } from "./exposure";
+import { type Risk, riskOf } from "./risk";
 import { conceal, shownSize } from "../core/output/conceal";
 import { riskFix } from "../core/output/fixes";
 

@@ -2,7 +2,7 @@
 import { readFile } from "node:fs/promises";
 import { at, attempt, type Env, listOf, textOf } from "../core/model/values";
 import { isWanted } from "../core/run";
-import { createCli } from "../core/stack/cli";
+import { createCli } from "../core/stack/pulumi-cli";
 import { toState } from "../core/stack/deployment";
 import type { LoadState } from "../core/stack/stored-state";
 import type { Request } from "./arguments";

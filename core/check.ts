@@ -1,13 +1,13 @@
 // A group becomes a verdict. Every hook comes through here, and nothing changes a verdict afterwards.
 import type { Age } from "./aws/reader";
-import { findLive, findStored, whereabouts } from "./find";
-import type { PlannedGroup, StoredGroup } from "./groups";
+import { findLive, findStored, whereabouts } from "./match/in-state";
+import type { PlannedGroup, StoredGroup } from "./match/groups";
 import type { Forecast } from "./model/codes";
 import { forecast } from "./model/forecast";
 import type { AwsPlace } from "./model/locator";
 import type { Action, Live, Plan } from "./model/plan";
 import { planOf } from "./plan";
-import { cascades, type Replaced } from "./order";
+import { cascades, type Replaced } from "./plan/order";
 import type { Run } from "./run";
 
 export type Verdict = Forecast & {

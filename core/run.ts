@@ -3,7 +3,7 @@ import { createReader, type Reader } from "./aws/reader";
 import { kinds } from "./kinds";
 import type { Previewed } from "./model/plan";
 import type { Env } from "./model/values";
-import { type Cli, createCli } from "./stack/cli";
+import { type Cli, createCli } from "./stack/pulumi-cli";
 import { toState } from "./stack/deployment";
 import { createHandover, type Handover } from "./stack/handover";
 import type { CliProcess } from "./stack/process";

@@ -6,10 +6,10 @@ import { quote } from "../core/model/text";
 import { at, type Props, remember } from "../core/model/values";
 import { type Claim, type PolicyName, standings, waiverFor } from "../core/model/waivers";
 import { conceal, NO_SECRETS } from "../core/output/conceal";
-import type { Entry } from "../core/output/report";
+import type { Entry } from "./report";
 import { type Runbook, runbookLine } from "../core/output/runbooks";
-import { standingText, usedText, waiverToPaste } from "../core/output/waiver-text";
-import type { Secrets } from "../core/secrets";
+import { standingText, usedText, waiverToPaste } from "./waiver-text";
+import type { Secrets } from "../core/output/secrets";
 import { type Config, type Option, parseConfig, WAIVER_OPTIONS } from "./options";
 import type { Session } from "./session";
 

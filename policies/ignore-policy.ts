@@ -1,12 +1,12 @@
 // What the two policies that ask for ignoreChanges share.
-import { isKept, type PlannedGroup, plannedGroups } from "../core/groups";
+import { isKept, type PlannedGroup, plannedGroups } from "../core/match/groups";
 import { kinds } from "../core/kinds";
 import { ignoredSizes } from "../core/kinds/kind";
 import { known } from "../core/model/plan";
 import type { Props } from "../core/model/values";
 import { type PolicyName, type Rules, waiverFor } from "../core/model/waivers";
 import { lastingFix, nearMissLines } from "../core/output/fixes";
-import { secretsOf } from "../core/secrets";
+import { secretsOf } from "../core/output/secrets";
 import type { Definition } from "./adapter";
 import type { Session } from "./session";
 

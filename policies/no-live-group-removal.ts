@@ -1,4 +1,4 @@
-import { removalsFrom } from "../core/removals";
+import { removalsFrom } from "../core/preview/removals";
 import type { Definition } from "./adapter";
 import { checkRemovals, isAws, removalFindings } from "./shrink-policy";
 

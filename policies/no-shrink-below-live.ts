@@ -1,10 +1,10 @@
 import { check } from "../core/check";
-import { plannedGroups } from "../core/groups";
+import { plannedGroups } from "../core/match/groups";
 import { kinds } from "../core/kinds";
 import type { State } from "../core/model/resource";
 import type { Props } from "../core/model/values";
 import { waiverFor } from "../core/model/waivers";
-import { remedyFor } from "../core/remediation";
+import { remedyFor } from "./remediation";
 import { DEFAULT_SETTINGS as defaults } from "../core/run";
 import type { Definition } from "./adapter";
 import { choice, flag, seconds } from "./options";

@@ -1,5 +1,5 @@
 import { sizeOf } from "../core/kinds/kind";
-import { changesOf } from "../core/model/changes";
+import { changesOf } from "../core/model/diff";
 import { storedSelf } from "../core/model/resource";
 import { quote } from "../core/model/text";
 import type { Definition } from "./adapter";

@@ -1,11 +1,11 @@
 // What the policies of one pack share while the engine takes them through a stack.
-import { storedPlaces } from "../core/find";
+import { storedPlaces } from "../core/match/in-state";
 import type { Provider, Resource } from "../core/model/resource";
 import { once, remember } from "../core/model/values";
 import type { PolicyName } from "../core/model/waivers";
-import { createFiles } from "../core/output/files";
-import { createReport } from "../core/output/report";
-import { type Preview, survey } from "../core/preview";
+import { createFiles } from "./report/files";
+import { createReport } from "./report";
+import { type Preview, survey } from "../core/preview/survey";
 import { createRun, type Settings } from "../core/run";
 import { type PackHost, resourceReader } from "./engine";
 import type { Config } from "./options";

@@ -1,6 +1,6 @@
 // What the two policies that forecast a size share.
 import { check, type Verdict } from "../core/check";
-import { plannedGroups } from "../core/groups";
+import { plannedGroups } from "../core/match/groups";
 import { kinds } from "../core/kinds";
 import type { Kind } from "../core/kinds/kind";
 import { isHarm, OUTCOMES } from "../core/model/codes";
@@ -8,12 +8,12 @@ import { aboutOf, type Resource } from "../core/model/resource";
 import type { Claim } from "../core/model/waivers";
 import { shownSize, shownSizes } from "../core/output/conceal";
 import { removalMessage, verdictMessage } from "../core/output/messages";
-import { tally } from "../core/output/report";
+import { tally } from "./report";
 import { runbookOf } from "../core/output/runbooks";
-import { checkPreview } from "../core/preview";
-import { type Removal, removalsOf } from "../core/removals";
-import { revisionOf } from "../core/revise";
-import { secretsOf } from "../core/secrets";
+import { checkPreview } from "../core/preview/survey";
+import { type Removal, removalsOf } from "../core/preview/removals";
+import { revisionOf } from "../core/plan/change";
+import { secretsOf } from "../core/output/secrets";
 import type { Finding } from "./adapter";
 import type { Session } from "./session";
 

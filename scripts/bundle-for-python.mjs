@@ -5,7 +5,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 const folder = "python/src/pulumi_capacity_guard/_node";
 
 const { metafile } = await build({
-  entryPoints: ["main", "daemon", "watchdog"].map((name) => `transform/command/${name}.ts`),
+  entryPoints: ["launch", "daemon", "watchdog"].map((name) => `transform/command/${name}.ts`),
   outdir: folder,
   bundle: true,
   platform: "node",

@@ -1,6 +1,6 @@
 // Reads a group's live size through its own provider, so that the transform needs no credentials of its own.
 import pLimit from "p-limit";
-import { regionAndAccount } from "../core/groups";
+import { regionAndAccount } from "../core/match/groups";
 import type { Kind, Lookup } from "../core/kinds/kind";
 import { type Props, textOf } from "../core/model/values";
 import type { Reading } from "./decide";

@@ -1,5 +1,5 @@
 // Gathers all that the decision about one group rests on.
-import { type PlannedGroup, plannedGroups, type StoredGroup, storedGroups } from "../core/groups";
+import { type PlannedGroup, plannedGroups, type StoredGroup, storedGroups } from "../core/match/groups";
 import type { Kind } from "../core/kinds/kind";
 import { known, type PlannedSizes } from "../core/model/plan";
 import { lastApplied, readRecord } from "../core/model/program-record";
@@ -8,11 +8,11 @@ import { at, type Props, textOf } from "../core/model/values";
 import type { Run } from "../core/run";
 import type { Handover } from "../core/stack/handover";
 import type { Reading, Situation } from "./decide";
-import type { Options } from "./engine/messages";
+import type { Options } from "./engine/protocol";
 import { covers } from "./ignore-list";
 import type { ReadLiveSize } from "./live-size";
-import { replacementOf } from "./replacement";
-import type { StackState } from "./stack-state";
+import { replacementOf } from "./certainty";
+import type { StackState } from "./state-sources";
 
 /** A group of the program. Its props have no wrappers. */
 export interface Declared extends About {

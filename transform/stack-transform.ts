@@ -8,7 +8,7 @@ import { createHandover } from "../core/stack/handover";
 import { findCliListeningOn } from "../core/stack/process";
 import type { Transform } from "./engine/callback-server";
 import type { Engine } from "./engine/client";
-import { decode, decodeProps, encodeProps, withIgnoreChanges } from "./engine/messages";
+import { decode, decodeProps, encodeProps, withIgnoreChanges } from "./engine/protocol";
 import { unwrapped } from "./engine/wrapped-values";
 import { createExceptions } from "./exceptions";
 import { ignoreList } from "./ignore-list";
@@ -17,8 +17,8 @@ import { createLiveSizeReader } from "./live-size";
 import { onlyIgnoredText } from "./notices";
 import type { RunAddress } from "./run-address";
 import type { Declared, Sources } from "./situation";
-import { createStackState } from "./stack-state";
-import { createRegistry, type Registered } from "./stored-self";
+import { createStackState } from "./state-sources";
+import { createRegistry, type Registered } from "./registry";
 
 export function createStackTransform(address: RunAddress, engine: Engine, except: string[]) {
   const sources = sourcesOf(address, engine);

@@ -1,6 +1,6 @@
 import { autoScalingGroup } from "./auto-scaling-group";
 import { nativeAutoScalingGroup, nativeNodeGroup } from "./aws-native";
-import { cloudFormationStack } from "./cloudformation/stack";
+import { cloudFormationStack } from "./cloudformation";
 import { ecsService } from "./ecs-service";
 import type { Kind } from "./kind";
 import { nodeGroup } from "./node-group";

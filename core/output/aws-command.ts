@@ -3,7 +3,7 @@ import type { Verdict } from "../check";
 import type { Sizes } from "../model/plan";
 import { quote } from "../model/text";
 import { structured, textOf } from "../model/values";
-import type { Removal } from "../removals";
+import type { Removal } from "../preview/removals";
 
 /** The empty quotes part what Pulumi would read as a colour directive, or a CI runner as a command. */
 const shellWord = (word: string) =>

@@ -1,7 +1,7 @@
 // Takes secrets out of what is printed and written.
 import { mapSizes, type PlannedSizes } from "../model/plan";
 import { quote } from "../model/text";
-import type { Secrets } from "../secrets";
+import type { Secrets } from "./secrets";
 
 export const NO_SECRETS: Secrets = { texts: [], sizes: [] };
 

@@ -1,12 +1,12 @@
 // Words a verdict: what will happen, with numbers; why; what to do. It decides nothing.
 import type { Verdict } from "../check";
-import type { PlannedGroup, StoredGroup } from "../groups";
+import type { PlannedGroup, StoredGroup } from "../match/groups";
 import { type Harm, isHarm } from "../model/codes";
 import type { Found, Live, Problem } from "../model/plan";
 import { aboutOf } from "../model/resource";
 import { quote } from "../model/text";
 import { at } from "../model/values";
-import type { Removal } from "../removals";
+import type { Removal } from "../preview/removals";
 import { resizeCommand } from "./aws-command";
 import { lastingFix, nearMissLines, onPurpose, sizeFixes } from "./fixes";
 

@@ -7,7 +7,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { cloudFormationStack } from "../../core/kinds/cloudformation/stack";
+import { cloudFormationStack } from "../../core/kinds/cloudformation";
 import { listen } from "../support/aws";
 import { useBed } from "../support/bed";
 import { asg, nodeGroup, only, POLICY } from "../support/programs";

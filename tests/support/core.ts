@@ -1,7 +1,7 @@
 // A Run with no CLI and no AWS, for the tests of the core.
 import { check } from "../../core/check";
 import { UNKNOWN } from "../../core/model/values";
-import { revisionOf } from "../../core/revise";
+import { revisionOf } from "../../core/plan/change";
 import { createRun } from "../../core/run";
 import { toState } from "../../core/stack/deployment";
 import { parseFlags } from "../../core/stack/flags";

@@ -6,7 +6,7 @@ import assert from "node:assert/strict";
 import { promisify } from "node:util";
 import { SECRET_KEY, UNKNOWN } from "../../core/model/values";
 import { startCallbackServer } from "../../transform/engine/callback-server";
-import { decodeProps, encode, encodeProps, withIgnoreChanges } from "../../transform/engine/messages";
+import { decodeProps, encode, encodeProps, withIgnoreChanges } from "../../transform/engine/protocol";
 import { isSecretAt, unwrapped, withValueAt } from "../../transform/engine/wrapped-values";
 
 const secret = (value) => ({ [SECRET_KEY]: "1b47061264138c4ac30d75fd1eb44270", value });

@@ -3,8 +3,8 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { mock } from "node:test";
-import { createFiles } from "../../core/output/files";
-import { createReport } from "../../core/output/report";
+import { createFiles } from "../../policies/report/files";
+import { createReport } from "../../policies/report";
 import { ASG, shown } from "../support/core";
 
 describe("the report of an update with 1,000 findings", () => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { remedyFor } from "../../core/remediation";
+import { remedyFor } from "../../policies/remediation";
 import { ASG, entry, fakeRun, found, shown, STACK, UNREADABLE, verdictOf } from "../support/core";
 import { template } from "../support/eks-fixtures";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { exposuresOf } from "../../core/exposure";
-import { riskOf } from "../../core/model/risk";
+import { exposuresOf } from "../../audit/exposure";
+import { riskOf } from "../../audit/risk";
 import { ASG, CIPHERTEXT, entry, fakeRun, found, STACK, UNREADABLE, urnOf } from "../support/core";
 import { capacity, managed } from "../support/templates";
 

@@ -3,7 +3,7 @@ import { type sendUnaryData, Server, ServerCredentials, type ServerUnaryCall, st
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { type AddressInfo, createServer, type Socket } from "node:net";
-import { decode, encode, type Messages } from "./messages";
+import { decode, encode, type Messages } from "./protocol";
 
 type Request = Messages["CallbackRequest"];
 type Response = Messages["CallbackResponse"];

@@ -2,7 +2,7 @@
 import { Client, credentials, type ServiceError, status } from "@grpc/grpc-js";
 import { at, type Props } from "../../core/model/values";
 import type { RunAddress } from "../run-address";
-import { decode, decodeProps, encode, encodeProps, type Options } from "./messages";
+import { decode, decodeProps, encode, encodeProps, type Options } from "./protocol";
 import { unwrapped } from "./wrapped-values";
 
 /** The options that choose a resource's provider. */

@@ -12,7 +12,7 @@ from ._run import variables_of_run
 
 __all__ = ["keep_live_size"]
 
-_COMMAND = Path(__file__).parent / "_node" / "main.js"
+_COMMAND = Path(__file__).parent / "_node" / "launch.js"
 
 
 def keep_live_size(*, exclude: Iterable[str] = ()) -> None:

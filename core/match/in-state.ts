@@ -1,15 +1,15 @@
 // Matches a group in the program to its stored self and to its live one.
-import type { Age } from "./aws/reader";
+import type { Age } from "../aws/reader";
 import { placeOf, type PlannedGroup, sameGroupIn, type StoredGroup, storedGroups } from "./groups";
-import { kinds } from "./kinds";
-import { onlyBounds } from "./kinds/kind";
-import type { AwsPlace } from "./model/locator";
-import type { Live, Problem } from "./model/plan";
-import { type Provider, type State, storedSelf } from "./model/resource";
-import { hasUnknown, textOf, UNKNOWN } from "./model/values";
-import type { PolicyName } from "./model/waivers";
-import { isAutoName } from "./order";
-import type { Run } from "./run";
+import { kinds } from "../kinds";
+import { onlyBounds } from "../kinds/kind";
+import type { AwsPlace } from "../model/locator";
+import type { Live, Problem } from "../model/plan";
+import { type Provider, type State, storedSelf } from "../model/resource";
+import { hasUnknown, textOf, UNKNOWN } from "../model/values";
+import type { PolicyName } from "../model/waivers";
+import { isAutoName } from "../plan/order";
+import type { Run } from "../run";
 
 export const handoverKey = ({ resource, part }: Pick<StoredGroup, "resource" | "part">): string =>
   `${resource.urn} ${resource.id} ${part}`;

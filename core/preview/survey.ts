@@ -1,14 +1,14 @@
 // The end of a preview, where the engine shows the planned outputs of the whole stack.
-import { check, type Overview, type Verdict } from "./check";
-import { handoverKey } from "./find";
-import { placeOf, type PlannedGroup, plannedOf, type StoredGroup, storedGroups } from "./groups";
-import { ignoredSizes } from "./kinds/kind";
-import type { Previewed } from "./model/plan";
-import { type Resource, type State, storedSelf } from "./model/resource";
-import { hasUnknown } from "./model/values";
-import type { PolicyName } from "./model/waivers";
-import { revisionOf } from "./revise";
-import type { Run } from "./run";
+import { check, type Overview, type Verdict } from "../check";
+import { handoverKey } from "../match/in-state";
+import { placeOf, type PlannedGroup, plannedOf, type StoredGroup, storedGroups } from "../match/groups";
+import { ignoredSizes } from "../kinds/kind";
+import type { Previewed } from "../model/plan";
+import { type Resource, type State, storedSelf } from "../model/resource";
+import { hasUnknown } from "../model/values";
+import type { PolicyName } from "../model/waivers";
+import { revisionOf } from "../plan/change";
+import type { Run } from "../run";
 
 export interface Preview extends Overview {
   /** Everything that the stack hook was given. */

@@ -1,5 +1,5 @@
 // What a later update would do to a stored group, from its state and its live size alone.
-import type { Doubt, Found, Live, Problem } from "./plan";
+import type { Doubt, Found, Live, Problem } from "../core/model/plan";
 
 /** A size that some later update sends. */
 export interface Trigger {

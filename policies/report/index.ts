@@ -1,10 +1,10 @@
 // What a run has found. docs/cloud-and-ci.md has the JSON form, which later releases must keep readable.
-import { kinds } from "../kinds";
-import type { Outcome } from "../model/codes";
-import type { SizeName } from "../model/plan";
-import type { About } from "../model/resource";
-import { remember } from "../model/values";
-import type { Waiver } from "../model/waivers";
+import { kinds } from "../../core/kinds";
+import type { Outcome } from "../../core/model/codes";
+import type { SizeName } from "../../core/model/plan";
+import type { About } from "../../core/model/resource";
+import { remember } from "../../core/model/values";
+import type { Waiver } from "../../core/model/waivers";
 
 export interface Entry {
   policy: string;

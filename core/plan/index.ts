@@ -1,12 +1,12 @@
 // Works out what the engine is about to do to a group.
 import { causesOf } from "./causes";
-import { handoverKey } from "./find";
-import { isKept, type PlannedGroup, sameGroupIn, type StoredGroup, storedGroups } from "./groups";
-import { ignoredSizes, onlyBounds } from "./kinds/kind";
-import { changesOf } from "./model/changes";
-import { type Action, known, mapSizes, type Plan, type PlannedSizes, type Replacement } from "./model/plan";
+import { handoverKey } from "../match/in-state";
+import { isKept, type PlannedGroup, sameGroupIn, type StoredGroup, storedGroups } from "../match/groups";
+import { ignoredSizes, onlyBounds } from "../kinds/kind";
+import { changesOf } from "../model/diff";
+import { type Action, known, mapSizes, type Plan, type PlannedSizes, type Replacement } from "../model/plan";
 import { orderOf } from "./order";
-import type { Run } from "./run";
+import type { Run } from "../run";
 
 export function planOf(run: Run, group: PlannedGroup, stored: StoredGroup | undefined, cascades = false) {
   const { resource, kind, planned } = group;

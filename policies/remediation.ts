@@ -1,8 +1,8 @@
 // Raises a desired size to the live one. Validation then sees the raised value even where the engine or the provider
 // goes on to drop it, so this must hold back wherever that could happen.
-import type { Verdict } from "./check";
-import { known } from "./model/plan";
-import { at } from "./model/values";
+import type { Verdict } from "../core/check";
+import { known } from "../core/model/plan";
+import { at } from "../core/model/values";
 
 /** The size to put in the program's place, if there is one that is sure to be sent. */
 export function remedyFor({ code, group, stored, plan, live }: Verdict): number | undefined {

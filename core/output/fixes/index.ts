@@ -1,16 +1,16 @@
 // The steps that together get a blocked group through.
-import type { Verdict } from "../check";
-import type { Exposure } from "../exposure";
-import { isKept, type PlannedGroup } from "../groups";
-import { isKeepable, type Kind } from "../kinds/kind";
-import type { Harm } from "../model/codes";
-import { nearMisses } from "../model/ignore-changes";
-import { type Found, known, type Sizes } from "../model/plan";
-import { loweredFrom, readRecord } from "../model/program-record";
-import type { Resource } from "../model/resource";
-import type { Risk } from "../model/risk";
-import { quote } from "../model/text";
-import { resizeCommand } from "./aws-command";
+import type { Verdict } from "../../check";
+import type { Exposure } from "../../../audit/exposure";
+import { isKept, type PlannedGroup } from "../../match/groups";
+import { isKeepable, type Kind } from "../../kinds/kind";
+import type { Harm } from "../../model/codes";
+import { nearMisses } from "../../model/ignore-changes";
+import { type Found, known, type Sizes } from "../../model/plan";
+import { loweredFrom, readRecord } from "../../model/program-record";
+import type { Resource } from "../../model/resource";
+import type { Risk } from "../../../audit/risk";
+import { quote } from "../../model/text";
+import { resizeCommand } from "../aws-command";
 
 type Steps = (string | false | undefined)[];
 

@@ -1,10 +1,10 @@
 // Works out what becomes of the old group in a replacement.
 import type { Causes } from "./causes";
-import type { PlannedGroup, StoredGroup } from "./groups";
-import type { Replacement } from "./model/plan";
-import type { Resource, State, StoredResource } from "./model/resource";
-import { textOf } from "./model/values";
-import type { Run } from "./run";
+import type { PlannedGroup, StoredGroup } from "../match/groups";
+import type { Replacement } from "../model/plan";
+import type { Resource, State, StoredResource } from "../model/resource";
+import { textOf } from "../model/values";
+import type { Run } from "../run";
 
 export const isAutoName = (name: unknown, owner: Resource) =>
   /^-[0-9a-f]{7}$/.test(textOf(name)?.replace(owner.name, "") ?? "");

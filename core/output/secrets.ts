@@ -1,12 +1,12 @@
 // The values of a resource that must not be printed. The engine shows a policy plain text, and only the state marks
 // which of it is secret.
-import { storedGroups } from "./groups";
-import { kinds } from "./kinds";
-import type { Locator } from "./model/locator";
-import type { SizeName } from "./model/plan";
-import { type Resource, type StoredResource, storedSelf } from "./model/resource";
-import { at, isObject, type Props, structured, textOf } from "./model/values";
-import type { Run } from "./run";
+import { storedGroups } from "../match/groups";
+import { kinds } from "../kinds";
+import type { Locator } from "../model/locator";
+import type { SizeName } from "../model/plan";
+import { type Resource, type StoredResource, storedSelf } from "../model/resource";
+import { at, isObject, type Props, structured, textOf } from "../model/values";
+import type { Run } from "../run";
 
 export interface Secrets {
   texts: string[];

@@ -1,7 +1,7 @@
 // The GitHub Actions job summary: every group and finding, worst first.
-import { logicalName } from "../model/resource";
-import { markdown, quote } from "../model/text";
-import { type Entry, type Report, type Row, tally, WORST_FIRST } from "./report";
+import { logicalName } from "../../core/model/resource";
+import { markdown, quote } from "../../core/model/text";
+import { type Entry, type Report, type Row, tally, WORST_FIRST } from ".";
 
 /** GitHub drops a summary of over 1 MB. */
 const MOST_ROWS = 200;

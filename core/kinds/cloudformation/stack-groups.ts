@@ -3,7 +3,7 @@ import { ANY_SIZE, type Problem } from "../../model/plan";
 import { type Props, textOf } from "../../model/values";
 import { type Edit, type Group, pick } from "../kind";
 import { type Contents, contentsOf, type Member, stackNameOf } from "./contents";
-import { editedOf, tagsOf } from "./edited";
+import { editedOf, tagsOf } from "./provider-edit";
 import { groupOf, UNKNOWN_SIZES } from "./member";
 import { mayHoldGroups } from "./template";
 import { compare } from "./terms";

@@ -1,14 +1,14 @@
 // Finds the groups that the stored state has and that this run deletes with no replacement.
-import { allStoredGroups, placeOf, type PlannedGroup, sameGroupIn, type StoredGroup, storedGroups } from "./groups";
-import { kinds } from "./kinds";
-import { onlyBounds } from "./kinds/kind";
-import type { AwsPlace } from "./model/locator";
-import { known, type Live } from "./model/plan";
-import { type Provider, type Resource, type State, type StoredResource, storedSelf } from "./model/resource";
-import type { PolicyName } from "./model/waivers";
-import type { Preview } from "./preview";
-import { revealed, revisionOf } from "./revise";
-import type { Run } from "./run";
+import { allStoredGroups, placeOf, type PlannedGroup, sameGroupIn, type StoredGroup, storedGroups } from "../match/groups";
+import { kinds } from "../kinds";
+import { onlyBounds } from "../kinds/kind";
+import type { AwsPlace } from "../model/locator";
+import { known, type Live } from "../model/plan";
+import { type Provider, type Resource, type State, type StoredResource, storedSelf } from "../model/resource";
+import type { PolicyName } from "../model/waivers";
+import type { Preview } from "./survey";
+import { revealed, revisionOf } from "../plan/change";
+import type { Run } from "../run";
 
 export interface Removal {
   code: "removed" | "swapped" | "awaits-deletion";

@@ -7,7 +7,7 @@ import { nodeGroup } from "../node-group";
 import type { Member } from "./contents";
 import { PATHS } from "./member";
 import { willReplace } from "./replacement";
-import { groupsOf, revise, type StackGroup } from "./revision";
+import { groupsOf, revise, type StackGroup } from "./stack-groups";
 
 const withKind = ({ member, ...group }: StackGroup): Group =>
   member ? { ...group, kind: willReplace(member) ? replacingGroup : MEMBER_KINDS[member.type] } : group;

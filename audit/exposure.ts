@@ -1,14 +1,14 @@
 // Reduces a stored state to what an audit needs of each group, so that the state itself need not be kept.
-import { accessOf } from "./aws/access";
-import { allStoredGroups, isKept, placeOf, sameGroupIn, type StoredGroup, storedGroups } from "./groups";
-import { ignoredSizes, type Kind, onlyBounds } from "./kinds/kind";
-import type { AwsPlace } from "./model/locator";
-import { type Doubt, known, type Problem } from "./model/plan";
-import { type About, aboutOf, type State, type StoredResource } from "./model/resource";
-import { DECRYPT, type Trigger } from "./model/risk";
-import { attempt, hasUnknown } from "./model/values";
-import type { Run } from "./run";
-import { type Secrets, secretsOf } from "./secrets";
+import { accessOf } from "../core/aws/access";
+import { allStoredGroups, isKept, placeOf, sameGroupIn, type StoredGroup, storedGroups } from "../core/match/groups";
+import { ignoredSizes, type Kind, onlyBounds } from "../core/kinds/kind";
+import type { AwsPlace } from "../core/model/locator";
+import { type Doubt, known, type Problem } from "../core/model/plan";
+import { type About, aboutOf, type State, type StoredResource } from "../core/model/resource";
+import { DECRYPT, type Trigger } from "./risk";
+import { attempt, hasUnknown } from "../core/model/values";
+import type { Run } from "../core/run";
+import { type Secrets, secretsOf } from "../core/output/secrets";
 
 export interface Exposure extends About {
   kind: Kind;

@@ -1,11 +1,11 @@
 // Writes the JSON report and the job summary. A blocked `up` ends without notice, so they are written as the run goes.
 import { appendFileSync, mkdirSync, renameSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { userPath } from "../aws/settings";
-import { quote } from "../model/text";
-import { at, attempt } from "../model/values";
-import type { Host, Run } from "../run";
-import type { Report } from "./report";
+import { userPath } from "../../core/aws/settings";
+import { quote } from "../../core/model/text";
+import { at, attempt } from "../../core/model/values";
+import type { Host, Run } from "../../core/run";
+import type { Report } from ".";
 import { summaryOf } from "./summary";
 
 /** Up to this many findings, each one is written at once. After that they have to double, which keeps the cost linear. */

@@ -1,11 +1,11 @@
 // Turns resources into groups: those of the program, and those of the stored state.
-import { kinds } from "./kinds";
-import { type Group, isKeepable, type Kind } from "./kinds/kind";
-import { KEPT_MARK } from "./model/ignore-changes";
-import type { AwsPlace } from "./model/locator";
-import type { Provider, Resource, State, StoredResource } from "./model/resource";
-import { type Props, textOf, UNKNOWN } from "./model/values";
-import type { Run } from "./run";
+import { kinds } from "../kinds";
+import { type Group, isKeepable, type Kind } from "../kinds/kind";
+import { KEPT_MARK } from "../model/ignore-changes";
+import type { AwsPlace } from "../model/locator";
+import type { Provider, Resource, State, StoredResource } from "../model/resource";
+import { type Props, textOf, UNKNOWN } from "../model/values";
+import type { Run } from "../run";
 
 /** What a preview's stack hook shows of a resource. It is "unseen" in `up`, and when the provider gives no plan. */
 export type Planned = { props: Props } & (

@@ -1,9 +1,9 @@
 // Works out what replaces a group, which the engine never tells a policy.
-import { type PlannedGroup, regionAndAccount, type StoredGroup } from "./groups";
-import { changesOf } from "./model/changes";
-import { isDefaultProvider } from "./model/resource";
-import { at } from "./model/values";
-import type { Run } from "./run";
+import { type PlannedGroup, regionAndAccount, type StoredGroup } from "../match/groups";
+import { changesOf } from "../model/diff";
+import { isDefaultProvider } from "../model/resource";
+import { at } from "../model/values";
+import type { Run } from "../run";
 
 export interface Causes {
   /** --replace or a taint. The engine then skips the provider's diff, and shows the program's own values. */

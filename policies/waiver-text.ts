@@ -1,8 +1,8 @@
 // Words what became of each waiver, and the one that would cover a finding.
-import { quote } from "../model/text";
-import { type Claim, dayOf, isBounded, type Rules, STACK_KEY, type Standing, type Waiver } from "../model/waivers";
-import type { Secrets } from "../secrets";
-import { NO_SECRETS, shownSize } from "./conceal";
+import { quote } from "../core/model/text";
+import { type Claim, dayOf, isBounded, type Rules, STACK_KEY, type Standing, type Waiver } from "../core/model/waivers";
+import type { Secrets } from "../core/output/secrets";
+import { NO_SECRETS, shownSize } from "../core/output/conceal";
 
 const DAY = 24 * 3_600_000;
 

@@ -1,10 +1,10 @@
 // How sure it is that a run replaces a group. Only a certain replacement makes the transform send a size.
-import { causesOf } from "../core/causes";
-import { type PlannedGroup, type StoredGroup, storedGroups } from "../core/groups";
+import { causesOf } from "../core/plan/causes";
+import { type PlannedGroup, type StoredGroup, storedGroups } from "../core/match/groups";
 import { hasUnknown } from "../core/model/values";
 import type { Run } from "../core/run";
 import type { Situation } from "./decide";
-import type { Options } from "./engine/messages";
+import type { Options } from "./engine/protocol";
 import { covers } from "./ignore-list";
 
 export function replacementOf(

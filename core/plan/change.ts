@@ -1,11 +1,11 @@
 // The groups that a resource of the program has, and those that it had and loses, as a CloudFormation stack can.
-import { findStored, handoverKey } from "./find";
-import { isLookup, type PlannedGroup, plannedGroups, plannedOf, type StoredGroup, storedGroups } from "./groups";
-import { kinds } from "./kinds";
-import { type Resource, type StoredResource, storedSelf } from "./model/resource";
-import { at, hasUnknown, type Props, structured } from "./model/values";
-import { planOf } from "./plan";
-import type { Run } from "./run";
+import { findStored, handoverKey } from "../match/in-state";
+import { isLookup, type PlannedGroup, plannedGroups, plannedOf, type StoredGroup, storedGroups } from "../match/groups";
+import { kinds } from "../kinds";
+import { type Resource, type StoredResource, storedSelf } from "../model/resource";
+import { at, hasUnknown, type Props, structured } from "../model/values";
+import { planOf } from ".";
+import type { Run } from "../run";
 
 export interface Revision {
   groups: PlannedGroup[];

@@ -1,5 +1,5 @@
 // Whether the provider will update a CloudFormation stack, and with what. It compares the program with the stored outputs.
-import { changesOf } from "../../model/changes";
+import { changesOf } from "../../model/diff";
 import { at, attempt, hasUnknown, isObject, type Props, UNKNOWN } from "../../model/values";
 import { type Edit, pick, unordered } from "../kind";
 import { MASK } from "./evaluate";
