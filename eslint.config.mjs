@@ -4,18 +4,29 @@ import tseslint from "typescript-eslint";
 /** Imports point one way. Each entry gives some files, and what they must not import. */
 const HOSTS = ["**/policies/**", "**/transform/**", "**/audit/**", "@pulumi/*"];
 const SDK = ["@aws-sdk/*", "@smithy/*"];
-const only = (...folders) => ({ regex: `^\\.\\./(?!(${folders.join("|")})(/|$))` });
+/** From a file that lies `depth` folders below core/, only these other folders of the core may be imported. */
+const only = (depth, ...folders) => ({ regex: `^(\\.\\./){${depth}}(?!(${folders.join("|")})(/|$))` });
+const inCore = { group: [...HOSTS, ...SDK] };
 const LAYERS = [
-  ["core/*.ts", { group: [...HOSTS, ...SDK, "./output/*"] }],
-  ["core/output/*.ts", { group: [...HOSTS, ...SDK] }],
+  ["core/*.ts", { group: [...HOSTS, ...SDK, "./output/*", "./preview/*"] }],
+  ["core/output/**/*.ts", inCore],
+  ["core/preview/*.ts", inCore, only(1, "check", "run", "plan", "match", "kinds", "model")],
+  ["core/plan/*.ts", inCore, only(1, "run", "match", "kinds", "model")],
+  ["core/match/*.ts", inCore, only(1, "run", "aws", "kinds", "model")],
+  ["core/kinds/*.ts", inCore, only(1, "model")],
+  ["core/kinds/*/*.ts", inCore, only(2, "model")],
+  ["core/stack/*.ts", inCore, only(1, "model")],
+  ["core/aws/*.ts", { group: HOSTS }, only(1, "model")],
   ["core/model/*.ts", { group: ["../*", "@*", "node:*", "!node:util"] }],
-  ["core/kinds/*.ts", { group: [...HOSTS, ...SDK] }, only("model")],
-  ["core/kinds/*/*.ts", { group: [...HOSTS, ...SDK, "../../*", "!../../model"] }],
-  ["core/stack/*.ts", { group: [...HOSTS, ...SDK] }, only("model")],
-  ["core/aws/*.ts", { group: HOSTS }, only("model")],
-  ["policies/*.ts", { group: [...SDK, "**/transform/**", "**/audit/**"] }],
+  ["policies/**/*.ts", { group: [...SDK, "**/transform/**", "**/audit/**"] }],
   ["transform/**/*.ts", { group: [...SDK, "**/policies/**", "**/audit/**", "@pulumi/policy"] }],
   ["audit/*.ts", { group: [...SDK, ...HOSTS] }],
+];
+
+/** `const [a, b] = [x, y]` and `{ ...{ a, b } }` only save lines. */
+const PACKED = [
+  "VariableDeclarator[id.type='ArrayPattern'][init.type='ArrayExpression']",
+  "ObjectExpression > SpreadElement > ObjectExpression",
 ];
 
 export default tseslint.config(
@@ -26,7 +37,16 @@ export default tseslint.config(
     files: ["index.ts", "cli.ts", "{core,policies,transform,audit}/**/*.ts"],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
-    rules: { "@typescript-eslint/switch-exhaustiveness-check": "error" },
+    rules: {
+      "@typescript-eslint/switch-exhaustiveness-check": "error",
+      "no-nested-ternary": "error",
+      "no-sequences": ["error", { allowInParentheses: false }],
+      "no-return-assign": ["error", "always"],
+      "no-restricted-syntax": [
+        "error",
+        ...PACKED.map((selector) => ({ selector, message: "One step to a statement." })),
+      ],
+    },
   },
   LAYERS.map(([files, ...patterns]) => ({
     files: [files],

@@ -65,10 +65,8 @@ export function parseRequest(args: string[]): Request | "help" {
   const { values, positionals } = parsed(args);
   const [command, ...rest] = positionals;
   if (values.help) return "help";
-  if (command !== "audit")
-    throw wrong(
-      command ? `${quote(command)} is not a command; they are audit and keep` : "Give a command, audit or keep",
-    );
+  if (!command) throw wrong("Give a command, audit or keep");
+  if (command !== "audit") throw wrong(`${quote(command)} is not a command; they are audit and keep`);
 
   const names = [...new Set([...(values.stack ?? []), ...rest])];
   if (names.includes("")) throw wrong("A name is empty");
@@ -78,10 +76,16 @@ export function parseRequest(args: string[]): Request | "help" {
     if (!/^[1-9]\d{0,3}$/.test(values[name])) throw wrong(`--${name} takes a whole number from 1 to 9999`);
     return Number(values[name]);
   };
+  function scope(): Request["scope"] {
+    if (values.all) return "all";
+    if (values.stack) return "stacks";
+    return names.length > 0 ? "files" : "current";
+  }
+  const format = (["json", "markdown"] as const).find((name) => values[name]) ?? "table";
   return {
-    scope: values.all ? "all" : values.stack ? "stacks" : names.length > 0 ? "files" : "current",
+    scope: scope(),
     names,
-    format: values.json ? "json" : values.markdown ? "markdown" : "table",
+    format,
     concurrency: count("concurrency"),
     timeoutSeconds: count("timeout"),
   };

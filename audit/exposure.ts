@@ -1,24 +1,35 @@
-// Reduces a stored state to what an audit needs of each group, so that the state itself need not be kept.
+// Reduces a stored state to what an audit needs of each group, so that the state itself can be let go.
 import { accessOf } from "../core/aws/access";
-import { allStoredGroups, isKept, placeOf, sameGroupIn, type StoredGroup, storedGroups } from "../core/match/groups";
-import { ignoredSizes, type Kind, onlyBounds } from "../core/kinds/kind";
+import type { GroupRules } from "../core/kinds/rules";
+import { aboutGroup, sameGroupIn, type StoredGroup, storedGroups } from "../core/match/groups";
+import { placeOf } from "../core/match/place";
+import type { Problem } from "../core/model/doubt";
 import type { AwsPlace } from "../core/model/locator";
-import { type Doubt, known, type Problem } from "../core/model/plan";
-import { type About, aboutOf, type State, type StoredResource } from "../core/model/resource";
-import { DECRYPT, type Trigger } from "./risk";
+import type { Plan } from "../core/model/plan";
+import type { About, State } from "../core/model/resource";
+import type { PlannedSizes } from "../core/model/sizes";
 import { attempt, hasUnknown } from "../core/model/values";
-import type { Run } from "../core/run";
 import { type Secrets, secretsOf } from "../core/output/secrets";
+import { planOf } from "../core/plan";
+import { noCauses } from "../core/plan/causes";
+import type { Change } from "../core/plan/change";
+import type { Run } from "../core/run";
 
 export interface Exposure extends About {
-  kind: Kind;
+  rules: GroupRules;
   where: AwsPlace | Problem;
-  stored?: number;
+  /** The plan of a run whose program is that of the last update. */
+  plan: Plan;
+  storedOutputs: PlannedSizes;
+  isTainted: boolean;
+  /** Pulumi has deleted it ahead of a replacement that has yet to be created. */
+  isDeleted: boolean;
   unit?: string;
-  triggers: Trigger[];
-  doubts?: Doubt[];
   secrets: Secrets;
 }
+
+export const DECRYPT =
+  "let `pulumi stack export --show-secrets` run without a prompt, or audit a file that it has saved";
 
 const NAMELESS = { cause: "its name is a secret in the state", remedy: DECRYPT };
 const NO_PROVIDER = { cause: "the state does not have its provider", remedy: "run `pulumi state repair`" };
@@ -30,68 +41,74 @@ const ENCRYPTED = {
 export async function exposuresOf(run: Run): Promise<Exposure[]> {
   const encrypted = await run.state.get();
   if (!encrypted) return [];
-  const holders = [...encrypted.resources.values()].filter((resource) => allStoredGroups(run, resource).length > 0);
-  const isHidden = (resource: StoredResource) => {
-    const groups = [...storedGroups(run, resource, "inputs"), ...storedGroups(run, resource)];
-    const isVague = groups.some((group) => Object.values(group.sizes).includes("unknown") || group.doubts?.length);
-    return isVague && resource.secretPaths.length > 0;
+  const needsSecrets = groupsIn(run, encrypted).some((group) => isHiddenBySecret(run, group, encrypted));
+  const decrypted = needsSecrets ? await run.state.decrypted() : undefined;
+  const state = decrypted ?? encrypted;
+  return Promise.all(groupsIn(run, state).map((group) => exposureOf(run, group, state)));
+}
+
+function groupsIn(run: Run, state: State): StoredGroup[] {
+  const groups = [...state.resources.values()].flatMap((resource) => storedGroups(run, resource));
+  return groups.filter((group) => !group.hasNoSize);
+}
+
+function isHiddenBySecret(run: Run, group: StoredGroup, state: State): boolean {
+  const where = whereIs(run, group, state);
+  if (where === NAMELESS || where === ENCRYPTED) return true;
+  if (group.resource.secretPaths.length === 0) return false;
+  const sizes = [group, asLastDeclared(run, group)].flatMap((side) => Object.values(side.sizes));
+  return sizes.includes("unknown") || Boolean(group.inTemplate?.doubts.length);
+}
+
+async function exposureOf(run: Run, stored: StoredGroup, state: State): Promise<Exposure> {
+  const { resource } = stored;
+  const where = whereIs(run, stored, state);
+  const place = "locator" in where ? where : undefined;
+  const change = unchangedProgram(stored);
+  const group = { ...asLastDeclared(run, stored), resource: change.resource };
+  const asShown = { ...change.resource, props: resource.inputs, provider: place?.provider };
+  return {
+    ...aboutGroup(stored),
+    rules: stored.rules,
+    where,
+    plan: planOf(run, change, { group, stored }),
+    storedOutputs: stored.sizes,
+    isTainted: resource.tainted,
+    isDeleted: resource.awaitsReplacement,
+    unit: stored.unit,
+    secrets: await secretsOf(run, asShown, [group.sizes, stored.sizes], place?.locator),
   };
-  const needsSecrets = (resource: StoredResource) =>
-    isHidden(resource) ||
-    storedGroups(run, resource).some((group) =>
-      [NAMELESS, ENCRYPTED].includes(whereIs(group, encrypted, run) as Problem),
-    );
-  const state = (holders.some(needsSecrets) && (await run.state.decrypted())) || encrypted;
-
-  const groups = holders
-    .flatMap(({ urn }) => state.resources.get(urn) ?? [])
-    .flatMap((resource) => allStoredGroups(run, resource))
-    .filter((group) => !group.hasNoSize);
-  return Promise.all(
-    groups.map(async (group) => {
-      const { resource, kind, sizes, unit, doubts } = group;
-      // A refresh never rewrites a template in the inputs, so there the outputs are the truth.
-      const inputs = kind.revise ? group : (sameGroupIn(storedGroups(run, resource, "inputs"), group) ?? group);
-      const where = whereIs(group, state, run);
-      const provider = "locator" in where ? where.provider : undefined;
-      const secrets = await secretsOf(
-        run,
-        { urn: resource.urn, aliases: [], props: resource.inputs, provider },
-        [inputs.sizes, sizes],
-        group.locator,
-      );
-      return {
-        ...aboutOf(resource, group.part),
-        kind,
-        where,
-        unit,
-        doubts,
-        secrets,
-        stored: known(sizes[onlyBounds(kind) ? "max" : "desired"]),
-        triggers: triggersOf(group, inputs),
-      };
-    }),
-  );
 }
 
-function whereIs(group: StoredGroup, state: State, { env }: Run): AwsPlace | Problem {
-  const stored = state.resources.get(group.resource.providerUrn ?? "");
-  if (!stored) return NO_PROVIDER;
-  const place = placeOf(group, group.resource.outputs, { urn: stored.urn, props: stored.inputs }, state);
-  if (!place) return group.kind.nameless ?? NAMELESS;
+/** The group as the program of the last update had it. */
+function asLastDeclared(run: Run, stored: StoredGroup): StoredGroup {
+  const { kind, resource } = stored;
+  const props = kind.lastProgram(resource);
+  if (props === resource.outputs) return stored;
+  return { ...stored, ...sameGroupIn(kind.groups(props, run.memo), stored) };
+}
+
+/** What a run does to a resource whose program has not changed since the last update. */
+function unchangedProgram({ kind, resource: stored }: StoredGroup): Change {
+  const { urn, name, type, ignoreChanges } = stored;
+  return {
+    kind,
+    resource: { urn, name, type, ignoreChanges, props: kind.lastProgram(stored), aliases: [] },
+    planned: { status: "unseen", outputs: {} },
+    stored,
+    causes: { ...noCauses(), forced: stored.tainted ? ["taint"] : [] },
+    effect: "untouched",
+    pairs: [],
+    dropped: [],
+  };
+}
+
+function whereIs({ env }: Run, group: StoredGroup, state: State): AwsPlace | Problem {
+  const provider = state.resources.get(group.resource.providerUrn ?? "");
+  if (!provider) return NO_PROVIDER;
+  const place = placeOf(group, group.resource.outputs, { urn: provider.urn, props: provider.inputs }, state);
+  if (!place) return group.rules.wording.nameless ?? NAMELESS;
   // Only a secret that takes part in reaching AWS stands in the way.
-  return hasUnknown(stored.inputs) && !attempt(() => accessOf(place, env, ".")) ? ENCRYPTED : place;
-}
-
-/** The stored inputs stand in for the program. */
-function triggersOf(group: StoredGroup, inputs: StoredGroup): Trigger[] {
-  const { kind, resource } = group;
-  const ignored = ignoredSizes(kind, resource.ignoreChanges);
-  // The bridge sends an ignored size along with an edited bound, and aws-native in any update.
-  const isResent = kind.sends === "all-if-any" && (!kind.bridged || onlyBounds(kind) || !ignored.min || !ignored.max);
-  return (["desired", "max"] as const).flatMap((name) => {
-    const size = (ignored[name] && kind.bridged ? group : inputs).sizes[name];
-    if (size === undefined || group.unsent?.includes(name) || (name === "desired" && isKept(group))) return [];
-    return !ignored[name] || isResent ? { risk: ignored[name] ? "stale" : "armed", name, size } : [];
-  });
+  const isLocked = hasUnknown(provider.inputs) && !attempt(() => accessOf(place, env, "."));
+  return isLocked ? ENCRYPTED : place;
 }

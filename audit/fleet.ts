@@ -1,11 +1,11 @@
 // Takes each stack's groups from its state, lets the state go, and then reads them all from AWS together.
 import pLimit from "p-limit";
 import { createReader } from "../core/aws/reader";
-import { exposuresOf } from "./exposure";
 import { at, type Env } from "../core/model/values";
 import { createRun } from "../core/run";
 import { storedState } from "../core/stack/stored-state";
 import type { Request } from "./arguments";
+import { exposuresOf } from "./exposure";
 import { type Row, rowOf, worded } from "./row";
 import type { Source } from "./sources";
 
@@ -27,7 +27,8 @@ export async function auditFleet(
   // A relative path in a provider starts at its project's folder, which only the current project is sure to have here.
   const folder = request.scope === "current" || request.scope === "stacks" ? process.cwd() : undefined;
   const aws = createReader({ env, folder, now: Date.now, timeoutSeconds: request.timeoutSeconds });
-  const [limit, unreadable] = [pLimit(request.concurrency), [] as Audit["unreadable"]];
+  const limit = pLimit(request.concurrency);
+  const unreadable: Audit["unreadable"] = [];
   let done = 0;
 
   async function take({ name, isFile, load }: Source) {
@@ -44,7 +45,8 @@ export async function auditFleet(
     const cause = run.state.error() ?? fault;
     if (cause) unreadable.push({ stack: name, cause: worded(cause) });
     if (exposures.length > 0) aws.warmUp();
-    show(`Read ${++done} of ${sources.length} stacks`);
+    done += 1;
+    show(`Read ${done} of ${sources.length} stacks`);
     return exposures.map((exposure) => ({
       exposure,
       stack: isFile ? stackOf(exposure.urn) : name,

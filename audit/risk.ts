@@ -1,42 +1,77 @@
-// What a later update would do to a stored group, from its state and its live size alone.
-import type { Doubt, Found, Live, Problem } from "../core/model/plan";
-
-/** A size that some later update sends. */
-export interface Trigger {
-  risk: "armed" | "stale";
-  name: "max" | "desired";
-  size: number | "unknown";
-}
+// What a later run would do to a stored group. It asks about a refresh, an edited bound and a pending replacement.
+import { type Drop, dropBy, dropByRefresh, forLaterRuns } from "../core/model/at-rest";
+import { OUTCOMES } from "../core/model/codes";
+import type { Problem } from "../core/model/doubt";
+import type { Found, Live } from "../core/model/live";
+import { forecastReplacement } from "../core/model/new-group";
+import { BOUNDS, clamp, known, knownSizes, mapSizes, type PlannedSizes } from "../core/model/sizes";
+import { type Update, withBoundEdited } from "../core/model/update";
+import { DECRYPT, type Exposure } from "./exposure";
 
 export type Risk =
-  | (Trigger & { size: number })
-  | ({ risk: "unverified"; size?: undefined } & Problem)
-  | { risk: "none"; size?: undefined };
+  | ({ status: "armed" | "stale"; isByReplacement?: boolean } & Drop)
+  | ({ status: "unverified"; size?: undefined } & Problem)
+  | { status: "none"; size?: undefined };
 
-export const DECRYPT =
-  "let `pulumi stack export --show-secrets` run without a prompt, or audit a file that it has saved";
 const SECRET = { cause: "its size is a secret in the state that could not be decrypted", remedy: DECRYPT };
-const UNCONFIRMED = {
-  cause: "AWS does not show it, and skipRequestingAccountId keeps the account from being confirmed",
-  remedy: "use credentials for its account, or run `pulumi refresh` if it was deleted",
-};
 
-export function riskOf({ triggers, doubts = [] }: { triggers: Trigger[]; doubts?: Doubt[] }, live: Live): Risk {
-  if (live.kind === "missing") {
+const unverified = ({ cause, remedy }: Problem): Risk => ({ status: "unverified", cause, remedy });
+
+export function riskOf(exposure: Exposure, live: Live): Risk {
+  const { doubts = [] } = exposure.plan;
+  if (live.status === "missing") {
     // An encrypted template may hold a node group, which AWS cannot be asked for without its name.
-    const problem = live.isUnconfirmed ? UNCONFIRMED : doubts.some((doubt) => !doubt.problem) && SECRET;
-    return problem ? { risk: "unverified", ...problem } : { risk: "none" };
+    const isEncrypted = doubts.some(({ problem }) => !problem);
+    return isEncrypted ? unverified(SECRET) : { status: "none" };
   }
-  if (live.kind !== "found") return { risk: "unverified", cause: live.cause, remedy: live.remedy };
-  const harmful = triggers.filter((it): it is Trigger & { size: number } => isHarmful(it, live));
-  const [worst] = harmful.sort((a, b) => a.size - b.size);
-  if (worst) return worst;
+  if (live.status !== "found") return unverified(live);
+  const risk = lowestDrop(exposure, live);
+  if (risk) return risk;
 
   const doubt = doubts.find(({ least }) => least.update < live.sizes.desired);
-  const isSecret = doubts.length === 0 && live.sizes.desired > 0 && triggers.some(({ size }) => size === "unknown");
-  return doubt || isSecret ? { risk: "unverified", ...(doubt?.problem ?? SECRET) } : { risk: "none" };
+  if (doubt) return unverified(doubt.problem ?? SECRET);
+  const hangsOnSecret = doubts.length === 0 && lowestDrop(withSecretSizesAtZero(exposure), live) !== undefined;
+  return hangsOnSecret ? unverified(SECRET) : { status: "none" };
 }
 
-/** A max does harm only where AWS has another one, which an update would put back. */
-const isHarmful = ({ name, size }: Trigger, { sizes }: Found) =>
-  size !== "unknown" && size < sizes.desired && (name === "desired" || size !== sizes.max);
+function lowestDrop(exposure: Exposure, live: Found): Risk | undefined {
+  const inPlace = [dropByRefresh(forLaterRuns(exposure.plan), live.sizes), dropByEdit(exposure, live)];
+  const risks: (Risk & Drop)[] = [];
+  for (const drop of inPlace) {
+    if (drop) risks.push({ ...drop, status: drop.isIgnored ? "stale" : "armed" });
+  }
+  const byReplacement = dropByReplacement(exposure, live);
+  if (byReplacement) risks.unshift({ ...byReplacement, status: "armed", isByReplacement: true });
+  return risks.sort((one, other) => one.size - other.size)[0];
+}
+
+/** An edit that does no harm by itself: that of a bound, or else of any other input that has the sizes sent. */
+function dropByEdit({ plan, rules, storedOutputs }: Exposure, live: Found): Drop | undefined {
+  const update: Update = { ...forLaterRuns(plan), baseline: knownSizes(storedOutputs) };
+  if (rules.isResentByOtherEdits) return dropBy({ ...update, sends: "all" }, live.sizes);
+  const editable = BOUNDS.find((bound) => !update.ignored[bound]);
+  return editable && dropBy(withBoundEdited(update, editable), live.sizes);
+}
+
+function dropByReplacement({ plan, isTainted }: Exposure, live: Found): Drop | undefined {
+  if (!isTainted) return undefined;
+  const start = { ...plan.replacement.start };
+  if (plan.isManagedByTransform) {
+    start.desired = clamp(live.sizes.desired, known(start.min) ?? 0, known(start.max) ?? Infinity);
+  }
+  const { code, size } = forecastReplacement({ ...plan, replacement: { ...plan.replacement, start } }, live);
+  if (OUTCOMES[code] !== "shrinks" || size === undefined) return undefined;
+  return { size, limitedBy: plan.limitingSize, isIgnored: false };
+}
+
+/** The worst that the secrets can turn out to be. */
+function withSecretSizesAtZero(exposure: Exposure): Exposure {
+  const { plan, storedOutputs } = exposure;
+  const atZero = (sizes: PlannedSizes) => mapSizes((name) => (sizes[name] === "unknown" ? 0 : sizes[name]));
+  const start = atZero(plan.replacement.start as PlannedSizes);
+  return {
+    ...exposure,
+    plan: { ...plan, sizes: atZero(plan.sizes), replacement: { ...plan.replacement, start } },
+    storedOutputs: atZero(storedOutputs),
+  };
+}

@@ -1,9 +1,11 @@
 // One group, as the audit shows it.
 import type { Reader } from "../core/aws/reader";
+import { type Live, MISSING } from "../core/model/live";
+import { known } from "../core/model/sizes";
+import { conceal, shownSize } from "../core/output/conceal";
+import { adviceFor } from "./advice";
 import type { Exposure } from "./exposure";
 import { type Risk, riskOf } from "./risk";
-import { conceal, shownSize } from "../core/output/conceal";
-import { riskFix } from "../core/output/fixes";
 
 /** docs/audit.md has the JSON form, which later releases must keep readable. */
 export interface Row {
@@ -13,7 +15,7 @@ export interface Row {
   type: string;
   stored: number | null;
   live: number | null;
-  risk: Risk["risk"];
+  risk: Risk["status"];
   atRisk: number | null;
   logicalId: string | null;
   unit: string;
@@ -33,26 +35,38 @@ export async function rowOf(
   exposure: Exposure,
   { stack, file }: Origin,
 ): Promise<{ row: Row; loss: number }> {
-  const { urn, name, type, part, where, secrets } = exposure;
-  const live = "locator" in where ? await aws.read(where, "any") : ({ kind: "unreadable", ...where } as const);
+  const { urn, name, type, logicalId, rules, storedOutputs, secrets } = exposure;
+  const live = await readLive(aws, exposure);
+  const found = live.status === "found" ? live : undefined;
+  const liveSize = found?.sizes.desired ?? 0;
   const risk = riskOf(exposure, live);
-  const now = live.kind === "found" ? live.sizes.desired : null;
-  const loss = risk.risk === "armed" || risk.risk === "stale" ? Number(now) - risk.size : 0;
-  const text = (words?: string) => (words ? worded(conceal(words, secrets)) : null);
-  const unit = (live.kind === "found" && live.unit) || exposure.unit || "units";
-  const stored = shownSize(risk.size ?? exposure.stored, secrets);
+  const loss = risk.size === undefined ? 0 : liveSize - risk.size;
+
+  const printable = (text?: string) => (text ? worded(conceal(text, secrets)) : null);
+  const unit = found?.unit ?? exposure.unit ?? "units";
+  const stored = shownSize(risk.size ?? known(storedOutputs[rules.limitingSize]), secrets);
+  // With the live size, the loss would give a secret size away.
+  const isLossSecret = stored === null && loss > 0;
   const row = {
-    ...{ stack, urn, name, type },
+    stack,
+    urn,
+    name,
+    type,
     stored,
-    live: now,
-    risk: risk.risk,
-    // With the live size, it would give a secret one away.
-    atRisk: risk.risk === "unverified" || (stored === null && loss > 0) ? null : loss,
-    logicalId: part ?? null,
+    live: found ? liveSize : null,
+    risk: risk.status,
+    atRisk: risk.status === "unverified" || isLossSecret ? null : loss,
+    logicalId: logicalId ?? null,
     unit: unit === "units" ? "nodes" : unit,
-    cause: text(risk.risk === "unverified" ? risk.cause : undefined),
-    fix: text(riskFix(exposure, risk, now ?? 0)),
+    cause: risk.status === "unverified" ? printable(risk.cause) : null,
+    fix: printable(adviceFor(exposure, risk, liveSize)),
     file,
   };
   return { row, loss };
+}
+
+async function readLive(aws: Reader, { where, isDeleted }: Exposure): Promise<Live> {
+  if (!("locator" in where)) return { status: "unreadable", ...where };
+  const live = await aws.read(where, "any");
+  return live.status === "unconfirmed" && isDeleted ? MISSING : live;
 }

@@ -22,7 +22,10 @@ export async function sourcesOf({ scope, names, timeoutSeconds }: Request, env: 
   const cli = createCli(undefined, env, timeoutSeconds);
   const stacks = {
     // Asked first, so that a missing CLI is one line and not one for each stack.
-    stacks: async () => (await cli.print(["version"]), names),
+    async stacks() {
+      await cli.print(["version"]);
+      return names;
+    },
     current: async () => [(await cli.print(["stack", "--show-name", "--fully-qualify-stack-names"])).trim()],
     async all() {
       const printed = await cli.print(["stack", "ls", "--all", "--json", "--fully-qualify-stack-names"]);
@@ -32,7 +35,8 @@ export async function sourcesOf({ scope, names, timeoutSeconds }: Request, env: 
     },
   };
   return (await stacks[scope]()).map((name) => ({
-    ...{ name, isFile: false },
+    name,
+    isFile: false,
     load: async (secrets) => toState(await cli.exportStack(name, secrets), undefined, isWanted, secrets),
   }));
 }

@@ -1,7 +1,8 @@
 // Everything that holds for one stack's run. It is made once and passed, and nothing else in the core holds state.
 import { createReader, type Reader } from "./aws/reader";
 import { kinds } from "./kinds";
-import type { Previewed } from "./model/plan";
+import type { Memo } from "./kinds/kind";
+import type { Previewed } from "./model/previewed";
 import type { Env } from "./model/values";
 import { type Cli, createCli } from "./stack/pulumi-cli";
 import { toState } from "./stack/deployment";
@@ -30,12 +31,12 @@ export interface Run extends Host {
   state: StoredState;
   handover: Handover<Previewed>;
   aws: Reader;
-  memo: Map<string, unknown>;
+  memo: Memo;
   /** The stored URNs of the groups that have a verdict, and so need no more readings. */
   judged: Set<string>;
 }
 
-/** The types whose inputs and outputs are kept from the state. */
+/** The types whose inputs and outputs are taken from the state. */
 export const isWanted = (type: string): boolean =>
   kinds.has(type) || /^pulumi:providers:aws|^aws:.*(Subnet|schedule:Schedule)$/.test(type);
 
@@ -51,7 +52,11 @@ export function createRun(host: Host, settings: Settings = DEFAULT_SETTINGS): Ru
     return toState(exported, stack, isWanted);
   };
   return {
-    ...{ ...host, settings, cli, memo: new Map(), judged: new Set() },
+    ...host,
+    settings,
+    cli,
+    memo: new Map(),
+    judged: new Set(),
     state: storedState(stack && settings.readState ? load : undefined, warn),
     handover: createHandover(stack, env, () => cli.flags().command, now),
     aws: createReader({ env, now, folder: cliProcess?.folder, timeoutSeconds: settings.timeoutSeconds }),

@@ -1,30 +1,15 @@
-// Fits a policy to the engine's hooks. It applies options and waivers, reports, and turns an error into a finding.
+// Fits a policy to the engine's hooks. It reads the options, passes findings on, and turns an error into a finding.
 import type * as sdk from "@pulumi/policy";
 import { kinds } from "../core/kinds";
 import type { About, Resource } from "../core/model/resource";
 import { quote } from "../core/model/text";
 import { at, type Props, remember } from "../core/model/values";
-import { type Claim, type PolicyName, standings, waiverFor } from "../core/model/waivers";
-import { conceal, NO_SECRETS } from "../core/output/conceal";
-import type { Entry } from "./report";
-import { type Runbook, runbookLine } from "../core/output/runbooks";
-import { standingText, usedText, waiverToPaste } from "./waiver-text";
-import type { Secrets } from "../core/output/secrets";
+import type { PolicyName } from "../core/model/waivers";
+import { emit, type Finding } from "./findings";
 import { type Config, type Option, parseConfig, WAIVER_OPTIONS } from "./options";
 import type { Session } from "./session";
 
 type Policy = sdk.Policies[number];
-
-export interface Finding extends Claim {
-  /** What will happen, why, and the fix, a line each. */
-  message: string;
-  /** A warning is printed without failing the run, at any enforcement level. */
-  status: "violation" | "warning";
-  secrets?: Secrets;
-  /** AWS will refuse the change, so no waiver is offered. */
-  isRefused?: boolean;
-  runbook?: Runbook;
-}
 
 type Findings = Finding[] | Promise<Finding[]>;
 
@@ -46,7 +31,8 @@ type Args = Pick<sdk.ResourceValidationArgs, "getConfig">;
 
 export function adapt(definition: Definition, session: () => Session, filesAreWanted: boolean): Policy {
   const { options: own, covers, start, checkResource, checkStack, remediate, ...metadata } = definition;
-  const [policy, options] = [metadata.name, { ...own, ...WAIVER_OPTIONS }];
+  const policy = metadata.name;
+  const options = { ...own, ...WAIVER_OPTIONS };
 
   function configOf(args: Args): Config {
     const { configs, host } = session();
@@ -56,78 +42,47 @@ export function adapt(definition: Definition, session: () => Session, filesAreWa
     return config;
   }
 
-  function record(about: About | undefined, status: Entry["status"], message: string, waiver: Entry["waiver"] = null) {
-    const { report, violated, write } = session();
-    report.addFinding(about, { policy, status, message, waiver });
-    // A policy's first violation may end an update on the spot.
-    write(status === "violation" && !violated.has(policy) ? "now" : "in-time");
-    if (status === "violation") violated.add(policy);
-  }
-
-  function emit(finding: Finding, { rules }: Config, report: sdk.ReportViolation) {
-    const [{ about, secrets = NO_SECRETS }, { warn, now }] = [finding, session().host];
-    const message = conceal(finding.message, secrets);
-    const link = finding.runbook ? [runbookLine(finding.runbook)] : [];
-    const waiver = finding.status === "violation" && waiverFor(finding, rules, now());
-    if (finding.status === "warning") {
-      record(about, "warning", message);
-      warn([message, ...link].join("\n"));
-    } else if (waiver) {
-      record(about, "waived", message, waiver);
-      warn(usedText(waiver, policy, message));
-    } else {
-      const objections = standings(finding, rules, now()).map((pair) => conceal(standingText(...pair), secrets));
-      const text = [message, ...objections, ...rules.hints].join("\n");
-      record(about, "violation", text);
-      report(
-        [text, ...link, ...(finding.isRefused ? [] : [waiverToPaste(finding, rules, now(), secrets)])].join("\n"),
-        about.urn,
-      );
-    }
-  }
-
-  async function guarded(config: Config, about: About, report: sdk.ReportViolation, find: () => Findings) {
-    const findings = await (async () => find())().catch((error: unknown): Finding[] => {
-      // An exception would abort the run even at the advisory level, and its text could quote a secret.
-      const cause = `${quote(about.name)}: could not verify it, because of a fault in the pack (${quote(at(error, "name"))}).`;
-      return [
-        { about, size: 0, status: "violation", message: `${cause}\nFix: report the fault to the pack's maintainers.` },
-      ];
-    });
+  async function findAndEmit(config: Config, about: About, violate: sdk.ReportViolation, find: () => Findings) {
+    const findings = await findingsOrFault(about, find);
     const errors = config.errors.splice(0);
     if (errors.length > 0) {
       const message = ["The configuration has errors. Fix these, which are ignored until then:", ...errors].join("\n");
-      record(undefined, "violation", message);
-      report(message, about.urn);
+      session().report.addFinding(undefined, { policy, status: "violation", message, waiver: null });
+      violate(message, about.urn);
     }
-    for (const finding of findings) emit(finding, config, report);
+    for (const finding of findings) emit(session(), finding, config.rules, violate);
+    // A violation can end an update without notice.
+    if (errors.length + findings.length > 0) session().writeFiles(false);
   }
 
   const validateResource: sdk.ResourceValidation = async (args, report) => {
-    const [config, { toResource, program }] = [configOf(args), session()];
+    const config = configOf(args);
+    const { toResource, program } = session();
     const shown = toResource(args);
     // A copy, so as not to keep the engine's whole request alive.
     const resource = kinds.has(args.type) ? remember(program, args.urn, () => ({ ...shown })) : shown;
     if (!covers(args.type)) return;
-    await guarded(config, resource, report, () => checkResource(session(), resource, config));
+    await findAndEmit(config, resource, report, () => checkResource(session(), resource, config));
   };
 
   const validateStack: sdk.StackValidation = async (args, report) => {
-    const [config, first] = [configOf(args), args.resources.find(({ type }) => covers(type))];
+    const config = configOf(args);
+    const first = args.resources.find(({ type }) => covers(type));
     if (checkStack && first) {
       // A fault here concerns every group, so it must not fall under the waiver of one.
       const stack = args.resources.find(({ type }) => type === "pulumi:pulumi:Stack") ?? first;
-      await guarded(config, stack, report, () => checkStack(session(), args.resources.map(session().toResource)));
+      await findAndEmit(config, stack, report, () => checkStack(session(), args.resources.map(session().toResource)));
     }
-    session().write("complete");
+    session().writeFiles(true);
   };
 
   const remediateResource: sdk.ResourceRemediation = async (args) => {
-    const [config, resource] = [configOf(args), session().toResource(args)];
+    const config = configOf(args);
+    const resource = session().toResource(args);
+    if (!covers(args.type)) return undefined as never;
     // Validation runs next, and reports whatever went wrong here.
-    const changed =
-      covers(args.type) && (await remediate?.(session(), resource, args.props, config).catch(() => false));
-    return changed ? args.props : (undefined as never);
+    const isChanged = await remediate?.(session(), resource, args.props, config).catch(() => false);
+    return isChanged ? args.props : (undefined as never);
   };
 
   return {
@@ -141,4 +96,17 @@ export function adapt(definition: Definition, session: () => Session, filesAreWa
     ...((checkStack || filesAreWanted) && { validateStack }),
     ...(remediate && { remediateResource }),
   };
+}
+
+/** An exception would abort the run even at the advisory level, and its text could quote a secret. */
+async function findingsOrFault(about: About, find: () => Findings): Promise<Finding[]> {
+  try {
+    return await find();
+  } catch (error) {
+    const message = [
+      `${quote(about.name)}: could not verify it, because of a fault in the pack (${quote(at(error, "name"))}).`,
+      "Fix: report the fault to the pack's maintainers.",
+    ].join("\n");
+    return [{ about, size: 0, status: "violation", message }];
+  }
 }

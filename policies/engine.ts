@@ -16,10 +16,15 @@ export interface PackHost extends Host {
 export function engineHost(): PackHost {
   // `pulumi policy analyze` names no stack, and then there is no organization to get.
   const stack = attempt(() => `${pulumi.getOrganization()}/${pulumi.getProject()}/${pulumi.getStack()}`);
+  const modeOutsidePreview = stack ? "update" : "analyze";
   const warned = new Map<string, unknown>();
   return {
-    mode: pulumi.runtime.isDryRun() ? "preview" : stack ? "update" : "analyze",
-    ...{ stack, env: process.env, config: pulumi.runtime.allConfig(), cliProcess: findCli(), now: () => Date.now() },
+    mode: pulumi.runtime.isDryRun() ? "preview" : modeOutsidePreview,
+    stack,
+    env: process.env,
+    config: pulumi.runtime.allConfig(),
+    cliProcess: findCli(),
+    now: () => Date.now(),
     inform: (text) => void pulumi.log.info(`capacity-guard: ${text}`),
     // Not an advisory violation, since `"all": "mandatory"` would promote that.
     warn: (text) => void remember(warned, text, () => pulumi.log.warn(`capacity-guard: ${text.replaceAll("\n", " ")}`)),
@@ -42,7 +47,11 @@ export function resourceReader() {
       aliases: providerAliases.get(urn),
     });
     return {
-      ...{ urn, name, type, ignoreChanges: opts.ignoreChanges, aliases: opts.aliases },
+      urn,
+      name,
+      type,
+      ignoreChanges: opts.ignoreChanges,
+      aliases: opts.aliases,
       deleteBeforeReplace: opts.deleteBeforeReplace,
       provider: provider && remember(providers, provider.urn, () => plain(provider)),
       get props() {

@@ -1,3 +1,4 @@
+import { kinds } from "../core/kinds";
 import { removalsFrom } from "../core/preview/removals";
 import type { Definition } from "./adapter";
 import { checkRemovals, isAws, removalFindings } from "./shrink-policy";
@@ -15,7 +16,9 @@ export const noLiveGroupRemoval: Definition = {
     const { host, run } = session;
     // The export runs while the engine carries on.
     if (host.mode === "preview") void run().state.get();
-    return host.mode === "update" ? removalFindings(session, await removalsFrom(run(), resource)) : [];
+    if (host.mode !== "update" || kinds.get(resource.type)?.policy !== "no-shrink-below-live") return [];
+    const change = await session.change(resource);
+    return change ? removalFindings(session, await removalsFrom(run(), change)) : [];
   },
 
   checkStack: (session, resources) => checkRemovals(session, resources, "no-shrink-below-live"),

@@ -24,9 +24,10 @@ export const noServiceShrinkBelowLive: Definition = {
 
   async checkStack(session, resources) {
     const state = session.host.mode === "preview" ? await session.run().state.get() : undefined;
-    if (![...resources, ...(state?.resources.values() ?? []), ...(state?.awaitingDeletion ?? [])].some(isOwn))
-      return [];
+    const stored = [...(state?.resources.values() ?? []), ...(state?.awaitingDeletion ?? [])];
+    if (!resources.some(isOwn) && !stored.some(isOwn)) return [];
     const removals = await checkRemovals(session, resources, name);
-    return [...(await checkStack(session, resources, name, "ECS resource")), ...removals];
+    const shrinks = await checkStack(session, resources, name, "ECS resource");
+    return [...shrinks, ...removals];
   },
 };

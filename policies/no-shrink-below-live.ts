@@ -1,14 +1,9 @@
-import { check } from "../core/check";
-import { plannedGroups } from "../core/match/groups";
 import { kinds } from "../core/kinds";
-import type { State } from "../core/model/resource";
-import type { Props } from "../core/model/values";
-import { waiverFor } from "../core/model/waivers";
-import { remedyFor } from "./remediation";
-import { DEFAULT_SETTINGS as defaults } from "../core/run";
+import { DEFAULT_SETTINGS as defaults, type Run } from "../core/run";
 import type { Definition } from "./adapter";
 import { choice, flag, seconds } from "./options";
-import { checkResource, checkStack, claimOf } from "./shrink-policy";
+import { remediate } from "./remediation";
+import { checkResource, checkStack } from "./shrink-policy";
 
 const name = "no-shrink-below-live";
 
@@ -34,27 +29,16 @@ export const noShrinkBelowLive: Definition = {
 
   // Most AWS stacks say so in their config, and then the export and the SDK load while the program itself starts.
   start({ host, run }) {
-    if (!Object.keys(host.config).some((key) => /^aws(-native)?:/.test(key))) return;
-    const hasGroups = (state?: State) => [...(state?.resources.values() ?? [])].some(({ type }) => kinds.has(type));
-    void run()
-      .state.get()
-      .then((state) => hasGroups(state) && run().aws.warmUp());
+    const hasAwsSetting = Object.keys(host.config).some((key) => /^aws(-native)?:/.test(key));
+    if (hasAwsSetting) void exportAndWarmUp(run());
   },
 
   checkResource,
   checkStack: (session, resources) => checkStack(session, resources, name, "group"),
-
-  async remediate(session, resource, props, { rules }) {
-    const [group] = plannedGroups(session.run(), resource);
-    if (!group || group.kind.revise) return false;
-    session.prefetch(resource.provider, name);
-    const verdict = await check(session.run(), group);
-    const raised = remedyFor(verdict);
-    // A waiver asks for the shrink.
-    if (raised === undefined || waiverFor(claimOf(verdict), rules, session.host.now())) return false;
-    const [key = "", ...parents] = group.kind.paths.desired.split(".").reverse();
-    const holder = parents.reduceRight((inner, name) => inner[name] as Props, props);
-    holder[key] = typeof holder[key] === "string" ? String(raised) : raised;
-    return true;
-  },
+  remediate,
 };
+
+async function exportAndWarmUp({ state, aws }: Run): Promise<void> {
+  const resources = (await state.get())?.resources.values() ?? [];
+  if ([...resources].some(({ type }) => kinds.has(type))) aws.warmUp();
+}

@@ -10,10 +10,10 @@ export const nodegroupIgnoresDesiredSize: Definition = {
   remediationSteps:
     'Add "scalingConfig.desiredSize" to ignoreChanges, or set ignoreScalingChanges on eks.ManagedNodeGroup.',
   options: { exemptFixedSize: flag(false, "Skip node groups whose minSize equals their maxSize.") },
-  ...ignorePolicy("nodegroup-ignores-desired-size", ({ kind, sizes: { min, max } }, size, { exemptFixedSize }) => {
+  ...ignorePolicy("nodegroup-ignores-desired-size", ({ rules, sizes: { min, max } }, size, { exemptFixedSize }) => {
     if (exemptFixedSize && typeof min === "number" && min === max) return undefined;
     const unknown =
       exemptFixedSize && [min, max].includes("unknown") ? "\nIts min or max is unknown, so it is not exempt." : "";
-    return `does not ignore ${kind.paths.desired}.\nOnce an autoscaler has grown it, an update can set it back to ${size}.${unknown}`;
+    return `does not ignore ${rules.paths.desired}.\nOnce an autoscaler has grown it, an update can set it back to ${size}.${unknown}`;
   }),
 };

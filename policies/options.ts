@@ -65,7 +65,8 @@ export function parseConfig(policy: PolicyName, options: Record<string, Option>,
     else errors.push(`${name} is ${quote(value)}. Allowed: ${option.allowed}.`);
   }
   const allowStackWaivers = values.allowStackWaivers === true;
-  const [admin, team] = [parseWaivers(policy, values.waivers as unknown[], "policy"), stackWaivers(policy, host)];
+  const admin = parseWaivers(policy, values.waivers as unknown[], "policy");
+  const team = stackWaivers(policy, host);
   const rules = { policy, waivers: [...admin.waivers, ...team.waivers], allowStackWaivers, hints: hintsOf(host) };
   return { values, rules, errors: [...errors, ...admin.errors, ...(allowStackWaivers ? team.errors : [])] };
 }

@@ -1,18 +1,52 @@
 // Raises a desired size to the live one. Validation then sees the raised value even where the engine or the provider
-// goes on to drop it, so this must hold back wherever that could happen.
-import type { Verdict } from "../core/check";
-import { known } from "../core/model/plan";
-import { at } from "../core/model/values";
+// goes on to drop it, so a remediation must hold back wherever that could happen.
+import { check, type Verdict } from "../core/check";
+import { declaredGroups } from "../core/match/groups";
+import type { Resource } from "../core/model/resource";
+import { type Bound, known } from "../core/model/sizes";
+import { at, type Props } from "../core/model/values";
+import { waiverFor } from "../core/model/waivers";
+import { changeOf } from "../core/plan/change";
+import type { Config } from "./options";
+import type { Session } from "./session";
+import { claimOf } from "./shrink-policy";
+
+export async function remediate(session: Session, resource: Resource, props: Props, config: Config): Promise<boolean> {
+  const run = session.run();
+  const [group] = declaredGroups(run, resource);
+  // A size that is left out, or is inside a template, is not among the props.
+  if (!group || at(resource.props, group.rules.paths.desired) === undefined) return false;
+  session.prefetch(resource.provider, group.kind.policy);
+
+  // Not the session's change, which validation works out from the raised size.
+  const change = await changeOf(run, resource);
+  const [verdict] = change ? await check(run, change) : [];
+  const raised = verdict && remedyFor(verdict);
+  if (!verdict || raised === undefined) return false;
+  // A waiver asks for the shrink.
+  if (waiverFor(claimOf(verdict), config.rules, session.host.now())) return false;
+  setSize(props, group.rules.paths.desired, raised);
+  return true;
+}
 
 /** The size to put in the program's place, if there is one that is sure to be sent. */
 export function remedyFor({ code, group, stored, plan, live }: Verdict): number | undefined {
   // Only the state can rule out a replacement.
-  if (!stored || !["update", "idle"].includes(plan.action) || plan.ignored.desired) return undefined;
-  if (live.kind !== "found" || code === "unit-changes") return undefined;
-  const bound = (name: "min" | "max") => (plan.ignored[name] ? live.sizes[name] : known(plan.sizes[name]));
-  const raised = Math.max(live.sizes.desired, bound("min") ?? 0);
-  // A size inside a template is not among the props, and so is never raised.
-  const isLow =
-    at(group.resource.props, group.kind.paths.desired) !== undefined && Number(plan.sizes.desired) < live.sizes.desired;
-  return isLow && raised <= (bound("max") ?? Infinity) ? raised : undefined;
+  const staysInPlace = stored !== undefined && (plan.action === "update" || plan.action === "idle");
+  const isOwnInput = !plan.ignored.desired && at(group.resource.props, group.rules.paths.desired) !== undefined;
+  if (!staysInPlace || !isOwnInput) return undefined;
+  if (live.status !== "found" || code === "unit-changes") return undefined;
+  if ((known(plan.sizes.desired) ?? Infinity) >= live.sizes.desired) return undefined;
+
+  const boundOf = (name: Bound) => (plan.ignored[name] ? live.sizes[name] : known(plan.sizes[name]));
+  const raised = Math.max(live.sizes.desired, boundOf("min") ?? 0);
+  return raised <= (boundOf("max") ?? Infinity) ? raised : undefined;
+}
+
+function setSize(props: Props, path: string, size: number): void {
+  const keys = path.split(".");
+  const lastKey = keys.pop() ?? path;
+  const holder = keys.reduce((outer, key) => outer[key] as Props, props);
+  // aws-native spells sizes as strings.
+  holder[lastKey] = typeof holder[lastKey] === "string" ? String(size) : size;
 }

@@ -1,10 +1,13 @@
-import { sizeOf } from "../core/kinds/kind";
-import { changesOf } from "../core/model/diff";
-import { storedSelf } from "../core/model/resource";
+import { sizeOf } from "../core/kinds/props";
+import { diffOf } from "../core/model/diff";
+import { type Resource, type StoredResource, storedSelf } from "../core/model/resource";
 import { quote } from "../core/model/text";
+import type { Run } from "../core/run";
 import type { Definition } from "./adapter";
 
-const SIZES = ["minSize", "maxSize", "desiredCapacity"];
+const SIZE_KEYS = ["minSize", "maxSize", "desiredCapacity"];
+const LEAVE_ALONE = -1;
+
 const list = (words: string[]) => new Intl.ListFormat("en-GB").format(words);
 
 export const scheduleStatesEverySize: Definition = {
@@ -17,33 +20,23 @@ export const scheduleStatesEverySize: Definition = {
   covers: (type) => type === "aws:autoscaling/schedule:Schedule",
   async checkResource({ run }, resource) {
     const { props } = resource;
-    const omitted = SIZES.filter((key) => sizeOf(props[key]) === undefined);
+    const omitted = SIZE_KEYS.filter((key) => sizeOf(props[key]) === undefined);
     if (omitted.length === 0) return [];
 
-    // A schedule that stays keeps the stored value of a size that the program has dropped.
     const stored = storedSelf(await run().state.get(), resource);
-    const { autoscalingGroupName, scheduledActionName } = props;
-    const stays =
-      stored &&
-      !stored.tainted &&
-      !run().cli.flags().replaces(resource.urn) &&
-      changesOf({ autoscalingGroupName, scheduledActionName }, stored.outputs).changed.length === 0;
-    const sent = (key: string) => sizeOf(props[key]) ?? (stays ? sizeOf(stored.outputs[key]) : undefined) ?? 0;
-    const shown = (key: string) =>
-      stored?.secretPaths.includes(key)
-        ? "[secret]"
-        : sent(key) === "unknown"
-          ? "a value that is not known yet"
-          : sent(key);
-    const set = SIZES.filter((key) => sent(key) !== -1).map((key) => `${key} to ${shown(key)}`);
-    const [min, max, desired] = SIZES.map((key) => (sent(key) === -1 ? NaN : Number(sent(key)))) as [
-      number,
-      number,
-      number,
-    ];
-    const isRefused = min > max || desired < min || desired > max;
+    // A schedule that stays keeps the stored value of a size that the program has dropped.
+    const storedSizes = stored && staysInPlace(run(), resource, stored) ? stored.outputs : {};
+    const sent = (key: string) => sizeOf(props[key]) ?? sizeOf(storedSizes[key]) ?? 0;
+    function shown(key: string): string {
+      if (stored?.secretPaths.includes(key)) return "[secret]";
+      return sent(key) === "unknown" ? "a value that is not known yet" : String(sent(key));
+    }
+
+    const settings = SIZE_KEYS.filter((key) => sent(key) !== LEAVE_ALONE).map((key) => `${key} to ${shown(key)}`);
+    const effect = settings.length > 0 ? `the group's ${list(settings)}` : "no size";
+    const refusal = isRefused(SIZE_KEYS.map(sent)) ? ", which AWS refuses" : "";
     const lines = [
-      `Schedule ${quote(resource.name)} leaves out ${list(omitted)}. When it fires, it sets ${set.length > 0 ? `the group's ${list(set)}` : "no size"}${isRefused ? ", which AWS refuses" : ""}.`,
+      `Schedule ${quote(resource.name)} leaves out ${list(omitted)}. When it fires, it sets ${effect}${refusal}.`,
       omitted.every((key) => sent(key) === 0)
         ? "The provider sends 0 for a size that is left out."
         : "A size that is left out keeps its stored value, and becomes 0 when the schedule is created again.",
@@ -52,3 +45,16 @@ export const scheduleStatesEverySize: Definition = {
     return [{ about: resource, message: lines.join("\n"), status: "violation", runbook: "scale-to-zero-at-night" }];
   },
 };
+
+function staysInPlace({ cli }: Run, { urn, props }: Resource, stored: StoredResource): boolean {
+  if (stored.tainted || cli.flags().replaces(urn)) return false;
+  const { autoscalingGroupName, scheduledActionName } = props;
+  return diffOf({ autoscalingGroupName, scheduledActionName }, stored.outputs).changed.length === 0;
+}
+
+/** Takes the min, the max and the desired size. One that is not sent or not known is at odds with no other. */
+function isRefused(sizes: (number | "unknown")[]): boolean {
+  const [min, max, desired] = sizes.map((size) => (size === "unknown" || size === LEAVE_ALONE ? undefined : size));
+  const isAbove = (one?: number, other?: number) => one !== undefined && other !== undefined && one > other;
+  return isAbove(min, max) || isAbove(min, desired) || isAbove(desired, max);
+}

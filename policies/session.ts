@@ -1,14 +1,15 @@
 // What the policies of one pack share while the engine takes them through a stack.
-import { storedPlaces } from "../core/match/in-state";
+import { placesYetToJudge } from "../core/match/in-aws";
 import type { Provider, Resource } from "../core/model/resource";
 import { once, remember } from "../core/model/values";
 import type { PolicyName } from "../core/model/waivers";
-import { createFiles } from "./report/files";
-import { createReport } from "./report";
+import { type Change, changeOf } from "../core/plan/change";
 import { type Preview, survey } from "../core/preview/survey";
 import { createRun, type Settings } from "../core/run";
 import { type PackHost, resourceReader } from "./engine";
 import type { Config } from "./options";
+import { createReport } from "./report";
+import { createFileWriter } from "./report/files";
 
 export type Session = ReturnType<typeof createSession>;
 
@@ -16,31 +17,45 @@ export function createSession(host: PackHost) {
   const configs = new Map<PolicyName, Config>();
   // The engine shows each policy only its own options, at the stack's first resource. The run is needed after that.
   const run = once(() => createRun(host, configs.get("no-shrink-below-live")?.values as Settings | undefined));
-  /** Each resource that can hold groups, as the resource hook saw it. */
   const program = new Map<string, Resource>();
-  const prefetched = new Map<string, unknown>();
+  const changes = new Map<string, Promise<Change | undefined>>();
+  const prefetches = new Map<string, Promise<void>>();
   let preview: Promise<Preview> | undefined;
+
   const report = createReport();
-  const write = createFiles(host, report);
-  // Replaces any report that an earlier run left.
-  write("now");
+  const writeFiles = createFileWriter(host, report);
+  // This replaces any report that an earlier run left.
+  writeFiles({ isComplete: false });
+
+  async function startReading(provider: Provider | undefined, policy: PolicyName): Promise<void> {
+    const exported = run().state.get();
+    run().aws.warmUp();
+    for (const place of placesYetToJudge(run(), await exported, provider, policy)) void run().aws.read(place);
+  }
+
   return {
-    ...{ host, configs, run, program, report },
+    host,
+    configs,
+    run,
+    report,
+    /** Each resource that can hold groups, as the resource hook saw it. */
+    program,
     toResource: resourceReader(),
-    /** The policies that have reported a violation. If the run goes on, they are advisory. */
-    violated: new Set<PolicyName>(),
-    write: (when: Parameters<typeof write>[0]) => write(when, run()),
-    preview: (resources: Resource[]) => (preview ??= survey(run(), resources, program)),
+    /** `isComplete` says that the engine has reached the end of the program. */
+    writeFiles: (isComplete: boolean) => writeFiles({ isComplete, run: run() }),
+
+    /** What `up` does to a resource. Like the next, this is worked out once for all policies. */
+    change: (resource: Resource) => remember(changes, resource.urn, () => changeOf(run(), resource)),
+    preview(resources: Resource[]): Promise<Preview> {
+      preview ??= survey(run(), resources, program);
+      return preview;
+    },
 
     /** Starts the export, and then the reads that it calls for, while the engine carries on. */
     prefetch(provider: Provider | undefined, policy: PolicyName): void {
-      const start = async () => {
-        const exported = run().state.get();
-        run().aws.warmUp();
-        for (const place of storedPlaces(run(), await exported, provider, policy)) void run().aws.read(place);
-      };
       // Whatever goes wrong here happens again when the group is judged, and is reported then.
-      remember(prefetched, `${policy} ${provider?.urn}`, () => start().catch(() => undefined));
+      const start = () => startReading(provider, policy).catch(() => undefined);
+      void remember(prefetches, `${policy} ${provider?.urn}`, start);
     },
   };
 }

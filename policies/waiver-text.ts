@@ -35,7 +35,7 @@ export function waiverToPaste(
   const waiver = {
     ...(allowStackWaivers && { policy }),
     resource: about.urn.replaceAll("*", "\\*"),
-    logicalId: about.part,
+    logicalId: about.logicalId,
     reason: "",
     // Without a starting size it accepts a drop from any, so it is short-lived.
     ...(isBounded(policy) && {

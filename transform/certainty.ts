@@ -1,7 +1,7 @@
 // How sure it is that a run replaces a group. Only a certain replacement makes the transform send a size.
-import { causesOf } from "../core/plan/causes";
-import { type PlannedGroup, type StoredGroup, storedGroups } from "../core/match/groups";
+import type { ProgramGroup, StoredGroup } from "../core/match/groups";
 import { hasUnknown } from "../core/model/values";
+import { causesOf } from "../core/plan/causes";
 import type { Run } from "../core/run";
 import type { Situation } from "./decide";
 import type { Options } from "./engine/protocol";
@@ -9,7 +9,7 @@ import { covers } from "./ignore-list";
 
 export function replacementOf(
   run: Run,
-  group: PlannedGroup,
+  group: ProgramGroup,
   stored: StoredGroup,
   options: Options,
 ): Situation["replacement"] {
@@ -21,8 +21,7 @@ export function replacementOf(
   const watched = options.replaceOnChanges.filter((path) => !path.includes("*") && !isIgnored(path));
   // Encrypted inputs cannot be compared, and the decrypted outputs stand in for them.
   const comparable = { ...stored.resource, inputs: hasUnknown(inputs) ? outputs : inputs, replaceOnChanges: watched };
-  const [storedInputs] = storedGroups(run, comparable, "inputs");
-  const causes = causesOf(run, group, { ...stored, resource: comparable }, storedInputs);
+  const causes = causesOf(run, { kind, resource, stored: comparable });
   if (causes.forced.length > 0 || stored.resource.awaitsReplacement) return "forced";
 
   // The provider has yet to fill in an auto-name, so a prefix that is dropped does not show as a change.
@@ -32,7 +31,7 @@ export function replacementOf(
   if (changedInputs.length > 0 || causes.byEngine.length > 0) return "certain";
 
   const doubts = [
-    causes.hidden.length > 0,
+    causes.secretInputs.length > 0,
     resource.provider?.urn !== providerUrn,
     options.replaceOnChanges.length > 0,
     options.replaceWith.length > 0,

@@ -3,16 +3,18 @@
 // Ignoring a size is safe: it changes nothing in place, and the size that is put in is where a replacement starts. So
 // the size is ignored in every run but three: an edit of the size itself, a certain replacement, and an update of a
 // node group's bounds, which would send a stale size along.
-import { known, type Plan, type PlannedSizes, type Sizes } from "../core/model/plan";
+import type { Refresh } from "../core/model/plan";
 import type { Said } from "../core/model/program-record";
+import { type Bound, BOUNDS, clamp, known, knownSizes, type PlannedSizes, type Sizes } from "../core/model/sizes";
+import { applyUpdate, type Sends, sizesSent, type Update, withBoundEdited } from "../core/model/update";
 
 export type Reading =
   /** `mayBeDeleted` is for a service with no tasks, under a provider that does not tell whether it is still active. */
-  | { kind: "found"; sizes: Sizes; mayBeDeleted?: boolean }
-  | { kind: "gone" }
+  | { status: "found"; sizes: Sizes; mayBeDeleted?: boolean }
+  | { status: "gone" }
   /** A preview does not know the provider's settings yet. */
-  | { kind: "unknown" }
-  | { kind: "unreadable"; action?: string; isTimeout?: boolean };
+  | { status: "unknown" }
+  | { status: "unreadable"; action?: string; isTimeout?: boolean };
 
 export interface Situation {
   /** The sizes as the transform is shown them. A transform that runs later may still change them. */
@@ -23,16 +25,15 @@ export interface Situation {
   live: Reading;
   /** "forced" is one that happens whatever the diff: --replace, a taint, or a group that is already deleted. */
   replacement: "forced" | "certain" | "possible" | "none";
-  /** The provider sends the desired size along with any change of the bounds. */
-  sendsSizeWithBounds: boolean;
+  sends: Sends;
   /** By the program's own ignoreChanges. */
-  ignoredBounds: Record<"min" | "max", boolean>;
+  ignoredBounds: Record<Bound, boolean>;
   /** replaceOnChanges covers the desired size, so that sending it would replace the group. */
   isSizeWatched: boolean;
   /** The program ignores every input. */
   isFrozen: boolean;
   changesUnit: boolean;
-  refresh: Plan["refresh"];
+  refresh: Refresh;
 }
 
 /** Why a run has to send the size. */
@@ -57,11 +58,11 @@ export type Decision = { notice?: Notice } &
 
 export function decide(situation: Situation): Decision {
   const { live, program, changesUnit } = situation;
-  // The live size counts something else, and cannot be carried over.
+  // The live size counts something else, and cannot stand for the program's.
   if (changesUnit) {
     return editOf(situation) ? { action: "send", size: program.desired ?? "unknown" } : { action: "ignore" };
   }
-  switch (live.kind) {
+  switch (live.status) {
     case "found":
       return withLiveSize(situation, live);
     case "gone":
@@ -99,15 +100,28 @@ function sendsForReplacement({ replacement, isSizeWatched, isFrozen }: Situation
   return replacement === "forced" || (replacement === "certain" && !isSizeWatched);
 }
 
+/** Whether a change of the bounds would take the stored size along. */
 function sendsForBounds(situation: Situation): boolean {
-  const { program, storedOutputs, ignoredBounds, sendsSizeWithBounds, isSizeWatched } = situation;
-  const differs = (name: "min" | "max") =>
-    !ignoredBounds[name] && (program[name] === "unknown" || program[name] !== storedOutputs[name]);
-  if (!sendsSizeWithBounds || isSizeWatched) return false;
-  return differs("min") || differs("max");
+  return !situation.isSizeWatched && sizesSent(updateOf(situation, "ignored")).desired !== undefined;
 }
 
-function withLiveSize(situation: Situation, live: Reading & { kind: "found" }): Decision {
+/** The update in place that the program asks for, with the desired size ignored or set to a value. */
+function updateOf({ program, storedOutputs, ignoredBounds, sends }: Situation, desired: number | "ignored"): Update {
+  const isIgnored = desired === "ignored";
+  const update: Update = {
+    sends,
+    ignoredFrom: "stored-output",
+    sizes: { ...program, desired: isIgnored ? undefined : desired },
+    ignored: { ...ignoredBounds, desired: isIgnored },
+    // A stored size that is a secret goes out like any other. It stands here as one that AWS would refuse.
+    baseline: { ...knownSizes(storedOutputs), desired: known(storedOutputs.desired) ?? Infinity },
+  };
+  // A bound that a preview does not know may turn out to be edited.
+  const unknownBounds = BOUNDS.filter((bound) => program[bound] === "unknown" && !ignoredBounds[bound]);
+  return unknownBounds.reduce(withBoundEdited, update);
+}
+
+function withLiveSize(situation: Situation, live: Reading & { status: "found" }): Decision {
   const edit = editOf(situation);
   const now = live.sizes.desired;
   const isApplied = edit?.direction === "raised" ? now < edit.size : edit && now <= edit.from;
@@ -127,13 +141,13 @@ function mayHideRaise({ said, program, storedInputs }: Situation, now: number): 
 function applyEdit(situation: Situation, edited: number, live: Sizes): Decision {
   const size = Math.max(edited, boundsInPlace(situation, live).min);
   // The provider sends only what differs from the state, where a stale size may happen to equal the new one.
-  const makesNoDiff = size === situation.storedOutputs.desired && situation.refresh !== "yes";
-  const isSentAnyway = sendsForReplacement(situation) || sendsForBounds(situation);
-  const isLost = makesNoDiff && !isSentAnyway && size !== live.desired;
+  const makesDiff = situation.refresh === "yes" || sizesSent(updateOf(situation, size)).desired !== undefined;
+  const isSent = makesDiff || sendsForReplacement(situation);
+  const isLost = !isSent && size !== live.desired;
   return isLost ? { action: "ignore", start: size, notice: "edit-needs-refresh" } : { action: "send", size };
 }
 
-function keepSize(situation: Situation, live: Reading & { kind: "found" }): Decision {
+function keepSize(situation: Situation, live: Reading & { status: "found" }): Decision {
   const now = live.sizes.desired;
   const start = live.mayBeDeleted ? lastKnownSize(situation) : replacementStart(situation, now);
   if (sendsForReplacement(situation)) {
@@ -156,23 +170,22 @@ function replacementStart(situation: Situation, now: number): number | undefined
 
 function sendWithBounds(situation: Situation, live: Sizes, start: number | undefined): Decision {
   const { min, max } = boundsInPlace(situation, live);
-  const size = Math.min(Math.max(live.desired, min), max);
+  const size = clamp(live.desired, min, max);
   // Ignored bounds do not hold for a replacement, which AWS would refuse outside the program's.
   const mayBeRefused = situation.replacement === "possible" && size !== withinProgramBounds(situation, size);
   if (mayBeRefused) return { action: "ignore", start };
   if (size >= live.desired || isMaxCut(situation)) return { action: "send", size };
-  if (wouldSendStaleSize(situation, min, max)) return { action: "send", size, notice: "lowered-to-max" };
+  if (wouldSendStaleSize(situation, live)) return { action: "send", size, notice: "lowered-to-max" };
   return { action: "ignore", start, notice: "above-max" };
 }
 
 /** Whether this update is sure to go through with the stored size, if that is left ignored. */
-function wouldSendStaleSize(situation: Situation, min: number, max: number): boolean {
-  const { program, storedInputs, storedOutputs, ignoredBounds, refresh } = situation;
+function wouldSendStaleSize(situation: Situation, live: Sizes): boolean {
+  const { program, storedInputs, ignoredBounds, refresh } = situation;
   // A max that differs from the stored input may be one that a later transform raises.
   const isMaxFinal = ignoredBounds.max || program.max === storedInputs.max;
-  const stale = known(storedOutputs.desired);
-  const staleFits = stale !== undefined && min <= stale && stale <= max;
-  return isMaxFinal && staleFits && refresh === "no";
+  if (!isMaxFinal || refresh !== "no") return false;
+  return !applyUpdate(updateOf(situation, "ignored"), live).isRefused;
 }
 
 function forGoneGroup(situation: Situation): Decision {
@@ -215,10 +228,10 @@ export function comebackSize(program: PlannedSizes, lastKnown: number): number {
 
 /** Whether a refresh may drop the group from the state, so that the program creates it as a new one. */
 export function mayBeDroppedByRefresh({ live, refresh }: Situation): boolean {
-  const mayBeGone = live.kind === "gone" || (live.kind === "found" && live.mayBeDeleted === true);
+  const mayBeGone = live.status === "gone" || (live.status === "found" && live.mayBeDeleted === true);
   return mayBeGone && refresh !== "no";
 }
 
 function withinProgramBounds({ program }: Pick<Situation, "program">, size: number): number {
-  return Math.min(Math.max(size, known(program.min) ?? 0), known(program.max) ?? Infinity);
+  return clamp(size, known(program.min) ?? 0, known(program.max) ?? Infinity);
 }

@@ -1,6 +1,5 @@
-// The groups that a program keeps for itself, and a warning for each of its patterns that matches none.
-import { kinds } from "../core/kinds";
-import { isKeepable } from "../core/kinds/kind";
+// The groups that are left to the program, and a warning for each of its patterns that matches none.
+import { transformKinds } from "../core/kinds";
 import type { About } from "../core/model/resource";
 import { matches } from "../core/model/waivers";
 import type { Engine } from "./engine/client";
@@ -26,8 +25,7 @@ export function createExceptions(patterns: string[], { run, state }: Sources, en
   async function matchStoredGroups(): Promise<void> {
     if (patterns.length === 0) return;
     for (const stored of (await state.get())?.resources.values() ?? []) {
-      const kind = kinds.get(stored.type);
-      if (kind && isKeepable(kind)) includes(stored);
+      if (transformKinds.has(stored.type)) includes(stored);
     }
     // An old CLI stops printing before a transform can learn that the program has ended.
     if (unmatched.size > 0 && run.cli.isBefore(249)) await warn("deployed group");

@@ -1,6 +1,6 @@
 // The entries of a group's ignoreChanges and replaceOnChanges.
-import type { Kind } from "../core/kinds/kind";
-import { KEPT_MARK } from "../core/model/ignore-changes";
+import type { SingleGroupKind } from "../core/kinds/single-group";
+import { TRANSFORM_MARK } from "../core/model/ignore-changes";
 import { type ProgramRecord, recordEntries } from "../core/model/program-record";
 
 const segmentsOf = (path: string) =>
@@ -18,11 +18,16 @@ export function covers(entries: string[], path: string): boolean {
 }
 
 /** The program's entries with the desired size ignored or not, and with the transform's mark and record. */
-export function ignoreList(kind: Kind, own: string[], ignoresSize: boolean, record: ProgramRecord): string[] {
-  const { min, max, desired } = kind.paths;
+export function ignoreList(
+  kind: SingleGroupKind,
+  own: string[],
+  ignoresSize: boolean,
+  record: ProgramRecord,
+): string[] {
+  const { min, max, desired } = kind.rules.paths;
   // An entry for the block that holds all three sizes goes on to stand for the bounds.
   const withoutSize = (entry: string) =>
     covers([entry], desired) ? [min, max].filter((bound) => covers([entry], bound)) : [entry];
   const entries = ignoresSize ? [...own, desired] : own.flatMap(withoutSize);
-  return [...new Set([...entries, KEPT_MARK, ...recordEntries(record)])];
+  return [...new Set([...entries, TRANSFORM_MARK, ...recordEntries(record)])];
 }

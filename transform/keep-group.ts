@@ -1,5 +1,5 @@
 // Takes one group of the program to the props and the ignoreChanges that it is registered with.
-import { known, type SizeName, SIZES } from "../core/model/plan";
+import { known, type SizeName, SIZES } from "../core/model/sizes";
 import { type ProgramRecord, readRecord, type Said } from "../core/model/program-record";
 import type { StoredResource } from "../core/model/resource";
 import { at, type Props, UNKNOWN } from "../core/model/values";
@@ -10,7 +10,7 @@ import { ignoreList } from "./ignore-list";
 import { NO_SIZE, noticeText, onlyIgnoredText, stopText } from "./notices";
 import { type Declared, situationOf, type Sources } from "./situation";
 
-export interface Kept {
+export interface Registration {
   /** As the engine sends them. Undefined leaves the program's. */
   props?: Props;
   ignoreChanges: string[];
@@ -23,10 +23,10 @@ export async function keepGroup(
   declared: Declared,
   wrappedProps: Props,
   selves: StoredResource[] | undefined,
-): Promise<Kept> {
+): Promise<Registration> {
   const { kind, options } = declared;
   const flags = sources.run.cli.flags();
-  const secrets = SIZES.filter((name) => isSecretAt(wrappedProps, kind.paths[name].split(".")));
+  const secrets = SIZES.filter((name) => isSecretAt(wrappedProps, kind.rules.paths[name].split(".")));
   const [self] = selves ?? [];
   const storedRecord = readRecord(self?.ignoreChanges ?? []);
   const firstRecord = { latest: sayingOf(declared, secrets, {}), earlier: {} };
@@ -52,7 +52,7 @@ export async function keepGroup(
   if (!situation) return onlyIgnored(firstRecord);
   if (mayBeDroppedByRefresh(situation) && !self.awaitsReplacement) {
     // The update may find no trace of the group, and must still do what its plan says.
-    if (flags.usesPlan && situation.live.kind === "gone") return onlyIgnored(firstRecord);
+    if (flags.usesPlan && situation.live.status === "gone") return onlyIgnored(firstRecord);
     const lastKnown = self.secretPaths.length === 0 ? known(situation.storedOutputs.desired) : undefined;
     if (sources.run.mode === "preview" && lastKnown) sources.lastSizes.leave({ [declared.urn]: lastKnown });
   }
@@ -83,7 +83,7 @@ function sizeFromPreview({ run, lastSizes }: Sources, { urn, kind, props }: Decl
 /** What the program says in this run. A size that a preview does not know is taken to be what it was `before`. */
 function sayingOf({ kind, props }: Declared, secrets: SizeName[], before: Said): Said {
   const [sizes] = kind.groups(props, new Map()).map((group) => group.sizes);
-  const isOmitted = at(props, kind.paths.desired) === undefined;
+  const isOmitted = at(props, kind.rules.paths.desired) === undefined;
   const desired = isOmitted ? "omitted" : (known(sizes?.desired) ?? before.desired);
   const max = known(sizes?.max) ?? before.max;
   // The record is plain text.
@@ -95,9 +95,20 @@ function sayingOf({ kind, props }: Declared, secrets: SizeName[], before: Said):
 
 /** A run is stopped through a size that the provider rejects, which it does before any step or deletion. */
 function withSize({ kind }: Declared, props: Props, decision: Decision, secrets: SizeName[]): Props | undefined {
-  const size = decision.action === "stop" ? "unreadable" : decision.action === "send" ? decision.size : decision.start;
+  const size = sizeOf(decision);
   if (size === undefined) return undefined;
   // The size may equal a bound, so it is a secret if any size is.
   const value = size === "unreadable" ? NO_SIZE : wrapped(size === "unknown" ? UNKNOWN : size, secrets.length > 0);
-  return withValueAt(props, kind.paths.desired.split("."), value) as Props;
+  return withValueAt(props, kind.rules.paths.desired.split("."), value) as Props;
+}
+
+function sizeOf(decision: Decision) {
+  switch (decision.action) {
+    case "stop":
+      return "unreadable";
+    case "send":
+      return decision.size;
+    case "ignore":
+      return decision.start;
+  }
 }

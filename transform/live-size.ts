@@ -1,10 +1,11 @@
 // Reads a group's live size through its own provider, so that the transform needs no credentials of its own.
 import pLimit from "p-limit";
-import { regionAndAccount } from "../core/match/groups";
-import type { Kind, Lookup } from "../core/kinds/kind";
+import type { Kind } from "../core/kinds/kind";
+import { regionAndAccount } from "../core/match/place";
 import { type Props, textOf } from "../core/model/values";
 import type { Reading } from "./decide";
 import { type Engine, isTimeout, type ProviderChoice } from "./engine/client";
+import { type Lookup, lookupFor } from "./lookups";
 
 /** The autoscaler shares the account's rate limit. */
 const MOST_CALLS_AT_ONCE = 16;
@@ -22,17 +23,17 @@ export function createLiveSizeReader(engine: Engine, isPreview: boolean): ReadLi
 
   function readingOf(lookup: Lookup, reply: Props, props: Props): Reading {
     const { sizes, isDeleted } = lookup.read(reply);
-    const unreadable = { kind: "unreadable", action: lookup.action } as const;
+    const unreadable = { status: "unreadable", action: lookup.action } as const;
     // A provider whose settings a preview does not know answers with nothing.
-    if (typeof sizes.desired !== "number") return isPreview ? { kind: "unknown" } : unreadable;
+    if (typeof sizes.desired !== "number") return isPreview ? { status: "unknown" } : unreadable;
 
     const ownAccount = regionAndAccount(props).account;
     const foundAccount = regionAndAccount(reply).account;
     const isStranger = ownAccount && foundAccount && ownAccount !== foundAccount;
     if (isStranger) return unreadable;
-    if (isDeleted === "yes") return { kind: "gone" };
+    if (isDeleted === "yes") return { status: "gone" };
     return {
-      kind: "found",
+      status: "found",
       sizes: { min: Number(sizes.min ?? 0), max: Number(sizes.max ?? Infinity), desired: sizes.desired },
       mayBeDeleted: isDeleted === "maybe",
     };
@@ -40,13 +41,13 @@ export function createLiveSizeReader(engine: Engine, isPreview: boolean): ReadLi
 
   return async (kind, props, choice) => {
     const locator = kind.locate(props);
-    const lookup = locator && kind.lookup?.(locator);
-    if (!lookup) return { kind: "unreadable" };
+    const lookup = locator && lookupFor(locator);
+    if (!lookup) return { status: "unreadable" };
     // Before aws v7 there is no such argument, and none is stored.
     const region = textOf(props.region);
     const route = `${choice.provider} ${region}`;
     const timeoutsBefore = timeouts.get(route) ?? 0;
-    const timedOut = { kind: "unreadable", action: lookup.action, isTimeout: true } as const;
+    const timedOut = { status: "unreadable", action: lookup.action, isTimeout: true } as const;
 
     return limit(async (): Promise<Reading> => {
       // A call that has waited behind one that timed out gives up, so that silence costs one deadline and not one each.
@@ -58,7 +59,7 @@ export function createLiveSizeReader(engine: Engine, isPreview: boolean): ReadLi
           timeouts.set(route, (timeouts.get(route) ?? 0) + 1);
           return timedOut;
         }
-        return NOT_FOUND.test(String(error)) ? { kind: "gone" } : { kind: "unreadable", action: lookup.action };
+        return NOT_FOUND.test(String(error)) ? { status: "gone" } : { status: "unreadable", action: lookup.action };
       }
     });
   };

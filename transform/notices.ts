@@ -1,5 +1,5 @@
 // What the transform prints. Each text is about one group, and says what to do.
-import { type SizeName, SIZES } from "../core/model/plan";
+import { type SizeName, SIZES } from "../core/model/sizes";
 import { quote } from "../core/model/text";
 import type { Need, Notice, Situation } from "./decide";
 import { DEADLINE_SECONDS } from "./engine/client";
@@ -8,21 +8,21 @@ import type { Declared } from "./situation";
 /** Stands where the size would. The engine drops it while it is ignored, and otherwise the provider rejects it. */
 export const NO_SIZE = "(keepLiveSize() could not read the live size)";
 
-const titleOf = (declared: Declared) => declared.kind.title(declared);
+const titleOf = (declared: Declared) => declared.kind.rules.wording.title(declared);
 
 function unreadableCause({ live }: Situation): string {
-  if (live.kind !== "unreadable" || !live.action) return "the state does not name the group";
+  if (live.status !== "unreadable" || !live.action) return "the state does not name the group";
   return live.isTimeout ? `${live.action} got no answer in ${DEADLINE_SECONDS} s` : `${live.action} failed`;
 }
 
 function wayThrough({ kind, name }: Declared): string {
-  const size = `set ${kind.paths.desired} to the size that the AWS console shows, without ignoring it`;
+  const size = `set ${kind.rules.paths.desired} to the size that the AWS console shows, without ignoring it`;
   return `While AWS stays unreadable: list ${quote(name)} under except (in Python, exclude), and ${size}.`;
 }
 
 export function stopText(declared: Declared, situation: Situation, need: Need): string {
   const subject = {
-    edit: `The edit to its ${declared.kind.paths.desired}`,
+    edit: `The edit to its ${declared.kind.rules.paths.desired}`,
     replacement: "Its replacement",
     bounds: "The edit to its min or max",
   }[need];
@@ -38,14 +38,14 @@ export function stopText(declared: Declared, situation: Situation, need: Need): 
 /** `secrets` are the sizes that the program gives as secrets. */
 export function noticeText(declared: Declared, situation: Situation, notice: Notice, secrets: SizeName[]): string {
   const { program, said, live } = situation;
-  const { desired: sizePath, max: maxPath } = declared.kind.paths;
+  const { desired: sizePath, max: maxPath } = declared.kind.rules.paths;
   const title = titleOf(declared);
   // Any size may equal a secret one.
   const secretValues: unknown[] = SIZES.filter((name) => secrets.includes(name)).map((name) => program[name]);
   const shown = (size: number | string | undefined) => (secretValues.includes(size) ? "[secret]" : String(size));
   const size = shown(program.desired);
   const max = shown(situation.ignoredBounds.max ? situation.storedOutputs.max : program.max);
-  const now = live.kind === "found" ? shown(live.sizes.desired) : "";
+  const now = live.status === "found" ? shown(live.sizes.desired) : "";
 
   switch (notice) {
     case "unreadable":

@@ -1,7 +1,7 @@
 // Gathers all that the decision about one group rests on.
-import { type PlannedGroup, plannedGroups, type StoredGroup, storedGroups } from "../core/match/groups";
-import type { Kind } from "../core/kinds/kind";
-import { known, type PlannedSizes } from "../core/model/plan";
+import { declaredGroups, type ProgramGroup, type StoredGroup, storedGroups } from "../core/match/groups";
+import type { SingleGroupKind } from "../core/kinds/single-group";
+import { known, type PlannedSizes } from "../core/model/sizes";
 import { lastApplied, readRecord } from "../core/model/program-record";
 import { type About, isDefaultProvider, type Provider, type StoredResource } from "../core/model/resource";
 import { at, type Props, textOf } from "../core/model/values";
@@ -12,18 +12,18 @@ import type { Options } from "./engine/protocol";
 import { covers } from "./ignore-list";
 import type { ReadLiveSize } from "./live-size";
 import { replacementOf } from "./certainty";
-import type { StackState } from "./state-sources";
+import type { StateSources } from "./state-sources";
 
 /** A group of the program. Its props have no wrappers. */
 export interface Declared extends About {
-  kind: Kind;
+  kind: SingleGroupKind;
   props: Props;
   options: Options;
 }
 
 export interface Sources {
   run: Run;
-  state: StackState;
+  state: StateSources;
   readLiveSize: ReadLiveSize;
   /** The last known sizes of groups that are gone, by URN. An update's refresh drops those from the state. */
   lastSizes: Handover<number>;
@@ -43,24 +43,27 @@ export async function situationOf(
   const { kind, urn, name, type, props, options } = declared;
   const { ignoreChanges, replaceOnChanges } = options;
   const provider = await providerOf(sources, options, self);
-  const [group] = plannedGroups(run, { urn, name, type, props, ignoreChanges, aliases: [], provider });
+  const [group] = declaredGroups(run, { urn, name, type, props, ignoreChanges, aliases: [], provider });
   const [stored] = storedGroups(run, await state.decrypted(self));
   if (!group || !stored) return undefined;
   if (await isImported(sources, group, stored, options)) return undefined;
 
   const { live, storedOutputs } = await readingOf(sources, stored, options);
-  const isOmitted = at(props, kind.paths.desired) === undefined;
-  const unitOf = ({ unit = "units" }: PlannedGroup | StoredGroup) => unit;
+  const isOmitted = at(props, kind.rules.paths.desired) === undefined;
+  const unitOf = ({ unit = "units" }: ProgramGroup | StoredGroup) => unit;
   return {
     program: isOmitted ? { ...group.sizes, desired: undefined } : group.sizes,
     said: lastApplied(readRecord(self.ignoreChanges), self.failed),
-    storedInputs: storedGroups(run, self, "inputs")[0]?.sizes ?? NO_SIZES,
+    storedInputs: kind.groups(self.inputs, run.memo)[0]?.sizes ?? NO_SIZES,
     storedOutputs,
     live,
     replacement: replacementOf(run, group, stored, options),
-    sendsSizeWithBounds: kind.sends !== "changed",
-    ignoredBounds: { min: covers(ignoreChanges, kind.paths.min), max: covers(ignoreChanges, kind.paths.max) },
-    isSizeWatched: covers(replaceOnChanges, kind.paths.desired),
+    sends: kind.rules.sends,
+    ignoredBounds: {
+      min: covers(ignoreChanges, kind.rules.paths.min),
+      max: covers(ignoreChanges, kind.rules.paths.max),
+    },
+    isSizeWatched: covers(replaceOnChanges, kind.rules.paths.desired),
     isFrozen: covers(ignoreChanges, "*"),
     changesUnit: group.unit !== "unknown" && unitOf(group) !== unitOf(stored),
     refresh: run.cli.flags().refresh,
@@ -80,7 +83,7 @@ async function providerOf({ state, providers }: Sources, options: Options, self:
   return { urn: isSame ? providerUrn : urn, props: { region: textOf(providers.get(urn)?.region) } };
 }
 
-async function isImported(sources: Sources, group: PlannedGroup, stored: StoredGroup, options: Options) {
+async function isImported(sources: Sources, group: ProgramGroup, stored: StoredGroup, options: Options) {
   const { kind, resource } = group;
   const { id, importId = id, outputs } = stored.resource;
   if (options.importId) return options.importId !== importId;
@@ -89,16 +92,16 @@ async function isImported(sources: Sources, group: PlannedGroup, stored: StoredG
   const name = textOf(resource.props[kind.nameKey]);
   const isRenamed = name !== undefined && name !== outputs[kind.nameKey];
   if (!isRenamed || !sources.run.cli.isBefore(199)) return false;
-  return (await sources.readLiveSize(kind, resource.props, options)).kind === "found";
+  return (await sources.readLiveSize(kind, resource.props, options)).status === "found";
 }
 
 /** The live size, and the latest sizes that the state has. */
 async function readingOf({ run, state, readLiveSize }: Sources, stored: StoredGroup, options: Options) {
   const { kind, resource, sizes } = stored;
-  const gone: Reading = { kind: "gone" };
+  const gone: Reading = { status: "gone" };
   if (resource.awaitsReplacement) return { live: gone, storedOutputs: sizes };
   const live = await readLiveSize(kind, resource.outputs, options);
-  if (live.kind === "found" || live.kind === "unknown") return { live, storedOutputs: sizes };
+  if (live.status === "found" || live.status === "unknown") return { live, storedOutputs: sizes };
 
   // To stop the run would keep a group that it has deleted from coming back. And its refresh may have read a later size.
   const deleted = await state.deletedByNow(resource);

@@ -1,7 +1,6 @@
 // The transform itself, which the engine calls for every resource of the stack.
-import { kinds } from "../core/kinds";
-import { isKeepable } from "../core/kinds/kind";
-import { KEPT_MARK } from "../core/model/ignore-changes";
+import { transformKinds } from "../core/kinds";
+import { TRANSFORM_MARK } from "../core/model/ignore-changes";
 import type { Props } from "../core/model/values";
 import { createRun } from "../core/run";
 import { createHandover } from "../core/stack/handover";
@@ -12,12 +11,12 @@ import { decode, decodeProps, encodeProps, withIgnoreChanges } from "./engine/pr
 import { unwrapped } from "./engine/wrapped-values";
 import { createExceptions } from "./exceptions";
 import { ignoreList } from "./ignore-list";
-import { keepGroup, type Kept } from "./keep-group";
+import { keepGroup, type Registration } from "./keep-group";
 import { createLiveSizeReader } from "./live-size";
 import { onlyIgnoredText } from "./notices";
 import type { RunAddress } from "./run-address";
 import type { Declared, Sources } from "./situation";
-import { createStackState } from "./state-sources";
+import { createStateSources } from "./state-sources";
 import { createRegistry, type Registered } from "./registry";
 
 export function createStackTransform(address: RunAddress, engine: Engine, except: string[]) {
@@ -26,19 +25,23 @@ export function createStackTransform(address: RunAddress, engine: Engine, except
   const exceptions = createExceptions(except, sources, engine);
 
   /** Undefined for a group that is left to the program. */
-  async function keep(registered: Registered, declared: Declared, wrappedProps: Props): Promise<Kept | undefined> {
+  async function keep(
+    registered: Registered,
+    declared: Declared,
+    wrappedProps: Props,
+  ): Promise<Registration | undefined> {
     const state = await sources.state.get();
     const selves = state && registry.storedSelves(registered, state);
     // Where the parent is not shown, only the state has the whole URN.
     const storedUrn = registered.parent ? undefined : selves?.find(({ name }) => name === declared.name)?.urn;
     const group = { ...declared, urn: storedUrn ?? declared.urn };
     // The mark is there already if the program has asked for the transform twice.
-    if (exceptions.includes(group) || group.options.ignoreChanges.includes(KEPT_MARK)) return undefined;
+    if (exceptions.includes(group) || group.options.ignoreChanges.includes(TRANSFORM_MARK)) return undefined;
     return keepGroup(sources, engine, group, wrappedProps, selves);
   }
 
   /** The engine can delete a resource whose transform fails, so a fault leaves the size ignored instead. */
-  async function afterFault(declared: Declared): Promise<Kept> {
+  async function afterFault(declared: Declared): Promise<Registration> {
     await engine.log("warning", onlyIgnoredText(declared, "fault"));
     const noRecord = { latest: {}, earlier: {} };
     return { ignoreChanges: ignoreList(declared.kind, declared.options.ignoreChanges, true, noRecord) };
@@ -50,16 +53,16 @@ export function createStackTransform(address: RunAddress, engine: Engine, except
     const registered = { name, type, parent, aliases: options.aliases };
     const urn = registry.add(registered);
     if (type === "pulumi:providers:aws") sources.providers.set(urn, unwrapped(decodeProps(request.props)) as Props);
-    const kind = kinds.get(type);
-    if (!kind || !isKeepable(kind)) return {};
+    const kind = transformKinds.get(type);
+    if (!kind) return {};
 
     const wrappedProps = decodeProps(request.props);
     const declared = { urn, name, type, kind, options, props: unwrapped(wrappedProps) as Props };
-    const kept = await keep(registered, declared, wrappedProps).catch(() => afterFault(declared));
-    if (!kept) return {};
+    const registration = await keep(registered, declared, wrappedProps).catch(() => afterFault(declared));
+    if (!registration) return {};
     return {
-      props: kept.props && encodeProps(kept.props),
-      options: withIgnoreChanges(request.options, kept.ignoreChanges),
+      props: registration.props && encodeProps(registration.props),
+      options: withIgnoreChanges(request.options, registration.ignoreChanges),
     };
   };
 
@@ -83,7 +86,7 @@ function sourcesOf(address: RunAddress, engine: Engine): Sources {
   return {
     // The shell's region says nothing of the default provider's, which the stack's config can set.
     run: { ...run, env: {} },
-    state: createStackState(run, engine),
+    state: createStateSources(run, engine),
     readLiveSize: createLiveSizeReader(engine, address.isPreview),
     lastSizes,
     providers: new Map(),

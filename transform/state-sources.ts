@@ -1,5 +1,4 @@
 // The stored state as a transform can get it: from the CLI's export, and from the engine, which has no inputs or options.
-import pLimit from "p-limit";
 import { kinds } from "../core/kinds";
 import type { State, StoredResource } from "../core/model/resource";
 import { at, hasUnknown, isObject, once, type Props } from "../core/model/values";
@@ -7,9 +6,9 @@ import { isWanted, type Run } from "../core/run";
 import { toState } from "../core/stack/deployment";
 import type { Engine } from "./engine/client";
 
-export type StackState = ReturnType<typeof createStackState>;
+export type StateSources = ReturnType<typeof createStateSources>;
 
-export function createStackState(run: Run, engine: Engine) {
+export function createStateSources(run: Run, engine: Engine) {
   const { stack = "" } = run;
 
   const fromEngine = once(async (): Promise<State | undefined> => {
@@ -32,17 +31,6 @@ export function createStackState(run: Run, engine: Engine) {
   // The export runs while the program starts.
   const state = load().catch(() => undefined);
 
-  /** Groups that ask while an export waits for its turn share that export, and one runs at a time. */
-  const oneAtATime = pLimit(1);
-  let waiting: Promise<State | undefined> | undefined;
-  function exportAgain(): Promise<State | undefined> {
-    waiting ??= oneAtATime(async () => {
-      waiting = undefined;
-      return toState(await run.cli.exportStack(stack, "encrypted"), stack, isWanted);
-    }).catch(() => undefined);
-    return waiting;
-  }
-
   return {
     get: () => state,
 
@@ -57,7 +45,7 @@ export function createStackState(run: Run, engine: Engine) {
     async deletedByNow(stored: StoredResource): Promise<StoredResource | undefined> {
       const hasDependencies = Object.values(stored.propertyDependencies).flat().length > 0;
       if (run.mode !== "update" || !hasDependencies) return undefined;
-      const current = (await exportAgain())?.resources.get(stored.urn);
+      const current = (await run.state.latest())?.resources.get(stored.urn);
       return current?.awaitsReplacement ? current : undefined;
     },
   };

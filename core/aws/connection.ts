@@ -2,9 +2,9 @@
 import { AutoScalingClient, DescribeAutoScalingGroupsCommand, type Filter } from "@aws-sdk/client-auto-scaling";
 import { ConfiguredRetryStrategy } from "@smithy/core/retry";
 import pLimit from "p-limit";
-import type { Found } from "../model/plan";
 import { at, remember } from "../model/values";
 import type { Access } from "./access";
+import type { Calls, LiveGroup } from "./calls";
 import { type Credentials, credentialsFor } from "./credentials";
 import { deadline, type Outages } from "./deadline";
 import { ecsCalls } from "./ecs";
@@ -20,18 +20,6 @@ process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
 const MOST_CALLS_AT_ONCE = 4;
 
 const RETRIES = 7;
-
-export interface LiveGroup extends Found {
-  name?: string;
-  account?: string;
-  tags: Record<string, string | undefined>;
-}
-
-/** What a call needs of its connection. */
-export interface Calls {
-  read: <T>(service: Service, action: string, send: (abortSignal: AbortSignal) => Promise<T>) => Promise<T>;
-  config: (service: Service) => object;
-}
 
 export type Connection = Awaited<ReturnType<typeof connect>>;
 
@@ -142,18 +130,19 @@ export async function connect(access: Access, groupRegion: string | undefined, c
 
     account(): Promise<string> {
       const action = "sts:GetCallerIdentity";
-      return (account ??= read("sts", action, async (abortSignal) => {
+      account ??= read("sts", action, async (abortSignal) => {
         const { STSClient, GetCallerIdentityCommand } = await import("@aws-sdk/client-sts");
         const client = new STSClient({ ...config("sts"), credentials });
         const { Account } = await client.send(new GetCallerIdentityCommand(), { abortSignal });
         if (!Account) throw notTheApi(action);
         return Account;
-      }));
+      });
+      return account;
     },
   };
 }
 
 function found(action: string, arn?: string, min?: number, max?: number, desired?: number) {
   if (min === undefined || max === undefined || desired === undefined) throw notTheApi(action);
-  return { kind: "found" as const, sizes: { min, max, desired }, account: arn?.split(":")[4] };
+  return { status: "found" as const, sizes: { min, max, desired }, account: arn?.split(":")[4] };
 }

@@ -12,7 +12,7 @@ export type Credentials = () => Promise<Keys>;
 /** Plain keys need none of it, and it is slow to load. */
 const loadSdk = () => import("@aws-sdk/credential-providers");
 
-/** Resolves once, and again only when the result is about to expire. A failure is kept too, unless an outage caused it. */
+/** Resolves once, and again only when the result is about to expire. A failure is remembered too, unless an outage caused it. */
 export function credentialsFor(
   identity: Identity,
   profile: Profile,
@@ -28,11 +28,15 @@ export function credentialsFor(
     return keys;
   };
   return () => {
-    if (now() > renewAt) [current, renewAt] = [undefined, Infinity];
-    return (current ??= resolve().catch((error: unknown) => {
+    if (now() > renewAt) {
+      current = undefined;
+      renewAt = Infinity;
+    }
+    current ??= resolve().catch((error: unknown) => {
       if (error instanceof Fault && error.outage) current = undefined;
       throw error;
-    }));
+    });
+    return current;
   };
 }
 
@@ -40,7 +44,8 @@ async function baseKeys(identity: Identity, profile: Profile, sts: STSClientConf
   if (identity.webIdentity) return assumeWithToken(identity.webIdentity, sts);
   if (identity.keys) return { ...identity.keys };
 
-  const [name, section] = [quote(profile.name), profile.section(profile.name)];
+  const name = quote(profile.name);
+  const section = profile.section(profile.name);
   if (identity.profile && !section) throw noCredentials(`for the profile ${name}, which no shared file has`);
   if (Object.keys(section ?? {}).some((key) => /^(aws_|role_arn|sso_|credential_|login_)/.test(key))) {
     return profileKeys(profile, [profile.name], sts).catch((error: unknown) => {
@@ -56,8 +61,9 @@ async function baseKeys(identity: Identity, profile: Profile, sts: STSClientConf
     throw new Fault("the pack cannot honour the provider's ec2MetadataServiceEndpoint", remedy);
   }
   const sdk = await loadSdk();
-  const machine = inContainer ? sdk.fromHttp({}) : identity.metadata ? sdk.fromInstanceMetadata() : undefined;
-  const keys = await machine?.().catch(() => undefined);
+  const fromInstance = identity.metadata ? sdk.fromInstanceMetadata() : undefined;
+  const fromMachine = inContainer ? sdk.fromHttp({}) : fromInstance;
+  const keys = await fromMachine?.().catch(() => undefined);
   if (!keys) throw noCredentials("in the provider, the environment or the shared files");
   return keys;
 }

@@ -2,7 +2,8 @@
 import { type Fault, timedOut, toFault } from "./faults";
 
 /** An address is left alone for the first of these, and for twice as long each time that it is still down. */
-const [FIRST_PAUSE, LONGEST_PAUSE] = [15_000, 300_000];
+const FIRST_PAUSE = 15_000;
+const LONGEST_PAUSE = 300_000;
 
 export type Outages = Map<string, { fault: Fault; until: number; pause: number }>;
 

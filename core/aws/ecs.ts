@@ -1,7 +1,7 @@
 // The calls that read ECS services and their scalable targets. Each client is loaded when it is first needed.
-import type { Sizes } from "../model/plan";
+import type { Sizes } from "../model/sizes";
 import { at } from "../model/values";
-import type { Calls, LiveGroup } from "./connection";
+import type { Calls, LiveGroup } from "./calls";
 import { Fault, notTheApi } from "./faults";
 
 export const ecsCalls = ({ read, config }: Calls) => ({
@@ -24,7 +24,7 @@ export const ecsCalls = ({ read, config }: Calls) => ({
         if (status === "INACTIVE" || status === "DRAINING") return [];
         if (desired === undefined) throw notTheApi(action);
         return {
-          kind: "found",
+          status: "found",
           name,
           sizes: { min: 0, max: Infinity, desired },
           unit: "tasks",

@@ -1,5 +1,5 @@
 // Why AWS could not be read. No text from AWS, the SDK or a file is passed on: any of it can quote a credential.
-import type { Live } from "../model/plan";
+import type { Live } from "../model/live";
 import { at, textOf } from "../model/values";
 
 export class Fault extends Error {
@@ -15,7 +15,7 @@ export class Fault extends Error {
 
 export function unreadable(error: unknown): Live {
   const { message, remedy } = toFault(error, "reading AWS");
-  return { kind: "unreadable", cause: message, remedy };
+  return { status: "unreadable", cause: message, remedy };
 }
 
 const CHECK_NETWORK = "check the network path to AWS (endpoints, proxy, CA bundle), then run again";

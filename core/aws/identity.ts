@@ -63,6 +63,7 @@ export function identityOf(read: Settings, native: boolean): Identity {
   const skipsMetadata =
     (!native && read.flag("skipMetadataApiCheck")) || env.AWS_EC2_METADATA_DISABLED?.toLowerCase() === "true";
   const movesMetadata = read.text("ec2MetadataServiceEndpoint") ?? read.text("ec2MetadataServiceEndpointMode");
+  const metadataIfAsked = movesMetadata ? "elsewhere" : true;
   return {
     keys: own ?? ambientKeys,
     webIdentity: webIdentity && webIdentityOf(webIdentity, read),
@@ -73,13 +74,14 @@ export function identityOf(read: Settings, native: boolean): Identity {
       [read.text("sharedCredentialsFile")],
       env.AWS_SHARED_CREDENTIALS_FILE || "~/.aws/credentials",
     ),
-    metadata: skipsMetadata ? false : movesMetadata ? "elsewhere" : true,
+    metadata: skipsMetadata ? false : metadataIfAsked,
     roles: roles as unknown as Role[],
   };
 }
 
 function webIdentityOf(given: Partial<Role>, read: Settings): Role {
-  const [key, { env }] = ["assumeRoleWithWebIdentity", read];
+  const key = "assumeRoleWithWebIdentity";
+  const { env } = read;
   const roleArn = given.roleArn || env.AWS_ROLE_ARN;
   const file = given.webIdentityToken ? undefined : given.webIdentityTokenFile || env.AWS_WEB_IDENTITY_TOKEN_FILE;
   if (!roleArn || !(given.webIdentityToken || file)) throw cannotHonour(key, "lacks a role or a token", "set both");

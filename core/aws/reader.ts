@@ -1,14 +1,20 @@
 // Reads live sizes. Nothing here rejects, and the AWS SDK is loaded only when it is first needed.
+import { type Found, type Live, MISSING } from "../model/live";
 import type { AwsPlace } from "../model/locator";
-import type { Found, Live } from "../model/plan";
 import { typeChain } from "../model/resource";
 import { type Env, hasUnknown, remember } from "../model/values";
 import { type Access, accessOf } from "./access";
-import type { Shared } from "./connection";
+import type { Connection, Shared } from "./connection";
 import { unreadable } from "./faults";
 import { finderFor } from "./finder";
 
 const FRESH_MILLISECONDS = 30_000;
+
+const UNCONFIRMED: Live = {
+  status: "unconfirmed",
+  cause: "AWS does not show it, and skipRequestingAccountId keeps the account from being confirmed",
+  remedy: "use credentials for its account, or run `pulumi refresh` if it was deleted",
+};
 
 /** How old a reading may be. A "recent" one came in at most 30 s ago, or is still to come. */
 export type Age = "any" | "recent" | "now";
@@ -35,16 +41,12 @@ export function createReader(options: {
 
   // Not by URN: an audit may meet the same one, with other settings, in two organizations.
   const ids = new Map<string, number>();
-  const idOf = ({ provider }: AwsPlace) =>
-    remember(
-      ids,
-      JSON.stringify([
-        typeChain(provider?.urn ?? "")[0],
-        provider?.props,
-        hasUnknown(provider?.props) && provider?.urn,
-      ]),
-      () => ids.size,
-    );
+  function idOf({ provider }: AwsPlace): number {
+    const type = typeChain(provider?.urn ?? "")[0];
+    // Unknown settings all look alike, so there the URN has to tell providers apart after all.
+    const urn = hasUnknown(provider?.props) ? provider?.urn : undefined;
+    return remember(ids, JSON.stringify([type, provider?.props, urn]), () => ids.size);
+  }
 
   async function open(access: Access, region: string | undefined) {
     const connection = await (await import("./connection")).connect(access, region, shared);
@@ -63,16 +65,13 @@ export function createReader(options: {
   async function look(place: AwsPlace): Promise<Live> {
     const { access, connection, find } = await session(place);
     const group = await find(place);
+    const live: Live = group ? { status: "found", sizes: group.sizes, unit: group.unit } : MISSING;
+    if (!place.account) return live;
+
     // In the wrong account every group looks gone, or worse, is a stranger with the same name.
-    const role = access.identity.roles.at(-1)?.roleArn.split(":")[4];
-    const account = group ? group.account : place.account && (access.mayAskAccount ? await connection.account() : role);
-    if (place.account && account && account !== place.account) {
-      const cause = `it is in account ${place.account}, but the provider's credentials are for account ${account}`;
-      const remedy = `use credentials for account ${place.account}; to move the group, add a new one and drain this one`;
-      return { kind: "other-account", cause, remedy };
-    }
-    if (group) return { kind: "found", sizes: group.sizes, unit: group.unit };
-    return place.account && !account ? { kind: "missing", isUnconfirmed: true } : { kind: "missing" };
+    const account = group ? group.account : await accountOf(access, connection);
+    if (account && account !== place.account) return inOtherAccount(place.account, account);
+    return group || account ? live : UNCONFIRMED;
   }
 
   const read: Reader["read"] = (place, age = "recent", others) => {
@@ -83,7 +82,9 @@ export function createReader(options: {
     // Timed from its answer, or a long queue would make every reading stale before it came in.
     const reading = { taken: Number.MAX_VALUE, live: look(place).catch(unreadable) };
     readings.set(key, reading);
-    void reading.live.then(() => (reading.taken = options.now()));
+    void reading.live.then(() => {
+      reading.taken = options.now();
+    });
     if (age !== "now") others?.().forEach((other) => void read(other, age));
     return reading.live;
   };
@@ -102,3 +103,14 @@ export function createReader(options: {
     warmUp: () => void setTimeout(() => void import("./connection").catch(() => undefined)),
   };
 }
+
+/** Undefined if the provider's settings forbid asking, and name no role whose ARN would tell. */
+async function accountOf({ mayAskAccount, identity }: Access, connection: Connection): Promise<string | undefined> {
+  return mayAskAccount ? connection.account() : identity.roles.at(-1)?.roleArn.split(":")[4];
+}
+
+const inOtherAccount = (own: string, reached: string): Live => ({
+  status: "other-account",
+  cause: `it is in account ${own}, but the provider's credentials are for account ${reached}`,
+  remedy: `use credentials for account ${own}; to move the group, add a new one and drain this one`,
+});

@@ -27,7 +27,8 @@ export async function transportFor(network: Network): Promise<Handler> {
     override connect(...[request, options]: Parameters<ProxyAgent<string>["connect"]>) {
       const identify = (_: string, certificate: PeerCertificate) =>
         checkServerIdentity(options.host ?? "", certificate);
-      return super.connect(request, { ...options, ...tls, ...{ checkServerIdentity: identify } });
+      const serverTls = { ...tls, checkServerIdentity: identify };
+      return super.connect(request, { ...options, ...serverTls });
     }
   }
   const proxied = new NodeHttpHandler({
@@ -52,7 +53,8 @@ export function bypasses(noProxy: string, hostname: string, port: number): boole
       .replace(new RegExp(`:${port}$`), "");
     const [address = "", bits] = entry.split("/");
     if (bits && isIP(address) && isIP(address) === isIP(host)) {
-      const [range, family] = [new BlockList(), isIP(host) === 6 ? ("ipv6" as const) : ("ipv4" as const)];
+      const range = new BlockList();
+      const family = isIP(host) === 6 ? ("ipv6" as const) : ("ipv4" as const);
       range.addSubnet(address, Number(bits), family);
       return range.check(host, family);
     }

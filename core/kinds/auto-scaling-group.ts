@@ -1,48 +1,47 @@
 import type { Locator } from "../model/locator";
 import { quote } from "../model/text";
-import { textOf } from "../model/values";
-import { componentOf, ignoreFix, type Kind, type Lookup, pick, sizesAt, unitOf, unordered } from "./kind";
+import { type Props, textOf } from "../model/values";
+import { componentOf, ignoreFix } from "./components";
+import { pick, sizesAt, unitOf, unordered } from "./props";
+import { rulesForInputs, type Wording } from "./rules";
+import { singleGroupKind } from "./single-group";
 
 const paths = { min: "minSize", max: "maxSize", desired: "desiredCapacity" };
 
 export const locateByName = (name?: string): Locator | undefined =>
   name ? { service: "autoscaling", name } : undefined;
 
-export const lookupByName = (name: string): Lookup => ({
-  token: "aws:autoscaling/getGroup:getGroup",
-  args: { name },
-  action: "autoscaling:DescribeAutoScalingGroups",
-  read: (reply) => ({ sizes: sizesAt(reply, paths) }),
+export const readAutoScalingGroup = (props: Props) => ({
+  sizes: sizesAt(props, paths),
+  unit: unitOf(props.desiredCapacityType),
 });
 
-export const resizeCommand: Kind["resizeCommand"] = ({ name }, { min, max, desired }) => {
+const resizeCommand: Wording["resizeCommand"] = ({ name }, { min, max, desired }) => {
   const flags = Object.entries({ "--desired-capacity": desired, "--min-size": min, "--max-size": max });
   const sizes = flags.flatMap(([flag, size]) => (size === undefined ? [] : [flag, String(size)]));
   return name ? ["autoscaling", "update-auto-scaling-group", "--auto-scaling-group-name", name, ...sizes] : undefined;
 };
 
-export const autoScalingGroup: Kind = {
+function sizeFix(urn: string): string {
+  if (componentOf(urn) !== "eks.Cluster") return ignoreFix(paths.desired, componentOf(urn), "eks.NodeGroupV2");
+  return "set nodeGroupOptions: { ignoreScalingChanges: true } on the eks.Cluster, and move its top-level node options inside nodeGroupOptions";
+}
+
+export const autoScalingGroup = singleGroupKind({
   type: "aws:autoscaling/group:Group",
   policy: "no-shrink-below-live",
-  bridged: true,
-  sends: "changed",
-  atRest: "idle",
+  ignorePolicy: "asg-ignores-desired-capacity",
   nameKey: "name",
   required: ["maxSize"],
-  paths,
-  ignorePolicy: "asg-ignores-desired-capacity",
-  groups(props) {
-    const initialLifecycleHooks = unordered(props.initialLifecycleHooks) ?? null;
-    const identity = { ...pick(props, [], ["name", "namePrefix"]), initialLifecycleHooks };
-    return [{ sizes: sizesAt(props, paths), unit: unitOf(props.desiredCapacityType), identity }];
-  },
+  readGroup: readAutoScalingGroup,
+  identity: (props) => ({
+    ...pick(props, [], ["name", "namePrefix"]),
+    initialLifecycleHooks: unordered(props.initialLifecycleHooks) ?? null,
+  }),
   locate: (props) => locateByName(textOf(props.name) ?? textOf(props.id)),
-  lookup: ({ name }) => (name ? lookupByName(name) : undefined),
-  title: ({ name }) => `Auto Scaling group ${quote(name)}`,
-  sender: "The program",
-  resizeCommand,
-  sizeFix: (urn) =>
-    componentOf(urn) === "eks.Cluster"
-      ? "set nodeGroupOptions: { ignoreScalingChanges: true } on the eks.Cluster, and move its top-level node options inside nodeGroupOptions"
-      : ignoreFix(paths.desired, componentOf(urn), "eks.NodeGroupV2"),
-};
+  rules: rulesForInputs(paths, "changed", {
+    title: ({ name }) => `Auto Scaling group ${quote(name)}`,
+    sizeFix,
+    resizeCommand,
+  }),
+});

@@ -1,41 +1,56 @@
-// aws-native patches the stored outputs into the inputs on any update, and never reads ignoreChanges. Each `identity`
-// is what its SDK passes as `replaceOnChanges`; the engine compares inputs, so an omission counts.
-import { textOf } from "../model/values";
-import { autoScalingGroup, locateByName } from "./auto-scaling-group";
-import { ignoreFix, type Kind, pick, sizesAt, unitOf } from "./kind";
+// aws-native patches the stored outputs into the inputs on any update, and never reads ignoreChanges. It has not been
+// measured, so where its source leaves room, these rules assume the worst.
+import { diffOf, mayDiffer } from "../model/diff";
+import { hasUnknown, textOf } from "../model/values";
+import { autoScalingGroup, locateByName, readAutoScalingGroup } from "./auto-scaling-group";
+import { ignoreFix } from "./components";
 import { locateNodeGroup, nodeGroup } from "./node-group";
+import { pick } from "./props";
+import type { GroupRules } from "./rules";
+import { type Definition, singleGroupKind } from "./single-group";
 
+const NATIVE = {
+  policy: "no-shrink-below-live",
+  deletesFirst: "always",
+  readPlan: (outputs) => ({ status: "unseen", outputs }),
+  needsDecrypting: hasUnknown,
+  effectOf({ props, stored }) {
+    if (!stored || stored.failed) return "updated";
+    return mayDiffer(diffOf({ props }, { props: stored.inputs })) ? "updated" : "untouched";
+  },
+} satisfies Partial<Definition>;
+
+const nativeRules = (rules: GroupRules): GroupRules => ({
+  ...rules,
+  sends: "all-if-any",
+  ignoredFrom: "old-input",
+  isResentByOtherEdits: true,
+  wording: { ...rules.wording, sizeFix: () => ignoreFix(rules.paths.desired) },
+});
+
+// Each identity is what the SDK passes as `replaceOnChanges`. The engine compares inputs, so an omission counts.
 const REPLACED_BY = "amiType capacityType clusterName diskSize instanceTypes nodeRole remoteAccess subnets".split(" ");
 
-export const nativeNodeGroup: Kind = {
-  ...nodeGroup,
+export const nativeNodeGroup = singleGroupKind({
+  ...NATIVE,
   type: "aws-native:eks:Nodegroup",
-  bridged: false,
-  lookup: undefined,
+  ignorePolicy: nodeGroup.ignorePolicy,
   nameKey: "nodegroupName",
+  scopeKey: "clusterName",
   required: ["clusterName"],
-  groups: (props) => [
-    {
-      sizes: sizesAt(props, nodeGroup.paths),
-      identity: pick(props, REPLACED_BY, ["nodegroupName"]),
-      content: { props },
-    },
-  ],
+  identity: (props) => pick(props, REPLACED_BY, ["nodegroupName"]),
   locate: (props) => locateNodeGroup(props.clusterName, props.nodegroupName),
-  sizeFix: () => ignoreFix(nodeGroup.paths.desired),
-};
+  rules: nativeRules(nodeGroup.rules),
+});
 
-export const nativeAutoScalingGroup: Kind = {
-  ...autoScalingGroup,
+export const nativeAutoScalingGroup = singleGroupKind({
+  ...NATIVE,
   type: "aws-native:autoscaling:AutoScalingGroup",
-  bridged: false,
-  lookup: undefined,
-  sends: "all-if-any",
+  ignorePolicy: autoScalingGroup.ignorePolicy,
   nameKey: "autoScalingGroupName",
-  groups(props) {
-    const [sizes, unit] = [sizesAt(props, autoScalingGroup.paths), unitOf(props.desiredCapacityType)];
-    return [{ sizes, unit, identity: pick(props, ["instanceId"], ["autoScalingGroupName"]), content: { props } }];
-  },
+  required: ["maxSize"],
+  readGroup: readAutoScalingGroup,
+  identity: (props) => pick(props, ["instanceId"], ["autoScalingGroupName"]),
   locate: (props) => locateByName(textOf(props.autoScalingGroupName) ?? textOf(props.id)),
-  sizeFix: () => ignoreFix(autoScalingGroup.paths.desired),
-};
+  rules: nativeRules(autoScalingGroup.rules),
+});

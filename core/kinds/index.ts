@@ -5,8 +5,11 @@ import { ecsService } from "./ecs-service";
 import type { Kind } from "./kind";
 import { nodeGroup } from "./node-group";
 import { scalableTarget } from "./scalable-target";
+import type { SingleGroupKind } from "./single-group";
 
-const all = [
+const byType = <K extends Kind>(list: K[]) => new Map(list.map((kind) => [kind.type, kind]));
+
+export const kinds: ReadonlyMap<string, Kind> = byType([
   nodeGroup,
   autoScalingGroup,
   cloudFormationStack,
@@ -14,6 +17,7 @@ const all = [
   nativeAutoScalingGroup,
   ecsService,
   scalableTarget,
-];
+]);
 
-export const kinds: ReadonlyMap<string, Kind> = new Map(all.map((kind) => [kind.type, kind]));
+/** The kinds that keepLiveSize() manages. */
+export const transformKinds: ReadonlyMap<string, SingleGroupKind> = byType([nodeGroup, autoScalingGroup, ecsService]);

@@ -1,42 +1,53 @@
 // The bounds within which Application Auto Scaling keeps an ECS service, which may be in another stack.
+import { diffOf } from "../model/diff";
+import type { Locator } from "../model/locator";
 import { quote } from "../model/text";
-import { at, textOf } from "../model/values";
-import { type Kind, NO_PATH, pick, sizesAt } from "./kind";
+import { at, type Props, textOf } from "../model/values";
+import type { Edit, EditedGroups } from "./kind";
+import { pick, sizesAt } from "./props";
+import { NO_PATH, rulesForInputs } from "./rules";
+import { singleGroupKind } from "./single-group";
 
 const paths = { min: "minCapacity", max: "maxCapacity", desired: NO_PATH };
 
 const SUSPENSIONS = ["dynamicScalingInSuspended", "dynamicScalingOutSuspended", "scheduledScalingSuspended"];
 
-export const scalableTarget: Kind = {
+function readGroup(props: Props) {
+  const namespace = textOf(props.serviceNamespace) ?? textOf(props.scalableDimension)?.split(":")[0] ?? "ecs";
+  return namespace === "ecs" ? { sizes: sizesAt(props, paths), unit: "tasks" } : undefined;
+}
+
+function locate(props: Props): Locator | undefined {
+  const resourceId = textOf(props.resourceId) ?? textOf(props.id);
+  const [prefix, clusterName, serviceName] = resourceId?.split("/") ?? [];
+  if (prefix !== "service" || !clusterName || !serviceName) return undefined;
+  return { service: "ecs", clusterName, serviceName, withTarget: true };
+}
+
+/** A change of the role or of a suspension registers the target again, with both bounds. */
+function effectOf({ props, stored }: Edit): EditedGroups["effect"] {
+  if (!stored) return "updated";
+  const suspensionsOf = (side: Props) => SUSPENSIONS.map((key) => at(side, `suspendedState.${key}`) ?? false);
+  const before = { roleArn: stored.outputs.roleArn, suspensions: suspensionsOf(stored.outputs) };
+  const after = { roleArn: props.roleArn, suspensions: props.suspendedState ? suspensionsOf(props) : undefined };
+  return diffOf(after, before).changed.length > 0 ? "resent" : "updated";
+}
+
+const rules = rulesForInputs(paths, "all-if-any", {
+  title: ({ name }) => `The ECS service of scalable target ${quote(name)}`,
+  sizeFix: (_, least) => `raise ${paths.max} to at least ${least}`,
+  resizeCommand: () => undefined,
+});
+
+export const scalableTarget = singleGroupKind({
   type: "aws:appautoscaling/target:Target",
   policy: "no-service-shrink-below-live",
-  bridged: true,
-  sends: "all-if-any",
-  atRest: "idle",
+  ownsGroups: false,
   nameKey: "resourceId",
   required: ["maxCapacity"],
-  paths,
-  groups(props) {
-    if ((textOf(props.serviceNamespace) ?? textOf(props.scalableDimension)?.split(":")[0] ?? "ecs") !== "ecs")
-      return [];
-    const suspended = SUSPENSIONS.map((key) => at(props, `suspendedState.${key}`) ?? false);
-    return [
-      {
-        sizes: sizesAt(props, paths),
-        unit: "tasks",
-        identity: pick(props, ["resourceId", "scalableDimension", "serviceNamespace"]),
-        resentBy: { roleArn: props.roleArn, suspended: props.suspendedState || props.id ? suspended : undefined },
-      },
-    ];
-  },
-  locate(props) {
-    const [prefix, clusterName, serviceName] = (textOf(props.resourceId) ?? textOf(props.id))?.split("/") ?? [];
-    return prefix === "service" && clusterName && serviceName
-      ? { service: "ecs", clusterName, serviceName, withTarget: true }
-      : undefined;
-  },
-  title: ({ name }) => `The ECS service of scalable target ${quote(name)}`,
-  sender: "The program",
-  resizeCommand: () => undefined,
-  sizeFix: (_, least) => `raise ${paths.max} to at least ${least}`,
-};
+  readGroup,
+  identity: (props) => pick(props, ["resourceId", "scalableDimension", "serviceNamespace"]),
+  locate,
+  effectOf,
+  rules: { ...rules, isResentByOtherEdits: true },
+});

@@ -1,131 +1,78 @@
-// Matches a group in the program to its stored self and to its live one.
-import type { Age } from "../aws/reader";
-import { placeOf, type PlannedGroup, sameGroupIn, type StoredGroup, storedGroups } from "./groups";
-import { kinds } from "../kinds";
-import { onlyBounds } from "../kinds/kind";
-import type { AwsPlace } from "../model/locator";
-import type { Live, Problem } from "../model/plan";
-import { type Provider, type State, storedSelf } from "../model/resource";
-import { hasUnknown, textOf, UNKNOWN } from "../model/values";
-import type { PolicyName } from "../model/waivers";
-import { isAutoName } from "../plan/order";
+// Matches a resource of the program to its stored self.
+import type { Kind, Planned } from "../kinds/kind";
+import { isNotShown } from "../model/live";
+import { previewedKey } from "../model/previewed";
+import { type Resource, type State, type StoredResource, storedSelf } from "../model/resource";
+import { hasUnknown, type Props, textOf } from "../model/values";
 import type { Run } from "../run";
+import { placeAt } from "./place";
 
-export const handoverKey = ({ resource, part }: Pick<StoredGroup, "resource" | "part">): string =>
-  `${resource.urn} ${resource.id} ${part}`;
+export interface Match {
+  kind: Kind;
+  /** With the checked inputs as its props. */
+  resource: Resource;
+  planned: Planned;
+  /** Undefined if the resource is new or imported, and if there is no state. */
+  stored?: StoredResource;
+}
 
-export async function findStored(run: Run, group: PlannedGroup): Promise<StoredGroup | undefined> {
-  const { resource, kind, planned } = group;
-  const find = (state: State | undefined) => {
-    const self = storedSelf(state, resource);
-    return self && sameGroupIn(storedGroups(run, self), group);
-  };
+export async function matchInState(run: Run, kind: Kind, resource: Resource, planned: Planned): Promise<Match> {
+  const unmatched = { kind, resource, planned };
   const state = await run.state.get();
-  const stored = find(state);
-  if (!stored) return undefined;
-  // An import has put another group in its place.
-  if (planned.fate === "kept" && planned.id !== stored.resource.id) return undefined;
-  if (run.mode === "update" && run.handover.take()[handoverKey(stored)] === "swapped") return undefined;
+  const stored = storedSelf(state, resource);
+  if (!state || !stored || isSwappedByImport(run, planned, stored)) return unmatched;
 
-  const [name, storedName] = [resource.props, stored.resource.outputs].map((props) => textOf(props[kind.nameKey]));
-  if (planned.fate === "unseen" && name && storedName && name !== storedName && !onlyBounds(kind)) {
-    // A new name is a replacement's, unless AWS has a group by that name and none by the stored one.
-    const [own, other] = [resource.props, stored.resource.outputs].map((it) =>
-      placeOf(group, it, resource.provider, state),
-    );
-    const isMissing = other && (await run.aws.read(other)).kind === "missing";
-    if (isMissing && own && (await run.aws.read({ ...own, newness: "previewed" })).kind === "found") {
-      return void run.state.discard();
-    }
+  if (await namesAnotherBackendsGroup(run, unmatched, stored, state)) {
+    run.state.discard();
+    return unmatched;
   }
-  const { min, max, desired } = stored.sizes;
-  const secretSize = [min, max, desired].includes("unknown") && !kind.revise && run.cli.flags().refresh !== "yes";
-  const secretChange = hasUnknown([
-    stored.content,
-    kind.revise && stored.resource.outputs,
-    run.mode === "update" && stored.identity,
-  ]);
-  return (secretSize || secretChange ? find(await run.state.decrypted()) : undefined) ?? stored;
+  return { ...unmatched, stored: hasSecretThatMatters(run, kind, stored) ? await decrypted(run, stored) : stored };
 }
 
-export type Whereabouts =
-  | { is: "stored" | "somewhere" | "presumed-new"; place: AwsPlace }
-  | { is: "new" | "nameless"; place?: undefined; problem?: Problem };
-
-/** `confirmed` says that the state is known to be this stack's, so that what it lacks is new. */
-export function whereabouts(
-  run: Run,
-  group: PlannedGroup,
-  stored?: StoredGroup,
-  state?: State,
-  confirmed = false,
-): Whereabouts {
-  const { resource, planned } = group;
-  // What it bounds was there before it, and is whatever it names now. A name that is not known yet is a new one's.
-  if (onlyBounds(group.kind) && (!stored || resource.props[group.kind.nameKey] !== stored.resource.id)) {
-    const place =
-      resource.props.region === UNKNOWN ? undefined : placeOf(group, resource.props, resource.provider, state);
-    return place ? { is: "somewhere", place } : { is: "new" };
-  }
-  const props = stored?.resource.outputs ?? (planned.fate === "kept" ? planned.props : resource.props);
-  const place = props.region === UNKNOWN && !stored ? undefined : placeOf(group, props, resource.provider, state);
-  if (stored) return place ? { is: "stored", place } : { is: "nameless", problem: group.kind.nameless };
-  const self = storedSelf(state, resource);
-  if (state && (planned.fate !== "kept" || planned.id === self?.id)) {
-    // It may yet be an import, so look.
-    if (!place || (confirmed && planned.fate === "created")) return { is: "new" };
-    const isAuto = isAutoName(resource.props[group.kind.nameKey], resource);
-    return {
-      is: "presumed-new",
-      place: { ...place, newness: run.mode !== "update" ? "previewed" : isAuto ? "auto-named" : "named" },
-    };
-  }
-  return place ? { is: "somewhere", place } : { is: planned.fate === "created" ? "new" : "nameless" };
+/** The same resource from a second export. If that fails, its secrets stay unknown. */
+export async function decrypted(run: Run, stored: StoredResource): Promise<StoredResource> {
+  const state = await run.state.decrypted();
+  const candidates = [state?.resources.get(stored.urn), ...(state?.awaitingDeletion ?? [])];
+  return candidates.find((other) => other?.urn === stored.urn && other.id === stored.id) ?? stored;
 }
 
-export async function findLive(
-  run: Run,
-  where: Whereabouts,
-  state: State | undefined,
-  age: Age,
-  policy: PolicyName,
-): Promise<Live> {
-  switch (where.is) {
-    case "stored":
-      return run.aws.read(where.place, age, () => storedPlaces(run, state, where.place.provider, policy));
-    case "somewhere":
-      return run.aws.read(where.place);
-    case "presumed-new": {
-      // A failed look is no reason to block.
-      const live = await run.aws.read(where.place);
-      return live.kind === "found" ? live : { kind: "missing" };
-    }
-    case "new":
-      return { kind: "missing" };
-    case "nameless": {
-      const cause = "its name in AWS is in neither its inputs nor a readable stored state";
-      return {
-        kind: "unreadable",
-        cause,
-        remedy: "let the pack read the state (readState), or name the group",
-        ...where.problem,
-      };
-    }
-  }
+function isSwappedByImport(run: Run, planned: Planned, stored: StoredResource): boolean {
+  if (planned.status === "in-place") return planned.id !== stored.id;
+  return run.mode === "update" && run.handover.take()[previewedKey(stored)] === "swapped";
 }
 
-/** Every group that the state holds under this provider, for this policy, and that is yet to be judged. */
-export const storedPlaces = (
-  run: Run,
-  state: State | undefined,
-  provider: Provider | undefined,
-  policy: PolicyName,
-): AwsPlace[] =>
-  [...(state?.resources.values() ?? [])]
-    .filter(
-      ({ urn, type, providerUrn }) =>
-        providerUrn === provider?.urn && kinds.get(type)?.policy === policy && !run.judged.has(urn),
-    )
-    .flatMap((resource) => storedGroups(run, resource))
-    .filter((group) => !group.hasNoSize)
-    .flatMap((group) => placeOf(group, group.resource.outputs, provider, state) ?? []);
+/**
+ * Without a plan, a name that differs from the stored one is taken for a replacement's. But if AWS has a group by the
+ * new name and none by the stored one, then the state is not this stack's.
+ */
+async function namesAnotherBackendsGroup(run: Run, match: Match, stored: StoredResource, state: State) {
+  const { kind, resource, planned } = match;
+  const name = textOf(resource.props[kind.nameKey]);
+  const storedName = textOf(stored.outputs[kind.nameKey]);
+  const isRenamed = name !== undefined && storedName !== undefined && name !== storedName;
+  if (!isRenamed || planned.status !== "unseen" || !kind.ownsGroups) return false;
+
+  const placeIn = (props: Props) => {
+    const locator = kind.locate(props);
+    return locator && placeAt(locator, props, resource.provider, state);
+  };
+  const storedPlace = placeIn(stored.outputs);
+  const newPlace = placeIn(resource.props);
+  if (!storedPlace || !newPlace) return false;
+  if (!isNotShown(await run.aws.read(storedPlace))) return false;
+  const byNewName = await run.aws.read({ ...newPlace, presumedNew: { comesAlone: false, isAutoNamed: false } });
+  return byNewName.status === "found";
+}
+
+/** A second export is slow, and Pulumi Cloud may audit it, so it is made only when a verdict hangs on a secret. */
+function hasSecretThatMatters(run: Run, kind: Kind, { outputs }: StoredResource): boolean {
+  if (!hasUnknown(outputs)) return false;
+  if (kind.needsDecrypting(outputs, run.memo)) return true;
+  // A preview's plan shows a replacement, but `up` has to find it by comparing.
+  if (run.mode === "update" && hasUnknown(kind.identity(outputs))) return true;
+  // A refresh puts the live sizes in the place of the stored ones.
+  const hasSecretSize = kind
+    .quickGroups(outputs, run.memo)
+    .some(({ sizes }) => Object.values(sizes).includes("unknown"));
+  return hasSecretSize && run.cli.flags().refresh !== "yes";
+}

@@ -1,5 +1,7 @@
 // What the forecast gives. The codes are stable, and each belongs to one outcome of the report.
-import type { Doubt, Sizes } from "./plan";
+import type { Problem } from "./doubt";
+import type { LimitingSize } from "./plan";
+import type { Sizes } from "./sizes";
 
 export const OUTCOMES = {
   keeps: "safe",
@@ -32,17 +34,19 @@ export interface Harm {
   code: CodeOf<"armed" | "shrinks" | "refused" | "incomparable">;
   size: number;
   request?: Sizes;
-  boundsEdited?: boolean;
+  /** The size that holds the group down, where that is not the plan's own limiting size. */
+  limitedBy?: LimitingSize;
+  areBoundsEdited?: boolean;
   /** The size that is sent comes from this run's refresh. */
-  refreshed?: boolean;
+  isRefreshed?: boolean;
 }
 
 export type Forecast =
   | Harm
   | { code: CodeOf<"safe" | "deferred"> | "absent"; size?: number }
   /** `risk` is what the update does to a large enough group, where that can be told. */
-  | { code: "unverified"; size: number; problem: Required<Doubt>["problem"]; risk?: Harm["code"] | "starts-unseen" }
-  | { code: "nothing-to-check"; size?: undefined; problem: Required<Doubt>["problem"] };
+  | { code: "unverified"; size: number; problem: Problem; risk?: Harm["code"] | "starts-unseen" }
+  | { code: "nothing-to-check"; size?: undefined; problem: Problem };
 
 export const isHarm = (forecast: Forecast): forecast is Harm =>
   ["armed", "shrinks", "refused", "incomparable"].includes(OUTCOMES[forecast.code]);

@@ -2,20 +2,30 @@
 import { isDeepStrictEqual } from "node:util";
 import { hasUnknown, type Props } from "./values";
 
-/** The state holds the `hidden` ones as secrets, so they cannot be compared. */
-type Changes = Record<"changed" | "hidden", string[]>;
-
-/** Providers store "", 0, false, [] or {} for a property that was left out. */
-const normal = (value: unknown) => (!value || (typeof value === "object" && !Object.keys(value).length) ? null : value);
+export interface Diff {
+  changed: string[];
+  /** The state holds these as secrets, so they cannot be compared. */
+  hidden: string[];
+}
 
 /** Outputs are normalised and filled in, so a value that equals any of its stored forms is unchanged. */
-export function changesOf(planned: Props = {}, ...forms: (Props | undefined)[]): Changes {
-  const changes: Changes = { changed: [], hidden: [] };
+export function diffOf(planned: Props = {}, ...storedForms: (Props | undefined)[]): Diff {
+  const diff: Diff = { changed: [], hidden: [] };
   for (const [key, value] of Object.entries(planned)) {
-    const stored = forms.flatMap((props = {}) => (key in props ? [props[key]] : []));
+    const stored = storedForms.flatMap((props = {}) => (key in props ? [props[key]] : []));
     if (value === undefined || stored.length === 0) continue;
-    if (!hasUnknown(value) && stored.some((old) => isDeepStrictEqual(normal(old), normal(value)))) continue;
-    changes[!hasUnknown(value) && hasUnknown(stored) ? "hidden" : "changed"].push(key);
+    if (hasUnknown(value)) diff.changed.push(key);
+    else if (stored.some((old) => isDeepStrictEqual(normalised(old), normalised(value)))) continue;
+    else if (hasUnknown(stored)) diff.hidden.push(key);
+    else diff.changed.push(key);
   }
-  return changes;
+  return diff;
+}
+
+export const mayDiffer = ({ changed, hidden }: Diff): boolean => changed.length + hidden.length > 0;
+
+/** Providers store "", 0, false, [] or {} for a property that was left out. */
+function normalised(value: unknown): unknown {
+  const isEmpty = !value || (typeof value === "object" && Object.keys(value).length === 0);
+  return isEmpty ? null : value;
 }

@@ -1,7 +1,7 @@
 // Which ignoreChanges entries protect a size. The engine parses a path grammar, but the provider compares strings.
 
 /** An entry that matches no input, by which keepLiveSize() tells the pack that it manages a group. */
-export const KEPT_MARK = "capacityGuardKeepsLiveSize";
+export const TRANSFORM_MARK = "capacityGuardKeepsLiveSize";
 
 const parentOf = (path: string) => path.split(".")[0] ?? path;
 

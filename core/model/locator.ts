@@ -16,6 +16,12 @@ export type Locator =
   /** `withTarget` adds the bounds of the service's scalable target. */
   | { service: "ecs"; name?: undefined; clusterName: string; serviceName: string; withTarget?: true };
 
+export interface PresumedNew {
+  /** `up` shows new groups one at a time, so their look-ups cannot share a call. */
+  comesAlone: boolean;
+  isAutoNamed: boolean;
+}
+
 export interface AwsPlace {
   locator: Locator;
   provider: Provider | undefined;
@@ -24,6 +30,6 @@ export interface AwsPlace {
   region?: string;
   /** The account that the group is known to be in. */
   account?: string;
-  /** Set when the state has no such group, so that a miss needs no second opinion. An update gives one of the last two. */
-  newness?: "previewed" | "auto-named" | "named";
+  /** Set when the state has no such group, which is then looked for only in case it is an import. */
+  presumedNew?: PresumedNew;
 }

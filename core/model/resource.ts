@@ -1,5 +1,5 @@
 // A resource as plain data: in the program, and in the stored state.
-import type { Props } from "./values";
+import { type Props, textOf } from "./values";
 
 export interface Provider {
   urn: string;
@@ -59,10 +59,10 @@ export interface State {
 export const storedSelf = (state: State | undefined, { urn, aliases }: Pick<Resource, "urn" | "aliases">) =>
   [urn, ...aliases].map((candidate) => state?.resources.get(candidate)).find(Boolean);
 
-/** What a finding is about. `part` is the logical id of a group inside a CloudFormation stack. */
-export type About = Pick<Resource, "urn" | "name" | "type"> & { part?: string };
+/** What a finding is about. Only a group inside a CloudFormation stack has a logical id. */
+export type About = Pick<Resource, "urn" | "name" | "type"> & { logicalId?: string };
 
-export const aboutOf = ({ urn, name, type }: About, part?: string): About => ({ urn, name, type, part });
+export const aboutOf = ({ urn, name, type }: About, logicalId?: string): About => ({ urn, name, type, logicalId });
 
 /** The chain of types in a URN, from the resource's own outward to its furthest parent. */
 export const typeChain = (urn: string): string[] => (urn.split("::")[2] ?? "").split("$").reverse();
@@ -70,3 +70,7 @@ export const typeChain = (urn: string): string[] => (urn.split("::")[2] ?? "").s
 export const logicalName = (urn: string): string => urn.split("::").slice(3).join("::");
 
 export const isDefaultProvider = (urn: string): boolean => /::default(_[^:]*)?$/.test(urn);
+
+/** Whether a name has the shape that the provider gives one: the logical name and seven hex digits. */
+export const isAutoName = (name: unknown, owner: Pick<Resource, "name">): boolean =>
+  /^-[0-9a-f]{7}$/.test(textOf(name)?.replace(owner.name, "") ?? "");

@@ -53,30 +53,48 @@ export const FIELDS = {
 };
 
 export function parseWaivers(policy: PolicyName, entries: unknown[], source: Waiver["source"]) {
-  const [waivers, errors]: [Waiver[], string[]] = [[], []];
-  const required = ["resource", "reason", ...(isBounded(policy) ? ["expires", "allowDownTo"] : [])];
-  const fault = (key: string, value: unknown, allowed: string) =>
-    errors.push(`${key} is ${value === undefined ? "missing" : quote(value)}. Allowed: ${allowed}.`);
+  const waivers: Waiver[] = [];
+  const errors: string[] = [];
   entries.forEach((entry, index) => {
-    const [key, before] = [`${source === "stack" ? STACK_KEY : "waivers"}[${index}]`, errors.length];
-    if (!isObject(entry)) return fault(key, entry, "an object");
-    if (source === "stack" && entry.policy !== policy && entry.policy !== "*") {
-      const exists = POLICY_NAMES.includes(entry.policy as PolicyName);
-      return exists || fault(`${key}.policy`, entry.policy, `${POLICY_NAMES.join(", ")}, in lower case, or * for all`);
-    }
-    for (const name of Object.keys(entry)) {
-      if (Object.hasOwn(FIELDS, name) || (source === "stack" && name === "policy")) continue;
-      errors.push(`${key} has the key ${quote(name)}. Allowed: ${Object.keys(FIELDS).join(", ")}.`);
-    }
-    const values: Props = {};
-    for (const [name, { read, allowed }] of Object.entries(FIELDS)) {
-      if (!(name in entry) && !required.includes(name)) continue;
-      values[name] = read(entry[name]);
-      if (values[name] === undefined) fault(`${key}.${name}`, entry[name], allowed);
-    }
-    if (errors.length === before) waivers.push({ ...values, source } as Waiver);
+    const key = `${source === "stack" ? STACK_KEY : "waivers"}[${index}]`;
+    const parsed = parseWaiver(policy, entry, key, source);
+    errors.push(...parsed.errors);
+    if (parsed.waiver) waivers.push(parsed.waiver);
   });
   return { waivers, errors };
+}
+
+const faultText = (key: string, value: unknown, allowed: string) =>
+  `${key} is ${value === undefined ? "missing" : quote(value)}. Allowed: ${allowed}.`;
+
+/** Gives neither a waiver nor errors for a stack's entry that is another policy's. */
+function parseWaiver(
+  policy: PolicyName,
+  entry: unknown,
+  key: string,
+  source: Waiver["source"],
+): { waiver?: Waiver; errors: string[] } {
+  if (!isObject(entry)) return { errors: [faultText(key, entry, "an object")] };
+  const isForThisPolicy = source === "policy" || entry.policy === policy || entry.policy === "*";
+  if (!isForThisPolicy) {
+    if (POLICY_NAMES.includes(entry.policy as PolicyName)) return { errors: [] };
+    const allowed = `${POLICY_NAMES.join(", ")}, in lower case, or * for all`;
+    return { errors: [faultText(`${key}.policy`, entry.policy, allowed)] };
+  }
+
+  const fieldNames = Object.keys(FIELDS);
+  const knownKeys = source === "stack" ? [...fieldNames, "policy"] : fieldNames;
+  const unknownKeys = Object.keys(entry).filter((name) => !knownKeys.includes(name));
+  const errors = unknownKeys.map((name) => `${key} has the key ${quote(name)}. Allowed: ${fieldNames.join(", ")}.`);
+
+  const required = ["resource", "reason", ...(isBounded(policy) ? ["expires", "allowDownTo"] : [])];
+  const values: Props = {};
+  for (const [name, { read, allowed }] of Object.entries(FIELDS)) {
+    if (!(name in entry) && !required.includes(name)) continue;
+    values[name] = read(entry[name]);
+    if (values[name] === undefined) errors.push(faultText(`${key}.${name}`, entry[name], allowed));
+  }
+  return errors.length > 0 ? { errors } : { waiver: { ...values, source } as Waiver, errors };
 }
 
 /** Only a pattern that is written as a URN is tried on the URN, or `*prod*` would match all of a stack named prod. */
@@ -127,7 +145,8 @@ export function standings({ about, size, live }: Claim, rules: Rules, now: numbe
   const lowered = { ...about, urn: about.urn.toLowerCase(), name: about.name.toLowerCase() };
   return rules.waivers
     .filter(
-      ({ resource, logicalId = about.part }) => logicalId === about.part && matches(resource.toLowerCase(), lowered),
+      ({ resource, logicalId = about.logicalId }) =>
+        logicalId === about.logicalId && matches(resource.toLowerCase(), lowered),
     )
     .map((waiver) => [waiver, standing(waiver)]);
 }

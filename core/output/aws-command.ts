@@ -1,6 +1,6 @@
 // The `aws` command that resizes a group outside Pulumi, fit to paste into a shell.
 import type { Verdict } from "../check";
-import type { Sizes } from "../model/plan";
+import type { Sizes } from "../model/sizes";
 import { quote } from "../model/text";
 import { structured, textOf } from "../model/values";
 import type { Removal } from "../preview/removals";
@@ -11,19 +11,22 @@ const shellWord = (word: string) =>
     ? word
     : `'${word.replaceAll("'", "'\\''").replace(/(?<=<)(?=\{%)|(?<=##)(?=\[)/g, "''")}'`;
 
-/** It widens the bounds in AWS where the size needs that. Undefined if the group's name is not known or not printable. */
+/** `quote` escapes those. It also escapes the three characters that are taken out first, which a shell can be given. */
+const hasControlCharacter = (word: string) => /\\[^"\\]/.test(quote(word.replace(/[\\{[]/g, "")));
+
+/** The command widens the bounds in AWS where the size needs that. Undefined if the group's name is not known or not printable. */
 export function resizeCommand({ group, place }: Verdict | Removal, live: Sizes, desired: number): string | undefined {
   const sizes = {
     desired,
     min: desired < live.min ? desired : undefined,
     max: desired > live.max ? desired : undefined,
   };
-  const own = place && group.kind.resizeCommand(place.locator, sizes);
+  const own = place && group.rules.wording.resizeCommand(place.locator, sizes);
   if (!own) return undefined;
   const props = place.provider?.props ?? {};
   const settings = { "--region": place.region ?? textOf(props.region), "--profile": textOf(props.profile) };
   const words = ["aws", ...own, ...Object.entries(settings).flatMap(([flag, value]) => (value ? [flag, value] : []))];
-  if (words.some((word) => /\\[^"\\]/.test(quote(word.replace(/[\\{[]/g, ""))))) return undefined;
+  if (words.some(hasControlCharacter)) return undefined;
   const assumes = [structured(props.assumeRoles), structured(props.assumeRole)].flat().some(Boolean);
   return `\`${words.map(shellWord).join(" ")}\`${assumes ? " as the role that the provider assumes" : ""}`;
 }

@@ -1,5 +1,5 @@
 // Takes secrets out of what is printed and written.
-import { mapSizes, type PlannedSizes } from "../model/plan";
+import { mapSizes, type PlannedSizes } from "../model/sizes";
 import { quote } from "../model/text";
 import type { Secrets } from "./secrets";
 

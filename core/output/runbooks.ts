@@ -1,6 +1,7 @@
 // The section of docs/runbooks.md that a finding calls for.
 import type { Verdict } from "../check";
 import { OUTCOMES } from "../model/codes";
+import { known } from "../model/sizes";
 
 export type Runbook =
   | "scale-down-on-purpose"
@@ -14,12 +15,13 @@ export type Runbook =
 export const runbookLine = (runbook: Runbook): string => `Runbook: docs/runbooks.md#${runbook}, in the pack.`;
 
 export function runbookOf({ code, plan, live, group }: Verdict): Runbook | undefined {
-  if (live.kind === "unreadable") return code === "unverified" ? "deploy-while-aws-cannot-be-read" : undefined;
-  if (group.kind.revise || code === "deferred" || OUTCOMES[code] === "safe") return undefined;
-  if (plan.action !== "replace" || plan.lever === "max") {
-    const asksForLess =
-      code === "sends-desired" || (live.kind === "found" && Number(plan.sizes.max) < live.sizes.desired);
-    return asksForLess ? "scale-down-on-purpose" : undefined;
+  if (live.status === "unreadable") return code === "unverified" ? "deploy-while-aws-cannot-be-read" : undefined;
+  const blocksNothing = code === "deferred" || OUTCOMES[code] === "safe";
+  if (blocksNothing || !group.rules.wording.hasRunbooks) return undefined;
+
+  if (plan.action === "replace" && group.kind.ownsGroups) {
+    return code === "starts-smaller" || code === "unverified" ? "change-the-instance-type" : "bluegreen";
   }
-  return code === "starts-smaller" || code === "unverified" ? "change-the-instance-type" : "bluegreen";
+  const isMaxBelowLive = live.status === "found" && (known(plan.sizes.max) ?? Infinity) < live.sizes.desired;
+  return code === "sends-desired" || isMaxBelowLive ? "scale-down-on-purpose" : undefined;
 }

@@ -1,10 +1,10 @@
 // The values of a resource that must not be printed. The engine shows a policy plain text, and only the state marks
 // which of it is secret.
-import { storedGroups } from "../match/groups";
 import { kinds } from "../kinds";
+import type { Group, Kind } from "../kinds/kind";
 import type { Locator } from "../model/locator";
-import type { SizeName } from "../model/plan";
 import { type Resource, type StoredResource, storedSelf } from "../model/resource";
+import { type SizeName, SIZES } from "../model/sizes";
 import { at, isObject, type Props, structured, textOf } from "../model/values";
 import type { Run } from "../run";
 
@@ -13,48 +13,69 @@ export interface Secrets {
   sizes: number[];
 }
 
-/** A short label would blot out the words of a message. Names are taken at any length. */
-const isLong = (text: string) => text.length >= 5;
+type SomeSizes = Partial<Record<SizeName, unknown>> | undefined;
 
-/** `seen` has every set of sizes that a message may draw on. */
+/** A shorter label would blot out the words of a message. Names are concealed at any length. */
+const SHORTEST_LABEL = 5;
+
+/** `sizesInMessages` has every set of sizes that a message may draw on, and `locator` every name. */
 export async function secretsOf(
   run: Run,
   resource: Pick<Resource, "urn" | "aliases" | "props" | "provider">,
-  seen: (Partial<Record<SizeName, unknown>> | undefined)[],
+  sizesInMessages: SomeSizes[],
   locator?: Locator,
 ): Promise<Secrets> {
   const state = await run.state.get();
   const stored = storedSelf(state, resource);
-  const provider = [resource.provider?.urn, stored?.providerUrn]
-    .map((urn) => state?.resources.get(urn ?? ""))
-    .find(Boolean);
-  const texts = [...leaves(provider, resource.provider?.props), ...leaves(stored, resource.props).filter(isLong)]
-    // An ARN gives its account away.
-    .flatMap((text) => [text, /^arn:[^:]*:[^:]*:[^:]*:(\d+)/.exec(text)?.[1] ?? ""])
-    .filter(Boolean);
-  const kind = stored && kinds.get(stored.type);
-  if (!stored?.secretPaths.length || !kind) return { texts, sizes: [] };
+  const providerUrns = [resource.provider?.urn, stored?.providerUrn];
+  const storedProvider = providerUrns.map((urn) => state?.resources.get(urn ?? "")).find(Boolean);
 
-  // The id holds the old names in plain text.
-  const names = [kind.nameKey, kind.scopeKey ?? ""].filter((key) => stored.secretPaths.includes(key));
-  const isNamed = names.length > 0 || (kind.revise && kind.required.some((key) => stored.secretPaths.includes(key)));
-  const place = isNamed ? (locator ?? kind.locate(stored.outputs)) : undefined;
-  const located = ["name", "clusterName", "nodegroupName", "serviceName"].map((key) => at(place, key));
-  const groups = [...storedGroups(run, stored, "inputs"), ...storedGroups(run, stored)];
-  const hidden = (["min", "max", "desired"] as const).filter((size) =>
-    groups.some((it) => (it.doubts?.some(({ problem }) => !problem) ?? true) && it.sizes[size] === "unknown"),
-  );
-  return {
-    texts: [...texts, ...[...names.map((key) => resource.props[key]), ...located].flatMap((it) => textOf(it) ?? [])],
-    sizes: hidden.flatMap((size) => seen.map((sizes) => sizes?.[size])).filter((it) => typeof it === "number"),
-  };
+  const settings = secretTextsIn(resource.provider?.props, storedProvider);
+  const labels = secretTextsIn(resource.props, stored).filter((text) => text.length >= SHORTEST_LABEL);
+  const texts = [...settings, ...labels].flatMap(withItsAccount);
+  const kind = stored && kinds.get(stored.type);
+  if (!stored || !kind || stored.secretPaths.length === 0) return { texts, sizes: [] };
+
+  const names = secretNames(kind, stored, resource.props, locator);
+  const groups = [stored.inputs, stored.outputs].flatMap((props) => kind.groups(props, run.memo));
+  const secretSizes = SIZES.filter((name) => groups.some((group) => isSecretSize(group, name)));
+  const sizes = secretSizes.flatMap((name) => sizesInMessages.map((some) => some?.[name]));
+  return { texts: [...texts, ...names], sizes: sizes.filter((size) => typeof size === "number") };
 }
 
-function leaves(stored: StoredResource | undefined, props: Props | undefined): string[] {
-  const within = (value: unknown): string[] => {
-    if (Array.isArray(value) || isObject(value)) return Object.values(value).flatMap(within);
-    if (typeof value !== "string") return [];
-    return /^[[{]/.test(value) ? within(structured(value)) : [value];
-  };
-  return (stored?.secretPaths ?? []).flatMap((path) => within(at(props, path)));
+/** The texts in `props` at the paths that the state marks as secret. */
+function secretTextsIn(props: Props | undefined, stored: StoredResource | undefined): string[] {
+  return (stored?.secretPaths ?? []).flatMap((path) => textsIn(at(props, path)));
+}
+
+function textsIn(value: unknown): string[] {
+  if (Array.isArray(value) || isObject(value)) return Object.values(value).flatMap(textsIn);
+  if (typeof value !== "string" || value === "") return [];
+  const looksLikeJson = /^[[{]/.test(value);
+  return looksLikeJson ? textsIn(structured(value)) : [value];
+}
+
+/** An ARN gives its account away. */
+function withItsAccount(text: string): string[] {
+  const account = /^arn:[^:]*:[^:]*:[^:]*:(\d+)/.exec(text)?.[1];
+  return account ? [text, account] : [text];
+}
+
+/** The names in the program, and those in AWS, which the stored id holds in plain text. */
+function secretNames(kind: Kind, stored: StoredResource, props: Props, locator: Locator | undefined): string[] {
+  const isSecret = (key: string) => stored.secretPaths.includes(key);
+  const secretKeys = [kind.nameKey, kind.scopeKey ?? ""].filter(isSecret);
+  if (secretKeys.length === 0 && !kind.otherNamingKeys?.some(isSecret)) return [];
+
+  const inProgram = secretKeys.map((key) => props[key]);
+  const inAws = [locator, kind.locate(stored.outputs)].flatMap((located) =>
+    ["name", "clusterName", "nodegroupName", "serviceName"].map((key) => at(located, key)),
+  );
+  return [...inProgram, ...inAws].flatMap((name) => textOf(name) ?? []);
+}
+
+/** In a template a size can also be unknown for a cause that is no secret, and then its doubt names a problem. */
+function isSecretSize({ sizes, inTemplate }: Group, name: SizeName): boolean {
+  if (sizes[name] !== "unknown") return false;
+  return !inTemplate || inTemplate.doubts.some(({ problem }) => !problem);
 }

@@ -1,63 +1,65 @@
-// The groups that a resource of the program has, and those that it had and loses, as a CloudFormation stack can.
-import { findStored, handoverKey } from "../match/in-state";
-import { isLookup, type PlannedGroup, plannedGroups, plannedOf, type StoredGroup, storedGroups } from "../match/groups";
-import { kinds } from "../kinds";
-import { type Resource, type StoredResource, storedSelf } from "../model/resource";
-import { at, hasUnknown, type Props, structured } from "../model/values";
-import { planOf } from ".";
+// What this run does to one resource: its stored self, what replaces it, and its groups before and after.
+import type { Edit, EditedGroups, Group } from "../kinds/kind";
+import { kindOf, type ProgramGroup, sameGroupIn, type StoredGroup } from "../match/groups";
+import { type Match, matchInState } from "../match/in-state";
+import { previewedKey } from "../model/previewed";
+import type { Resource } from "../model/resource";
+import { at, type Props, structured } from "../model/values";
 import type { Run } from "../run";
+import { type Causes, causesOf, hasAnyCause } from "./causes";
 
-export interface Revision {
-  groups: PlannedGroup[];
+/** A group of the program, with its stored self if it has one. */
+export interface Pair {
+  group: ProgramGroup;
+  stored?: StoredGroup;
+}
+
+export interface Change extends Match {
+  causes: Causes;
+  effect: EditedGroups["effect"];
+  pairs: Pair[];
+  /** The stored groups that the resource no longer holds, as a CloudFormation stack can lose them. */
   dropped: StoredGroup[];
 }
 
-/** Decrypted, if a secret hides which groups it holds. */
-export async function revealed(run: Run, stored: StoredResource): Promise<StoredResource> {
-  const isHidden = kinds.get(stored.type)?.revise && hasUnknown(stored.outputs) && storedGroups(run, stored).length > 0;
-  const state = isHidden ? await run.state.decrypted() : undefined;
-  const all = [state?.resources.get(stored.urn), ...(state?.awaitingDeletion ?? [])];
-  return all.find((other) => other?.urn === stored.urn && other.id === stored.id) ?? stored;
+/** `outputs` are a preview's planned ones. Undefined for a resource in which no group is at stake. */
+export async function changeOf(run: Run, resource: Resource, outputs: Props = {}): Promise<Change | undefined> {
+  const kind = kindOf(run, resource);
+  if (!kind?.isAtStake(resource.props)) return undefined;
+  const match = await matchInState(run, kind, resource, kind.readPlan(outputs));
+  const causes = causesOf(run, match);
+  const { before, after, dropped, effect } = kind.readEdit(await editOf(run, match, causes), run.memo);
+
+  const { stored } = match;
+  const asStored = (groups: Group[]) => (stored ? groups.map((group) => ({ ...group, kind, resource: stored })) : []);
+  const storedGroups = asStored(before);
+  const pairs = after.map((group) => ({
+    group: { ...group, kind, resource },
+    stored: sameGroupIn(storedGroups, group),
+  }));
+  return { ...match, causes, effect, pairs, dropped: asStored(dropped) };
 }
 
-export async function revisionOf(run: Run, resource: Resource, outputs?: Props): Promise<Revision> {
-  const rough = await revised(run, resource, outputs, false);
-  const [first] = rough.groups;
-  if (!first?.isUntouched || first.part) return rough;
-  // One group may stand for all of an untouched resource, unless the run can do something to it after all.
-  const { action } = planOf(run, first, await findStored(run, first)).plan;
-  return action === "none" || action === "left-out" ? rough : revised(run, resource, outputs, true);
+/** An update without a preview cannot see what its own refresh has found. */
+export function hasUnseenRefresh({ cli }: Run): boolean {
+  const { refresh, command } = cli.flags();
+  return refresh === "yes" && command === "up-without-preview";
 }
 
-async function revised(
-  run: Run,
-  resource: Resource,
-  outputs: Props | undefined,
-  isThorough: boolean,
-): Promise<Revision> {
-  const kind = kinds.get(resource.type);
-  if (!kind?.revise || isLookup(run, kind, resource))
-    return { groups: plannedGroups(run, resource, outputs), dropped: [] };
-
-  const [planned, state] = [plannedOf(outputs), await run.state.get()];
-  const self = storedSelf(state, resource);
-  // An import may have put another in its place.
-  const stored = self && (planned.id ?? self.id) === self.id ? await revealed(run, self) : undefined;
-  const tagsOf = (settings?: Props) => at(structured(settings?.defaultTags), "tags");
-  const [now, before] = [resource.provider?.props, state?.resources.get(stored?.providerUrn ?? "")?.inputs];
-  const { groups, dropped } = kind.revise(
-    {
-      ...{ props: resource.props, ignoreChanges: resource.ignoreChanges, planned: planned.props, stored },
-      defaultTags: [tagsOf(before ?? now), tagsOf(now)],
-      refresh: run.cli.flags().refresh,
-      isVouched:
-        !!stored && run.mode === "update" && run.handover.take()[handoverKey({ resource: stored })] === "untouched",
-    },
-    run.memo,
-    isThorough,
-  );
+async function editOf(run: Run, { resource, planned, stored }: Match, causes: Causes): Promise<Edit> {
+  const state = await run.state.get();
+  const settings = resource.provider?.props;
+  const storedSettings = state?.resources.get(stored?.providerUrn ?? "")?.inputs ?? settings;
+  const defaultTagsIn = (props?: Props) => at(structured(props?.defaultTags), "tags");
+  const previewed = stored && run.mode === "update" ? run.handover.take()[previewedKey(stored)] : undefined;
   return {
-    groups: groups.map((group) => ({ kind, ...group, resource, planned })),
-    dropped: stored ? dropped.map((group) => ({ kind, ...group, resource: stored })) : [],
+    props: resource.props,
+    ignoreChanges: resource.ignoreChanges,
+    planned,
+    stored,
+    defaultTags: { before: defaultTagsIn(storedSettings), after: defaultTagsIn(settings) },
+    refresh: run.cli.flags().refresh,
+    wasUntouchedInPreview: previewed === "untouched",
+    mayBeForced: planned.status === "created" || hasAnyCause(causes) || hasUnseenRefresh(run),
   };
 }

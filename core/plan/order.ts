@@ -1,68 +1,71 @@
 // Works out what becomes of the old group in a replacement.
-import type { Causes } from "./causes";
-import type { PlannedGroup, StoredGroup } from "../match/groups";
+import type { StoredGroup } from "../match/groups";
 import type { Replacement } from "../model/plan";
-import type { Resource, State, StoredResource } from "../model/resource";
-import { textOf } from "../model/values";
+import { isAutoName } from "../model/resource";
 import type { Run } from "../run";
+import type { Causes } from "./causes";
+import type { Change } from "./change";
 
-export const isAutoName = (name: unknown, owner: Resource) =>
-  /^-[0-9a-f]{7}$/.test(textOf(name)?.replace(owner.name, "") ?? "");
-
-/** "renewed" is an auto-name that already differs from the stored auto-name. */
+/** A "renewed" name is an auto-name that already differs from the stored auto-name. The last two are explicit. */
 type Naming = "automatic" | "renewed" | "same" | "changed";
-
-/** A policy is not shown which inputs the provider filled in, so this goes by the state, the plan and the shape. */
-function namingOf({ resource, kind: { nameKey }, planned }: PlannedGroup, stored?: StoredGroup): Naming {
-  const name = resource.props[nameKey];
-  // The inputs hold an old auto-name until the engine checks them again, which a preview's plan shows.
-  if (name === undefined || (planned.fate === "created" && planned.props[nameKey] !== name)) return "automatic";
-  if (!stored) return isAutoName(name, resource) ? "automatic" : "same";
-  const old = stored.resource.outputs[nameKey];
-  // A remediation strips the list that marks an auto-name, and leaves only its shape.
-  const wasAuto = stored.resource.defaults?.includes(nameKey) ?? isAutoName(old, resource);
-  if (name === old) return wasAuto && planned.fate !== "created" ? "automatic" : "same";
-  if (!isAutoName(name, resource)) return "changed";
-  // The bridge keeps a name that the program drops, so only a group that had a prefix gets a first auto-name.
-  return wasAuto ? "renewed" : stored.resource.inputs[nameKey] === undefined ? "automatic" : "changed";
-}
 
 export function orderOf(
   run: Run,
-  group: PlannedGroup,
+  change: Change,
   stored: StoredGroup | undefined,
-  causes: Causes,
+  isDeletedWithDependency: boolean,
 ): Replacement["order"] {
-  const [{ resource, kind }, naming] = [group, namingOf(group, stored)];
-  const { forced, byProvider, byEngine, hidden, doubtful } = causes;
-  const moves = [...byProvider, ...byEngine].some((cause) => cause === "region" || cause === kind.scopeKey);
-  const creating = naming === "same" && !moves ? "name-taken" : "create-first";
-  if (stored?.resource.retainOnDelete || stored?.isRetained) return creating === "name-taken" ? creating : "retained";
+  const { resource, causes } = change;
+  const naming = namingOf(change);
+  const isNameTaken = naming === "same" && !leavesItsScope(change);
+  const isRetained = stored?.resource.retainOnDelete || stored?.inTemplate?.outlivesRemoval;
+  if (isRetained) return isNameTaken ? "name-taken" : "retained";
+
   // Only --replace, a taint and an earlier deletion give a new auto-name before the provider's diff.
-  const isRecreated = naming === "renewed" && forced.length === 0 && run.cli.flags().command !== "unknown";
-  if (causes.cascades || isRecreated) return "deleted-with-dependency";
-  // A replacement with no known cause is taken for the provider's, which is the graver case.
-  const isProviders =
-    forced.length === 0 && (byProvider.length + hidden.length > 0 || byEngine.length + doubtful.length === 0);
-  // The bridge deletes first for any explicit name, even a changed one.
-  const providerDeletes = !kind.bridged || (isProviders && (naming === "same" || naming === "changed"));
-  return (resource.deleteBeforeReplace ?? providerDeletes) ? "delete-first" : creating;
+  const isKnownUnforced = causes.forced.length === 0 && run.cli.flags().command !== "unknown";
+  const wasDeletedEarlier = naming === "renewed" && isKnownUnforced;
+  if (isDeletedWithDependency || wasDeletedEarlier) return "deleted-with-dependency";
+
+  const deletesFirst = resource.deleteBeforeReplace ?? providerDeletesFirst(change, naming);
+  if (deletesFirst) return "delete-first";
+  return isNameTaken ? "name-taken" : "create-first";
 }
 
-/** The resources that a preview replaces, with their planned outputs, by their stored URN. */
-export type Replaced = Map<string, Resource>;
+/** A policy is not shown which inputs the provider filled in, so this goes by the state, the plan and the shape. */
+function namingOf({ kind, resource, planned, stored }: Change): Naming {
+  const { nameKey } = kind;
+  const name = resource.props[nameKey];
+  const isCreated = planned.status === "created";
+  if (name === undefined) return "automatic";
+  // The inputs hold an old auto-name until the engine checks them again, which a preview's plan shows.
+  if (isCreated && planned.outputs[nameKey] !== name) return "automatic";
+  if (!stored) return isAutoName(name, resource) ? "automatic" : "same";
 
-/** Whether the engine deletes it ahead of a resource that it depends on through `keys`, or through any property. */
-export function cascades(stored: StoredResource, state: State, replaced: Replaced, keys?: string[]): boolean {
-  const through = Object.entries(stored.propertyDependencies).flatMap(([key, urns]) =>
-    !keys || keys.includes(key) ? urns : [],
-  );
-  return [...through, ...stored.replacedWith].some((urn) => {
-    const [old, next] = [state.resources.get(urn), replaced.get(urn)];
-    if (!old || !next) return false;
-    // Most types call their name `name`.
-    const wasExplicit = old.inputs.name !== undefined && old.defaults?.includes("name") === false;
-    const isExplicit = !isAutoName(next.props.name, next) && (wasExplicit || isAutoName(old.inputs.name, next));
-    return (next.deleteBeforeReplace ?? isExplicit) || cascades(old, state, replaced);
-  });
+  const oldName = stored.outputs[nameKey];
+  // A remediation strips the list that marks an auto-name, and leaves only its shape.
+  const wasAutoNamed = stored.defaults?.includes(nameKey) ?? isAutoName(oldName, resource);
+  if (name === oldName) return wasAutoNamed && !isCreated ? "automatic" : "same";
+  if (!isAutoName(name, resource)) return "changed";
+  if (wasAutoNamed) return "renewed";
+  // The bridge keeps a name that the program drops, so only a group that had a prefix gets a first auto-name.
+  return stored.inputs[nameKey] === undefined ? "automatic" : "changed";
+}
+
+/** A name is unique only within its region, and for some types within its cluster. */
+function leavesItsScope({ kind, causes }: Change): boolean {
+  return [...causes.byProvider, ...causes.byEngine].some((cause) => cause === "region" || cause === kind.scopeKey);
+}
+
+function providerDeletesFirst({ kind, causes }: Change, naming: Naming): boolean {
+  if (kind.deletesFirst === "always") return true;
+  // The bridge deletes first for any explicit name, even a changed one.
+  const isExplicit = naming === "same" || naming === "changed";
+  return isExplicit && isProvidersReplacement(causes);
+}
+
+function isProvidersReplacement({ forced, byProvider, secretInputs, byEngine, doubtfulOptions }: Causes): boolean {
+  if (forced.length > 0) return false;
+  if (byProvider.length > 0 || secretInputs.length > 0) return true;
+  // A replacement with no known cause is taken for the provider's, which is the graver case.
+  return byEngine.length === 0 && doubtfulOptions.length === 0;
 }

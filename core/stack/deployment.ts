@@ -27,13 +27,19 @@ export function toState(
 }
 
 function toStored(entry: Props, isWanted: (type: string) => boolean, reveals: boolean): StoredResource {
-  const [urn = "", type = "", id] = [textOf(entry.urn), textOf(entry.type), textOf(entry.id)];
+  const urn = textOf(entry.urn) ?? "";
+  const type = textOf(entry.type) ?? "";
+  const id = textOf(entry.id);
   const props = (key: string) =>
     decode(isWanted(type) ? (entry[key] ?? {}) : { name: at(entry[key], "name") }, reveals) as Props;
   const texts = (...values: unknown[]) => values.flat().filter((value) => typeof value === "string");
   const providerUrn = textOf(entry.provider)?.replace(/::[^:]*$/, "");
   return {
-    ...{ urn, type, id, providerUrn, name: logicalName(urn) },
+    urn,
+    type,
+    id,
+    providerUrn,
+    name: logicalName(urn),
     importId: textOf(entry.importID),
     inputs: props("inputs"),
     outputs: { id, ...props("outputs") },

@@ -1,6 +1,6 @@
 // What the command line and its variables ask of this run.
 import { parseArgs } from "node:util";
-import type { Plan } from "../model/plan";
+import type { Refresh } from "../model/plan";
 import type { Env } from "../model/values";
 
 export interface Flags {
@@ -8,7 +8,7 @@ export interface Flags {
   command: "up" | "up-without-preview" | "preview" | "other" | "unknown";
   /** A refresh or a destroy, which can run the program but updates nothing. */
   isReadOrDestroy: boolean;
-  refresh: Plan["refresh"];
+  refresh: Refresh;
   /** The run saves a plan, or is held to one. */
   usesPlan: boolean;
   replaces(urn: string): boolean;
@@ -54,22 +54,37 @@ export function parseFlags(args: string[] | undefined, env: Env, projectMayRefre
     const patterns = names.flatMap(values).map(urnPattern);
     return patterns.length > 0 ? (urn: string) => patterns.some((pattern) => pattern.test(urn)) : undefined;
   };
-  const [replaced, excluded] = [matcher("replace", "target-replace"), matcher("exclude")];
+  const replaced = matcher("replace", "target-replace");
+  const excluded = matcher("exclude");
   // A command line that cannot be seen may add targets.
   const targeted = args && matcher("target", "target-replace");
   const word = positionals.find((positional) => COMMANDS.includes(positional)) ?? "";
-  const command = !args ? "unknown" : /^up/.test(word) ? "up" : /^pre/.test(word) ? "preview" : "other";
-  const refresh = isOn("refresh") ? "yes" : values("refresh").length > 0 || !projectMayRefresh ? "no" : "unknown";
+
+  function command(): Flags["command"] {
+    const skipsPreview = isOn("skip-preview");
+    if (!args) return skipsPreview ? "up-without-preview" : "unknown";
+    if (word.startsWith("up")) return skipsPreview ? "up-without-preview" : "up";
+    return word.startsWith("pre") ? "preview" : "other";
+  }
+
+  function refresh(): Refresh {
+    if (!args) return "unknown";
+    if (isOn("refresh")) return "yes";
+    const isTurnedOff = values("refresh").length > 0;
+    return isTurnedOff || !projectMayRefresh ? "no" : "unknown";
+  }
+
   return {
-    command: isOn("skip-preview") && (command === "up" || !args) ? "up-without-preview" : command,
+    command: command(),
     isReadOrDestroy: ["refresh", "destroy", "down", "dn"].includes(word),
-    refresh: args ? refresh : "unknown",
+    refresh: refresh(),
     usesPlan: values("save-plan").length + values("plan").length > 0,
     replaces: (urn) => replaced?.(urn) ?? false,
     leavesOut(urn, dependencies) {
       const reach = (flag: string) => [urn, ...(isOn(flag) ? (dependencies ?? []) : [])];
       if (!targeted) return excluded !== undefined && reach("exclude-dependents").some(excluded);
-      return !reach("target-dependents").some(targeted) && !(isOn("target-dependents") && !dependencies);
+      const mayDependOnTarget = isOn("target-dependents") && !dependencies;
+      return !mayDependOnTarget && !reach("target-dependents").some(targeted);
     },
   };
 }

@@ -1,4 +1,5 @@
 // The stack's stored state: exported when it is first needed, and dropped if it proves to be some other stack's.
+import pLimit from "p-limit";
 import type { State } from "../model/resource";
 import { once } from "../model/values";
 
@@ -7,6 +8,8 @@ export interface StoredState {
   get(): Promise<State | undefined>;
   /** A second export, for the rare verdict that hangs on the old value of a secret. */
   decrypted(): Promise<State | undefined>;
+  /** A new export, which shows the steps that this update has taken so far. */
+  latest(): Promise<State | undefined>;
   discard(): void;
   /** Why it could not be used, once that has turned out. */
   error(): string | undefined;
@@ -16,19 +19,31 @@ export type LoadState = (secrets: "encrypted" | "decrypted") => Promise<State>;
 
 export function storedState(load: LoadState | undefined, warn: (message: string) => void): StoredState {
   let error: string | undefined;
-  const fallBack = (reason: string) =>
-    void warn(
-      `The stored state could not be used: ${(error = reason)}. Judging by the plan and AWS alone, which cannot see a renamed ` +
+  function giveUp(reason: string): undefined {
+    error = reason;
+    warn(
+      `The stored state could not be used: ${reason}. Judging by the plan and AWS alone, which cannot see a renamed ` +
         "or removed group or a dropped subnet tag, nor a replacement in an update without a preview.",
     );
-  let get = once(async () => load?.("encrypted").catch((failure: Error) => fallBack(failure.message)));
+  }
+  const first = once(async () => load?.("encrypted").catch((failure: Error) => giveUp(failure.message)));
+
+  // One new export runs at a time, and all who ask while the next one waits for its turn share it.
+  const oneAtATime = pLimit(1);
+  let waiting: Promise<State | undefined> | undefined;
+  function latest(): Promise<State | undefined> {
+    waiting ??= oneAtATime(async () => {
+      waiting = undefined;
+      return load?.("encrypted").catch(() => undefined);
+    });
+    return waiting;
+  }
+
   return {
-    get: () => get(),
-    error: () => error,
+    get: async () => (error === undefined ? first() : undefined),
     decrypted: once(async () => load?.("decrypted").catch(() => undefined)),
-    discard() {
-      fallBack("it does not match what the engine shows, so it may come from another backend");
-      get = () => Promise.resolve(undefined);
-    },
+    latest,
+    discard: () => giveUp("it does not match what the engine shows, so it may come from another backend"),
+    error: () => error,
   };
 }

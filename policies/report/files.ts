@@ -8,30 +8,25 @@ import type { Host, Run } from "../../core/run";
 import type { Report } from ".";
 import { summaryOf } from "./summary";
 
-/** Up to this many findings, each one is written at once. After that they have to double, which keeps the cost linear. */
-const FEW = 16;
-
-export function createFiles({ mode, stack, env, cliProcess, warn }: Host, report: Report) {
-  let [calls, callsAtWrite] = [0, 0];
+export function createFileWriter({ mode, stack, env, cliProcess, warn }: Host, report: Report) {
   let section: { start: number; end: number } | undefined;
 
   function writeReport(wanted: string, complete: boolean, run?: Run) {
     const path = userPath(wanted, cliProcess?.folder);
     if (!path) return warn("The report could not be written: make CAPACITY_GUARD_REPORT an absolute path.");
-    const head = {
+    const content = {
       version: 1,
       stack: stack ?? null,
       operation: mode,
       complete,
       stateError: run?.state.error() ?? null,
+      groups: report.groups(),
+      otherFindings: report.otherFindings,
     };
     const temporary = `${path}.${process.pid}.tmp`;
     try {
       mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(
-        temporary,
-        `${JSON.stringify({ ...head, groups: report.groups(), otherFindings: report.otherFindings }, null, 2)}\n`,
-      );
+      writeFileSync(temporary, `${JSON.stringify(content, null, 2)}\n`);
       renameSync(temporary, path);
     } catch (error) {
       attempt(() => rmSync(temporary));
@@ -54,11 +49,8 @@ export function createFiles({ mode, stack, env, cliProcess, warn }: Host, report
     }
   }
 
-  /** "complete" says that the engine has reached the end of the program, and "now" that the run may end here. */
-  return (when: "complete" | "now" | "in-time", run?: Run): void => {
-    if (when === "in-time" && ++calls > FEW && calls < 2 * callsAtWrite) return;
-    callsAtWrite = calls;
-    if (env.CAPACITY_GUARD_REPORT) writeReport(env.CAPACITY_GUARD_REPORT, when === "complete", run);
+  return ({ isComplete, run }: { isComplete: boolean; run?: Run }): void => {
+    if (env.CAPACITY_GUARD_REPORT) writeReport(env.CAPACITY_GUARD_REPORT, isComplete, run);
     if (env.GITHUB_STEP_SUMMARY && run?.settings.jobSummary) writeSummary(env.GITHUB_STEP_SUMMARY);
   };
 }

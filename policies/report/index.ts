@@ -1,7 +1,7 @@
 // What a run has found. docs/cloud-and-ci.md has the JSON form, which later releases must keep readable.
 import { kinds } from "../../core/kinds";
 import type { Outcome } from "../../core/model/codes";
-import type { SizeName } from "../../core/model/plan";
+import type { SizeName } from "../../core/model/sizes";
 import type { About } from "../../core/model/resource";
 import { remember } from "../../core/model/values";
 import type { Waiver } from "../../core/model/waivers";
@@ -21,11 +21,19 @@ export interface Figures {
   forecast: number | null;
 }
 
-export type Row = Omit<About, "part"> & Figures & { logicalId: string | null; findings: Entry[] };
+export type Row = Omit<About, "logicalId"> & Figures & { logicalId: string | null; findings: Entry[] };
 
 export const WORST_FIRST: Figures["outcome"][] = [
-  ...(["shrinks", "removed", "refused", "incomparable", "armed", "unverified"] as const),
-  ...(["deferred", "unchecked", "absent", "safe"] as const),
+  "shrinks",
+  "removed",
+  "refused",
+  "incomparable",
+  "armed",
+  "unverified",
+  "deferred",
+  "unchecked",
+  "absent",
+  "safe",
 ];
 
 export type Report = ReturnType<typeof createReport>;
@@ -33,10 +41,17 @@ export type Report = ReturnType<typeof createReport>;
 export function createReport() {
   const rows = new Map<string, Row>();
   const otherFindings: (Entry & { urn: string | null })[] = [];
-  const rowOf = ({ urn, name, type, part }: About) =>
-    remember(rows, `${urn} ${part}`, (): Row => ({
-      ...{ urn, name, type, logicalId: part ?? null },
-      ...{ outcome: "unchecked", stored: null, live: null, forecast: null, findings: [] },
+  const rowOf = ({ urn, name, type, logicalId }: About) =>
+    remember(rows, `${urn} ${logicalId}`, (): Row => ({
+      urn,
+      name,
+      type,
+      logicalId: logicalId ?? null,
+      outcome: "unchecked",
+      stored: null,
+      live: null,
+      forecast: null,
+      findings: [],
     }));
 
   return {

@@ -1,7 +1,7 @@
 // A Run with no CLI and no AWS, for the tests of the core.
 import { check } from "../../core/check";
 import { UNKNOWN } from "../../core/model/values";
-import { revisionOf } from "../../core/plan/change";
+import { changeOf } from "../../core/plan/change";
 import { createRun } from "../../core/run";
 import { toState } from "../../core/stack/deployment";
 import { parseFlags } from "../../core/stack/flags";
@@ -27,8 +27,8 @@ export const shown = (type, props, { name = "web", ...rest } = {}) => ({
   ...rest,
 });
 
-export const found = (desired, min = 1, max = 40) => ({ kind: "found", sizes: { min, max, desired } });
-export const UNREADABLE = { kind: "unreadable", cause: "it is down", remedy: "wait" };
+export const found = (desired, min = 1, max = 40) => ({ status: "found", sizes: { min, max, desired } });
+export const UNREADABLE = { status: "unreadable", cause: "it is down", remedy: "wait" };
 export const created = (props) => ({ ...props, id: UNKNOWN });
 
 /** `state: null` is one that cannot be had, `args: null` a command line that cannot be seen. `live` is by name. */
@@ -39,7 +39,7 @@ export function fakeRun({ mode = "update", state = [], args = "up -f", live = {}
   const read = async (place) => {
     reads.push(place);
     const { nodegroupName, name, tags } = place.locator;
-    return live[nodegroupName ?? name ?? tags?.["aws:cloudformation:stack-name"]] ?? live["*"] ?? { kind: "missing" };
+    return live[nodegroupName ?? name ?? tags?.["aws:cloudformation:stack-name"]] ?? live["*"] ?? { status: "missing" };
   };
   const flags = parseFlags(args?.split(" "), {}, false);
   return {
@@ -51,5 +51,8 @@ export function fakeRun({ mode = "update", state = [], args = "up -f", live = {}
   };
 }
 
-export const verdictOf = async (run, resource, planned = undefined, overview = undefined) =>
-  check(run, (await revisionOf(run, resource, planned)).groups[0], overview);
+export async function verdictsOf(run, resource, planned = undefined, overview = undefined) {
+  return check(run, await changeOf(run, resource, planned), overview);
+}
+
+export const verdictOf = async (...args) => (await verdictsOf(...args))[0];

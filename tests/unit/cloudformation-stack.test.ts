@@ -2,9 +2,10 @@
 import assert from "node:assert/strict";
 import { check } from "../../core/check";
 import { UNKNOWN } from "../../core/model/values";
-import { removalMessage, verdictMessage } from "../../core/output/messages";
+import { removalMessage } from "../../core/output/removal-message";
+import { verdictMessage } from "../../core/output/verdict-message";
 import { removalsFrom } from "../../core/preview/removals";
-import { revisionOf } from "../../core/plan/change";
+import { changeOf } from "../../core/plan/change";
 import { CIPHERTEXT, entry, fakeRun, found, shown, STACK } from "../support/core";
 import { template } from "../support/eks-fixtures";
 import { ASG_TYPE, capacity, KEEP_UNEDITED, managed, TOPIC, WILL_REPLACE } from "../support/templates";
@@ -20,8 +21,9 @@ async function said({ before, after = before, outputs, as, live, mode, args, pre
   const state = [entry(STACK, propsOf(before), { id: ID, outputs })];
   const run = fakeRun({ state, live: { "*": found(14, 1, 30), ...live }, mode, args, previewed });
   const resource = shown(STACK, propsOf(after), as);
-  const verdicts = await Promise.all((await revisionOf(run, resource)).groups.map((group) => check(run, group)));
-  return [...verdicts.map(verdictMessage), ...(await removalsFrom(run, resource)).map(removalMessage)]
+  const change = await changeOf(run, resource);
+  const verdicts = await check(run, change);
+  return [...verdicts.map(verdictMessage), ...(await removalsFrom(run, change)).map(removalMessage)]
     .filter(Boolean)
     .join("\n\n");
 }
@@ -288,8 +290,8 @@ describe("a large template", () => {
 
   it("is not parsed while its stack is unchanged", async () => {
     const run = fakeRun({ state: [entry(STACK, propsOf(before), { id: ID })], live: { "*": found(14) } });
-    const { groups } = await revisionOf(run, shown(STACK, propsOf(before)));
-    assert.deepEqual([groups.length, (await check(run, groups[0])).code, run.memo.size], [1, "keeps", 0]);
+    const verdicts = await check(run, await changeOf(run, shown(STACK, propsOf(before))));
+    assert.deepEqual([verdicts.map(({ code }) => code), run.memo.size], [["keeps"], 0]);
   });
 
   it("is parsed once it is changed or replaced", async () => {

@@ -119,7 +119,7 @@ function play({ isNodeGroup, named, omitted, ignore, first, readBack, live, edit
 async function predict(
   { resource, state, liveSizes },
   planned,
-  { refresh, live = { kind: "found", sizes: liveSizes } },
+  { refresh, live = { status: "found", sizes: liveSizes } },
 ) {
   const args = refresh === undefined ? null : `up --refresh=${refresh}`;
   const run = fakeRun({ mode: planned ? "preview" : "update", state, args, live: { "*": live } });

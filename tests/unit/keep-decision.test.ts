@@ -6,8 +6,8 @@ import { decide } from "../../transform/decide";
 import { covers, ignoreList } from "../../transform/ignore-list";
 
 const sizes = { min: 1, max: 40, desired: 2 };
-const running = (desired, rest = {}) => ({ kind: "found", sizes: { min: 1, max: 40, desired, ...rest } });
-const [GONE, UNREADABLE, NOT_KNOWN] = [{ kind: "gone" }, { kind: "unreadable" }, { kind: "unknown" }];
+const running = (desired, rest = {}) => ({ status: "found", sizes: { min: 1, max: 40, desired, ...rest } });
+const [GONE, UNREADABLE, NOT_KNOWN] = [{ status: "gone" }, { status: "unreadable" }, { status: "unknown" }];
 
 /** A node group that is stored at 1 to 40 with a size of 2, runs 23, and is not edited. */
 const situation = ({ program = {}, said = {}, inputs = {}, outputs = {}, ignored = {}, ...rest }) => ({
@@ -18,7 +18,7 @@ const situation = ({ program = {}, said = {}, inputs = {}, outputs = {}, ignored
   ignoredBounds: { min: false, max: false, ...ignored },
   live: running(23),
   replacement: "none",
-  sendsSizeWithBounds: true,
+  sends: "all-if-any",
   isSizeWatched: false,
   isFrozen: false,
   changesUnit: false,
@@ -54,7 +54,7 @@ const table = {
   "a min above the live size": [{ program: { min: 25 } }, "send 25"],
   "a cut max": [{ program: { max: 10 } }, "send 10"],
   "bounds that are not known yet": [{ program: { max: "unknown" } }, "send 23"],
-  "the bounds of an ASG": [{ program: { max: 50 }, sendsSizeWithBounds: false }, "ignore 23"],
+  "the bounds of an ASG": [{ program: { max: 50 }, sends: "changed" }, "ignore 23"],
   "an edit of an ignored bound": [{ program: { max: 50 }, ignored: { max: true } }, "ignore 23"],
   "bounds, when sending would replace": [{ program: { max: 50 }, isSizeWatched: true }, "ignore 23"],
   "a max that a later transform raises": [{ program: { max: 10 }, said: { max: 10 } }, "ignore 10 above-max"],
@@ -138,7 +138,7 @@ describe("the record of what the program said", () => {
 });
 
 describe("a group's own ignoreChanges", () => {
-  const { min, max, desired } = nodeGroup.paths;
+  const { min, max, desired } = nodeGroup.rules.paths;
   const sending = (own) => ignoreList(nodeGroup, own, false, { latest: {}, earlier: {} }).slice(0, -1);
 
   it("are read as the engine reads them", () => {

@@ -43,7 +43,7 @@ describe("the reader", () => {
       await Promise.all(
         locators.map((locator) => readLive({ provider, locator: { service: "autoscaling", ...locator } })),
       )
-    ).map((live) => live.sizes?.desired ?? live.kind);
+    ).map((live) => live.sizes?.desired ?? live.status);
 
   it("reads 2,000 groups in 20 calls, at most four at a time", async () => {
     const counts = Array.from({ length: 2000 }, (_, i) => i);
@@ -111,25 +111,26 @@ describe("the reader", () => {
     assert.deepEqual([await sizes(provider, locators), await queued, aws.calls.length], [counts, counts, 16]);
   });
 
-  for (const [title, others, newness, locate] of [
-    ["named groups", 400, "named", (name) => ({ service: "autoscaling", name })],
-    ["auto-named groups", 5000, "auto-named", (name) => ({ service: "autoscaling", name })],
-    ["named node groups", 5000, "named", (name) => locateNodeGroup("main", name)],
+  for (const [title, others, isAutoNamed, locate] of [
+    ["named groups", 400, false, (name) => ({ service: "autoscaling", name })],
+    ["auto-named groups", 5000, true, (name) => ({ service: "autoscaling", name })],
+    ["named node groups", 5000, false, (name) => locateNodeGroup("main", name)],
   ]) {
     it(`looks for 100 new ${title} one by one, beside ${others} others, in at most 10 calls`, async () => {
       for (let i = 0; i < others; i++) add(`other-${i}`, 1);
       add("imported", 7, { "eks:cluster-name": "main", "eks:nodegroup-name": "imported" });
       const provider = providerOf();
-      const look = (name, as = newness) => readLive({ provider, locator: locate(name), newness: as });
-      for (let i = 0; i < 100; i++) assert.equal((await look(`new-${i}`)).kind, "missing");
+      const look = (name, as = { isAutoNamed }) =>
+        readLive({ provider, locator: locate(name), presumedNew: { comesAlone: true, ...as } });
+      for (let i = 0; i < 100; i++) assert.equal((await look(`new-${i}`)).status, "missing");
       assert.ok(aws.calls.length <= 10);
-      assert.equal((await look("imported", "named")).sizes.desired, 7);
+      assert.equal((await look("imported", { isAutoNamed: false })).sizes.desired, 7);
     });
   }
 
   it("makes exactly the calls in the published IAM policy", async () => {
     const live = await readLive({ provider: providerOf(), locator: locateNodeGroup("main", "gone"), account: ACCOUNT });
-    assert.equal(live.kind, "missing");
+    assert.equal(live.status, "missing");
     await readLive({
       provider: providerOf(),
       locator: { service: "ecs", clusterName: "main", serviceName: "gone", withTarget: true },

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { OUTCOMES } from "../../core/model/codes";
 import { UNKNOWN } from "../../core/model/values";
-import { verdictMessage } from "../../core/output/messages";
+import { verdictMessage } from "../../core/output/verdict-message";
 import { ASG, entry, fakeRun, found, NODE_GROUP, shown, STACK, UNREADABLE, verdictOf } from "../support/core";
 import { template } from "../support/eks-fixtures";
 

@@ -82,7 +82,7 @@ describe("a plan", () => {
     "unless the preview kept it": {
       stored: { replaceOnChanges: ["maxSize"] },
       props: { maxSize: 50 },
-      previewed: { [key]: "kept" },
+      previewed: { [key]: "in-place" },
       is: "update",
     },
     "doubts a watched path that it cannot follow": {

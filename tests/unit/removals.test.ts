@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { removalMessage } from "../../core/output/messages";
+import { removalMessage } from "../../core/output/removal-message";
 import { survey } from "../../core/preview/survey";
 import { removalsOf } from "../../core/preview/removals";
 import { ASG, created, entry, fakeRun, found, shown, STACK, UNREADABLE, urnOf } from "../support/core";

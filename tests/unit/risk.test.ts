@@ -8,12 +8,12 @@ const provider = { urn: urnOf("pulumi:providers:aws", "default"), type: "pulumi:
 const group = entry(ASG, { name: "a", minSize: 1, maxSize: 40, desiredCapacity: 2 });
 const stack = (template) =>
   entry(STACK, { name: "a", templateBody: template.Resources ? JSON.stringify(template) : template });
-const MISSING = { kind: "missing" };
+const MISSING = { status: "missing" };
 
 describe("the risk of a stored group", () => {
   const table = {
     "that AWS no longer has": [group, MISSING, "none"],
-    "that an unconfirmed account lacks": [group, { ...MISSING, isUnconfirmed: true }, "unverified"],
+    "that an unconfirmed account lacks": [group, { ...UNREADABLE, status: "unconfirmed" }, "unverified"],
     "that cannot be read": [group, UNREADABLE, "unverified"],
     "at its stored size": [group, found(2), "none"],
     "of aws-native that ignores its size": [
@@ -33,7 +33,7 @@ describe("the risk of a stored group", () => {
   for (const [title, [resource, live, risk]] of Object.entries(table)) {
     it(`${title} is ${risk}`, async () => {
       const [exposure] = await exposuresOf(fakeRun({ mode: "analyze", state: [provider, resource] }));
-      assert.equal(riskOf(exposure, live).risk, risk);
+      assert.equal(riskOf(exposure, live).status, risk);
     });
   }
 });

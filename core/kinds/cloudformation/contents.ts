@@ -1,7 +1,8 @@
 // Lists the groups in a stack's template.
 import type { Locator } from "../../model/locator";
-import type { Doubt } from "../../model/plan";
+import type { Doubt } from "../../model/doubt";
 import { at, isObject, type Props, remember, textOf } from "../../model/values";
+import type { Memo } from "../kind";
 import { locateNodeGroup } from "../node-group";
 import { evaluator, type Evaluator } from "./evaluate";
 import { mayHoldGroups, parseTemplate, type Template } from "./template";
@@ -38,13 +39,14 @@ const HARMLESS_MACROS: unknown[] = [
   "AWS::SecretsManager-2020-07-23",
 ];
 
-export function contentsOf(stack: Props, memo: Map<string, unknown>): Contents {
+export function contentsOf(stack: Props, memo: Memo): Contents {
   const body = textOf(stack.templateBody);
   if (!body) return { members: [], gap: {} };
   const parsed = remember(memo, body, () => parseTemplate(body)) as Template;
   if ("flaw" in parsed) {
-    const [cause, remedy] = [`it is unchecked, because its template ${parsed.flaw}`, "correct the template"];
-    return { members: [], gap: { problem: { cause, remedy, refusal: parsed.refusal } } };
+    const cause = `it is unchecked, because its template ${parsed.flaw}`;
+    const remedy = "correct the template";
+    return { members: [], gap: { problem: { cause, remedy, isRefused: parsed.isRefused } } };
   }
 
   const { document } = parsed;

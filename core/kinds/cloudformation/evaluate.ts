@@ -24,10 +24,8 @@ export function evaluator(document: Props, stack: Props) {
       if (name.startsWith("AWS::")) return child(pseudo, name.slice(5)) ?? { Ref: name };
       return child(document.Resources, name) ? { Ref: name } : OPAQUE;
     }
-    const [given, type] = [
-      at(stack, `parameters.${name}`) ?? child(declared, "Default"),
-      String(child(declared, "Type")),
-    ];
+    const given = at(stack, `parameters.${name}`) ?? child(declared, "Default");
+    const type = String(child(declared, "Type"));
     if (given === undefined || given === MASK) return OPAQUE;
     // What is given is only the name of the place that holds the value.
     if (type.startsWith("AWS::SSM::Parameter::Value")) return { "Fn::Ssm": [given, OPAQUE] };
@@ -99,7 +97,8 @@ export function evaluator(document: Props, stack: Props) {
       return sides.length === 2 && sides.every(isPlain) ? String(sides[0]) === String(sides[1]) : undecided(sides);
     }
     if (name !== "Fn::And" && name !== "Fn::Or" && name !== "Fn::Not") return typeof term === "boolean" ? term : OPAQUE;
-    const [truths, decisive] = [listOf(args).map(test), name !== "Fn::And"];
+    const truths = listOf(args).map(test);
+    const decisive = name !== "Fn::And";
     if (!truths.includes(decisive) && truths.some((it) => typeof it === "symbol")) return undecided(truths);
     return truths.includes(decisive) === (name === "Fn::Or");
   }

@@ -44,24 +44,30 @@ export const willReplace = (member: Member) =>
 export function replacersOf(old: Member | undefined, next: Member): [string, Likeness][] {
   const replaces = willReplace(next);
   const names = [...REPLACED_BY[next.type], ...(replaces ? LAUNCHED_BY : [])];
-  return names.flatMap((name): [string, Likeness][] => {
+  const likenessOf = (name: string): Likeness => {
     const path = `Properties.${name}`;
-    if (!old) return termAt(next.entry, path) === undefined ? [] : [[name, "unsure"]];
+    if (!old) return termAt(next.entry, path) === undefined ? "same" : "unsure";
     const likeness = compareWithReferences(old, next, path);
-    const isSure = replaces === true || !LAUNCHED_BY.includes(name);
-    return likeness === "same" ? [] : [[name, likeness === "differs" && !isSure ? "unsure" : likeness]];
-  });
+    const hangsOnUndecidedPolicy = replaces === "perhaps" && LAUNCHED_BY.includes(name);
+    return likeness === "differs" && hangsOnUndecidedPolicy ? "unsure" : likeness;
+  };
+  const compared = names.map((name): [string, Likeness] => [name, likenessOf(name)]);
+  return compared.filter(([, likeness]) => likeness !== "same");
 }
 
 /** A change to a launch template is one to what refers to it. A change to another resource may be. */
 export function compareWithReferences(old: Member, next: Member, path: string): Likeness {
-  const [before, after] = [reached(old, path), reached(next, path)];
-  const [sure, other] = [compare(before.sure, after.sure), compare(before.other, after.other)];
-  return sure === "differs" || other === "same" ? sure : other === "later" && sure !== "unsure" ? other : "unsure";
+  const before = reached(old, path);
+  const after = reached(next, path);
+  const sure = compare(before.sure, after.sure);
+  const other = compare(before.other, after.other);
+  if (sure === "differs" || other === "same") return sure;
+  return other === "later" && sure !== "unsure" ? "later" : "unsure";
 }
 
 function reached({ entry, template }: Member, path: string) {
-  const [sure, other]: [Props, Props] = [{ [path]: termAt(entry, path) }, {}];
+  const sure: Props = { [path]: termAt(entry, path) };
+  const other: Props = {};
   const ids = new Set(referencesOf(sure[path]));
   for (const id of ids) {
     const [type, properties] = ["Type", "Properties"].map((key) => termAt(template.resource(id), key));

@@ -1,54 +1,16 @@
 // The groups of a stack: as they are stored, and as an edit leaves them.
-import { ANY_SIZE, type Problem } from "../../model/plan";
+import { ANY_SIZE, type Doubt, type Problem } from "../../model/doubt";
+import type { Locator } from "../../model/locator";
 import { type Props, textOf } from "../../model/values";
-import { type Edit, type Group, pick } from "../kind";
+import type { Edit, EditedGroups, Memo } from "../kind";
 import { type Contents, contentsOf, type Member, stackNameOf } from "./contents";
-import { editedOf, tagsOf } from "./provider-edit";
-import { groupOf, UNKNOWN_SIZES } from "./member";
+import { ASG_RULES } from "./member-rules";
+import { groupOf, type TemplateGroup, UNKNOWN_SIZES } from "./member-update";
+import { providerEditOf, type ProviderEdit, tagsOf } from "./provider-edit";
 import { mayHoldGroups } from "./template";
 import { compare } from "./terms";
 
-/** Without a member, it stands for groups that no template names. */
-export type StackGroup = Group & { member?: Member };
-
 const MOST_INLINE_BYTES = 51_200;
-
-/** A large template is parsed only when that is asked for. Until then, one group stands for all of its own. */
-const isFolded = ({ templateBody: body }: Props, memo: Map<string, unknown>) =>
-  typeof body === "string" && body.length > MOST_INLINE_BYTES && !memo.has(body) && mayHoldGroups(body);
-
-const identityOf = (props: Props) => pick(props, ["disableRollback", "onFailure", "timeoutInMinutes"], ["name"]);
-
-const toGroup = (props: Props, ...[member, ...rest]: Parameters<typeof groupOf>): StackGroup => ({
-  ...groupOf(member, ...rest),
-  ...{ identity: identityOf(props), member },
-});
-
-/** One group that stands for whichever the stack has in AWS, besides these. */
-function others(props: Props, members: Member[], gap: Contents["gap"]): Group {
-  const [name, except] = [stackNameOf(props), members.map(({ id }) => id)];
-  const locator = name
-    ? { service: "autoscaling" as const, tags: { "aws:cloudformation:stack-name": name }, except }
-    : undefined;
-  return { sizes: UNKNOWN_SIZES, identity: identityOf(props), locator, doubts: [{ least: ANY_SIZE, ...gap }] };
-}
-
-/** As any update that leaves the template alone would treat them. */
-const groupsIn = (props: Props, { members, gap }: Contents): StackGroup[] => [
-  ...members.map((member) => toGroup(props, member, member, true)),
-  ...(gap ? [others(props, members, gap)] : []),
-];
-
-/** The stored outputs hold the template that was last downloaded, which shows whether it would fit. */
-function atUrl(stored: unknown): Contents {
-  const fits = Buffer.byteLength(textOf(stored) ?? "") <= MOST_INLINE_BYTES;
-  const byHand = "check the template by hand and waive this";
-  const remedy = !fits
-    ? `${byHand}, or move the groups to a stack of their own; the template is too large to pass inline`
-    : `pass the template as templateBody${textOf(stored) ? "" : ` if it is within 51,200 bytes, or else ${byHand}`}`;
-  const cause = "its sizes are unchecked, because the pack does not download a templateUrl";
-  return { members: [], gap: { problem: { cause, remedy } } };
-}
 
 const LOST = "so a group that leaves it cannot be named";
 const ENCRYPTED: Problem = {
@@ -60,53 +22,107 @@ const DRIFTED: Problem = {
   remedy: "run `pulumi refresh` first, which stores what it finds",
 };
 
-export function groupsOf(props: Props, memo: Map<string, unknown>, isThorough = false): StackGroup[] {
-  if (!isThorough && isFolded(props, memo)) return [others(props, [], {})];
-  return groupsIn(props, !props.templateBody && props.templateUrl ? atUrl("") : contentsOf(props, memo));
+export function groupsOf(stack: Props, memo: Memo): TemplateGroup[] {
+  const isOnlyAtUrl = !stack.templateBody && stack.templateUrl;
+  return unedited(stack, isOnlyAtUrl ? contentsAtUrl("") : contentsOf(stack, memo));
 }
 
-export function revise(
-  edit: Edit,
-  memo: Map<string, unknown>,
-  isThorough: boolean,
-): Record<"groups" | "dropped", StackGroup[]> {
-  const { status, before, after } = editedOf(edit);
-  if (before && status === "same" && !isThorough && isFolded(before, memo)) {
-    return { groups: [{ ...others(before, [], {}), identity: identityOf(after), isUntouched: true }], dropped: [] };
+export function quickGroupsOf(stack: Props, memo: Memo): TemplateGroup[] {
+  return isSlowToParse(stack) ? [unnamedGroups(stack, [])] : groupsOf(stack, memo);
+}
+
+export function editedGroupsOf(edit: Edit, memo: Memo): EditedGroups {
+  const sent = providerEditOf(edit);
+  const effect = sent.status === "same" ? "untouched" : "updated";
+  const isLeftAlone = effect === "untouched" && !edit.mayBeForced;
+  if (sent.before && isLeftAlone && isSlowToParse(sent.before)) {
+    const whole = [unnamedGroups(sent.before, [])];
+    return { before: whole, after: whole, dropped: [], effect };
   }
-  const next = after.templateUrl ? atUrl(before?.templateBody) : contentsOf(after, memo);
+  const before = edit.stored ? groupsOf(edit.stored.outputs, memo) : [];
+  return { before, ...compareTemplates(edit, sent, memo), effect };
+}
+
+/** A template of 900 KB takes a quarter of a second. */
+function isSlowToParse({ templateBody }: Props): boolean {
+  const body = textOf(templateBody) ?? "";
+  return body.length > MOST_INLINE_BYTES && mayHoldGroups(body);
+}
+
+function compareTemplates(edit: Edit, sent: ProviderEdit, memo: Memo): Pick<EditedGroups, "after" | "dropped"> {
+  const { status, before, after } = sent;
+  const next = after.templateUrl ? contentsAtUrl(before?.templateBody) : contentsOf(after, memo);
   const old = before && contentsOf(before, memo);
-  const isUntouched = status === "same";
-  const identity = identityOf(after);
-
   if (next.gap) {
-    const doubts = [{ least: ANY_SIZE, ...next.gap }];
     // The stored template names the groups that are at stake.
-    const known = groupsIn(before ?? after, old ?? next);
-    return {
-      groups: known.map((group) => ({ ...group, identity, sizes: UNKNOWN_SIZES, doubts, isUntouched })),
-      dropped: [],
-    };
+    const atStake = unedited(before ?? after, old ?? next);
+    const doubt = { least: ANY_SIZE, ...next.gap };
+    return { after: atStake.map((group) => withUnknownSizes(group, doubt)), dropped: [] };
   }
+  if (!before || !old) return { after: next.members.map((member) => groupOf(member, "unread")), dropped: [] };
 
-  const unread =
-    status === "drifted"
-      ? DRIFTED
-      : old?.gap && (old.gap.problem ?? (before?.templateUrl ? atUrl("").gap?.problem : ENCRYPTED));
-  const isRetagged =
-    compare(before && tagsOf(before, edit.defaultTags[0]), tagsOf(after, edit.defaultTags[1])) !== "same";
-  const sameAs = (member: Member) => (other: Member) => other.id === member.id && other.type === member.type;
+  const whyUnread = status === "drifted" ? DRIFTED : whyStoredIsUnread(before, old);
+  const isRetagged = compare(tagsOf(before, edit.defaultTags.before), tagsOf(after, edit.defaultTags.after)) !== "same";
   const groups = next.members.map((member) => {
-    const stored = old?.members.find(sameAs(member));
-    const group = toGroup(after, member, unread || !old ? "unread" : (stored ?? "new"), isRetagged);
-    return { ...group, locator: stored ? stored.locator : group.locator, isUntouched };
+    const stored = old.members.find((other) => isSameMember(member, other));
+    const located = stored ? { ...member, locator: stored.locator } : member;
+    return groupOf(located, whyUnread ? "unread" : (stored ?? "new"), isRetagged);
   });
-  if (!before || !old || isUntouched) return { groups, dropped: [] };
-  const gone = old.members.filter((member) => !next.members.some(sameAs(member)));
+  if (status === "same") return { after: groups, dropped: [] };
+
+  const gone = old.members.filter((member) => !next.members.some((other) => isSameMember(member, other)));
+  if (whyUnread) groups.push(unnamedGroups(before, [...next.members, ...gone], whyUnread));
+  return { after: groups, dropped: gone.map((member) => groupOf(member, "new")) };
+}
+
+const isSameMember = (one: Member, other: Member) => one.id === other.id && one.type === other.type;
+
+function whyStoredIsUnread(stored: Props, { gap }: Contents): Problem | undefined {
+  if (!gap) return undefined;
+  return gap.problem ?? (stored.templateUrl ? problemAtUrl("") : ENCRYPTED);
+}
+
+/** The groups as any update that leaves the template alone would treat them. */
+function unedited(stack: Props, { members, gap }: Contents): TemplateGroup[] {
+  const groups = members.map((member) => groupOf(member, member, true));
+  return gap ? [...groups, unnamedGroups(stack, members, gap.problem)] : groups;
+}
+
+function withUnknownSizes(group: TemplateGroup, doubt: Doubt): TemplateGroup {
+  return { ...group, sizes: UNKNOWN_SIZES, inTemplate: { ...group.inTemplate, doubts: [doubt] } };
+}
+
+/** One group that stands for whichever the stack has in AWS, besides the named ones. */
+function unnamedGroups(stack: Props, named: Member[], problem?: Problem): TemplateGroup {
+  const name = stackNameOf(stack);
+  const except = named.map(({ id }) => id);
+  const locator: Locator | undefined = name
+    ? { service: "autoscaling", tags: { "aws:cloudformation:stack-name": name }, except }
+    : undefined;
   return {
-    groups: unread
-      ? [...groups, { ...others(before, [...next.members, ...gone], { problem: unread }), identity }]
-      : groups,
-    dropped: gone.map((member) => toGroup(before, member, "new")),
+    rules: ASG_RULES,
+    sizes: UNKNOWN_SIZES,
+    inTemplate: {
+      locator,
+      doubts: [{ least: ANY_SIZE, problem }],
+      unsent: [],
+      replacedBy: [],
+      outlivesRemoval: false,
+      outlivesReplacement: false,
+    },
   };
+}
+
+const contentsAtUrl = (storedBody: unknown): Contents => ({ members: [], gap: { problem: problemAtUrl(storedBody) } });
+
+/** The stored outputs hold the template that was last downloaded, which shows whether it would fit inline. */
+function problemAtUrl(storedBody: unknown): Problem {
+  const cause = "its sizes are unchecked, because the pack does not download a templateUrl";
+  const inline = "pass the template as templateBody";
+  const byHand = "check the template by hand and waive this";
+  const body = textOf(storedBody);
+  if (!body) return { cause, remedy: `${inline} if it is within 51,200 bytes, or else ${byHand}` };
+  if (Buffer.byteLength(body) <= MOST_INLINE_BYTES) return { cause, remedy: inline };
+  const remedy = `${byHand}, or move the groups to a stack of their own; the template is too large to pass inline`;
+  return { cause, remedy };
 }

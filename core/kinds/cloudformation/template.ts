@@ -2,8 +2,8 @@
 import type * as Yaml from "js-yaml";
 import { at, attempt, isObject, once, type Props } from "../../model/values";
 
-/** A `refusal` is a template that CloudFormation would not take either. */
-export type Template = { document: Props } | { flaw: string; refusal?: boolean };
+/** `isRefused` says that CloudFormation would not take the template either. */
+export type Template = { document: Props } | { flaw: string; isRefused?: boolean };
 
 const MAX_BYTES = 1024 * 1024;
 
@@ -12,11 +12,11 @@ export const mayHoldGroups = (text: string): boolean =>
   /AWS::(AutoScaling::AutoScalingGroup|EKS::Nodegroup|CloudFormation::Stack)\b|\bTransform\b/.test(text);
 
 export function parseTemplate(body: string): Template {
-  if (Buffer.byteLength(body) > MAX_BYTES) return { flaw: "is over CloudFormation's limit of 1 MB", refusal: true };
+  if (Buffer.byteLength(body) > MAX_BYTES) return { flaw: "is over CloudFormation's limit of 1 MB", isRefused: true };
   if (!mayHoldGroups(body)) return { document: { Resources: {} } };
   try {
     const document = attempt(() => JSON.parse(body) as unknown) ?? yamlParser()(body);
-    if (hasMoreValues(document, 2 * body.length)) return { flaw: "has runaway YAML aliases", refusal: true };
+    if (hasMoreValues(document, 2 * body.length)) return { flaw: "has runaway YAML aliases", isRefused: true };
     return isObject(at(document, "Resources")) ? { document: document as Props } : { flaw: "has no Resources" };
   } catch (error) {
     // The parser's own message quotes the template, which may be a secret.

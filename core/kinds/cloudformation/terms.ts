@@ -56,7 +56,8 @@ export function compare(old: unknown, next: unknown): Likeness {
     // CloudFormation takes every plain value as text.
     return (isPlain(old) && isPlain(next) ? String(old) === String(next) : old == next) ? "same" : "differs";
   }
-  const [before, after] = [new Map(Object.entries(old)), new Map(Object.entries(next))];
+  const before = new Map(Object.entries(old));
+  const after = new Map(Object.entries(next));
   const all = new Set([...before.keys(), ...after.keys()].map((key) => compare(before.get(key), after.get(key))));
   return LIKENESS.filter((likeness) => all.has(likeness)).at(-1) ?? "same";
 }

@@ -5,7 +5,7 @@ import { ASG, created, entry, fakeRun, found, shown, UNREADABLE, urnOf, verdictO
 const sizes = { minSize: 1, maxSize: 40, desiredCapacity: 2 };
 const arn = "arn:aws:autoscaling:eu-west-1:222222222222:group";
 const stored = [entry(ASG, { ...sizes, name: "old" }, { outputs: { arn } })];
-const confirmed = { confirmed: true, replaced: new Map() };
+const confirmed = { isStateConfirmed: true, replaced: new Map() };
 
 describe("finding a group", () => {
   const table = {
@@ -76,7 +76,7 @@ describe("finding a group", () => {
       const last = run.reads.at(-1);
       const place = last && { ...last, ...last.locator };
       assert.deepEqual(place && Object.fromEntries(Object.keys(reads ?? place).map((key) => [key, place[key]])), reads);
-      assert.deepEqual([live.kind, run.warnings.length > 0], [is, warns]);
+      assert.deepEqual([live.status, run.warnings.length > 0], [is, warns]);
     });
   }
 });

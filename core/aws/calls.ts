@@ -1,0 +1,14 @@
+// What the calls to each of AWS's services take from their connection, and what they give back.
+import type { Found } from "../model/live";
+import type { Service } from "./network";
+
+export interface Calls {
+  read: <T>(service: Service, action: string, send: (abortSignal: AbortSignal) => Promise<T>) => Promise<T>;
+  config: (service: Service) => object;
+}
+
+export interface LiveGroup extends Found {
+  name?: string;
+  account?: string;
+  tags: Record<string, string | undefined>;
+}

@@ -1,0 +1,128 @@
+// Matches a group of the program to its live one.
+import type { Age } from "../aws/reader";
+import { kinds } from "../kinds";
+import { type Live, MISSING } from "../model/live";
+import type { AwsPlace } from "../model/locator";
+import type { Plan } from "../model/plan";
+import { isAutoName, type Provider, type State, type StoredResource, storedSelf } from "../model/resource";
+import { BOUNDS } from "../model/sizes";
+import { type Props, UNKNOWN } from "../model/values";
+import type { PolicyName } from "../model/waivers";
+import type { Run } from "../run";
+import type { ProgramGroup, StoredGroup } from "./groups";
+import type { Match } from "./in-state";
+import { placeOf } from "./place";
+
+/** A "presumed-new" group is one that the state lacks. An "unstored" one may exist, though no state says where. */
+export type Whereabouts =
+  | { status: "stored"; place: AwsPlace; stored: StoredGroup }
+  | { status: "unstored" | "presumed-new"; place: AwsPlace }
+  | { status: "new" | "nameless"; place?: undefined };
+
+const NAMELESS = {
+  cause: "its name in AWS is in neither its inputs nor a readable stored state",
+  remedy: "let the pack read the state (readState), or name the group",
+};
+
+/** `isStateConfirmed` says that the state is known to be this stack's, so that what it lacks is new. */
+export async function whereaboutsOf(
+  run: Run,
+  { kind, resource, planned }: Match,
+  group: ProgramGroup,
+  stored: StoredGroup | undefined,
+  isStateConfirmed: boolean,
+): Promise<Whereabouts> {
+  const state = await run.state.get();
+  const placeIn = (props: Props) =>
+    props.region === UNKNOWN ? undefined : placeOf(group, props, resource.provider, state);
+
+  // A scalable target bounds a service that already exists, so look up the service that the program names.
+  const namesAnother = !stored || resource.props[kind.nameKey] !== stored.resource.id;
+  if (!kind.ownsGroups && namesAnother) {
+    const place = placeIn(resource.props);
+    // A name that is not known yet is that of a new service.
+    return place ? { status: "unstored", place } : { status: "new" };
+  }
+  if (stored) {
+    const place = placeOf(group, stored.resource.outputs, resource.provider, state);
+    return place ? { status: "stored", place, stored } : { status: "nameless" };
+  }
+
+  const place = placeIn(planned.status === "in-place" ? planned.outputs : resource.props);
+  const isImported = planned.status === "in-place" && planned.id !== storedSelf(state, resource)?.id;
+  if (!state || isImported) {
+    if (place) return { status: "unstored", place };
+    return { status: planned.status === "created" ? "new" : "nameless" };
+  }
+  const isSurelyNew = isStateConfirmed && planned.status === "created";
+  if (!place || isSurelyNew) return { status: "new" };
+  const presumedNew = {
+    comesAlone: run.mode === "update",
+    isAutoNamed: isAutoName(resource.props[kind.nameKey], resource),
+  };
+  return { status: "presumed-new", place: { ...place, presumedNew } };
+}
+
+export async function readLive(run: Run, where: Whereabouts, group: ProgramGroup, plan: Plan): Promise<Live> {
+  switch (where.status) {
+    case "stored":
+      return readStored(run, where.place, where.stored, plan);
+    case "unstored":
+      return run.aws.read(where.place);
+    case "presumed-new": {
+      // The group may yet be an import, but a failed look is no reason to block.
+      const live = await run.aws.read(where.place);
+      return live.status === "found" ? live : MISSING;
+    }
+    case "new":
+      return MISSING;
+    case "nameless":
+      return { status: "unreadable", ...(group.rules.wording.nameless ?? NAMELESS) };
+  }
+}
+
+async function readStored(run: Run, place: AwsPlace, stored: StoredGroup, plan: Plan): Promise<Live> {
+  const state = await run.state.get();
+  const others = () => placesYetToJudge(run, state, place.provider, stored.kind.policy);
+  const live = await run.aws.read(place, ageFor(run, plan), others);
+  if (live.status === "unconfirmed" && (await isDeletedByNow(run, stored.resource))) return MISSING;
+  if (live.status !== "found" || plan.refresh === "no") return live;
+
+  // EKS changes the bounds of a node group's Auto Scaling group during an upgrade, but a refresh stores its own.
+  const haveBoundsMoved = BOUNDS.some((name) => live.sizes[name] !== stored.sizes[name]);
+  return haveBoundsMoved ? run.aws.withReported(place, live) : live;
+}
+
+function ageFor(run: Run, { action }: Plan): Age {
+  if (action === "none" || action === "left-out") return "any";
+  // A group that went ahead of a dependency is gone by now, and a block would only keep it from coming back.
+  return action === "replace" && run.mode === "update" ? "now" : "recent";
+}
+
+/** Whether Pulumi itself has deleted the resource, or dropped it in a refresh, in an earlier run or so far in this one. */
+async function isDeletedByNow(run: Run, stored: StoredResource): Promise<boolean> {
+  if (stored.awaitsReplacement) return true;
+  const latest = run.mode === "update" ? await run.state.latest() : undefined;
+  if (!latest) return false;
+  return latest.resources.get(stored.urn)?.awaitsReplacement ?? true;
+}
+
+/** The place of every group that the state holds under this provider, for this policy, and that has no verdict yet. */
+export function placesYetToJudge(
+  run: Run,
+  state: State | undefined,
+  provider: Provider | undefined,
+  policy: PolicyName,
+): AwsPlace[] {
+  const places: AwsPlace[] = [];
+  for (const resource of state?.resources.values() ?? []) {
+    const kind = kinds.get(resource.type);
+    if (kind?.policy !== policy) continue;
+    if (resource.providerUrn !== provider?.urn || run.judged.has(resource.urn)) continue;
+    for (const group of kind.quickGroups(resource.outputs, run.memo)) {
+      const place = placeOf({ ...group, kind, resource }, resource.outputs, provider, state);
+      if (place && !group.hasNoSize) places.push(place);
+    }
+  }
+  return places;
+}

@@ -1,0 +1,35 @@
+// Where in AWS to look for a group, and with which provider's settings.
+import type { AwsPlace, Locator } from "../model/locator";
+import type { Provider, State } from "../model/resource";
+import { type Props, textOf } from "../model/values";
+import type { ProgramGroup, StoredGroup } from "./groups";
+
+/** `props` are those of the group's resource, stored or planned. Undefined if they do not name the group. */
+export function placeOf(
+  { kind, inTemplate }: ProgramGroup | StoredGroup,
+  props: Props,
+  provider: Provider | undefined,
+  state: State | undefined,
+): AwsPlace | undefined {
+  const locator = inTemplate?.locator ?? kind.locate(props);
+  return locator && placeAt(locator, props, provider, state);
+}
+
+export function placeAt(
+  locator: Locator,
+  props: Props,
+  provider: Provider | undefined,
+  state: State | undefined,
+): AwsPlace {
+  const providerUrns = provider ? [provider.urn, ...(provider.aliases ?? [])] : [];
+  // Policies are not shown a provider's envVarMappings.
+  const envMappings = providerUrns.map((urn) => state?.resources.get(urn)?.envMappings).find(Boolean);
+  return { locator, provider, envMappings, ...regionAndAccount(props) };
+}
+
+/** The region and the account in a resource's ARN. A CloudFormation stack's id is its ARN. */
+export function regionAndAccount(props: Props): Pick<AwsPlace, "region" | "account"> {
+  const arn = [props.arn, props.autoScalingGroupArn, props.id].map(textOf).find((text) => text?.startsWith("arn:"));
+  const [region, account] = arn?.split(":").slice(3) ?? [];
+  return { region: region ?? textOf(props.region), account };
+}

@@ -1,0 +1,18 @@
+// What cannot be worked out, and how far that could lower a group.
+
+/** Why something cannot be worked out, and what would let it be. */
+export interface Problem {
+  cause: string;
+  remedy: string;
+  /** AWS would reject the change for the same cause. */
+  isRefused?: boolean;
+}
+
+/** Something that is not known. Whatever it turns out to be, it leaves the group no lower than `least`. */
+export interface Doubt {
+  least: Record<"update" | "replace", number>;
+  /** A doubt without a problem is a preview's, and `up` will know the value. */
+  problem?: Problem;
+}
+
+export const ANY_SIZE: Doubt["least"] = { update: 0, replace: 0 };

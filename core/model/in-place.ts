@@ -1,0 +1,70 @@
+// The forecast for a group that is updated in place.
+import { type Baseline, baselines } from "./baselines";
+import { type Forecast, type Harm, OUTCOMES } from "./codes";
+import type { Found } from "./live";
+import type { Plan, StoredSizes } from "./plan";
+import { BOUNDS, known, SIZES, type Sizes } from "./sizes";
+import { forecastUnitChange } from "./units";
+import { applyUpdate, type UpdateResult } from "./update";
+
+const SECRET_BOUND = {
+  cause: "its min or max is a secret in the state that could not be decrypted, so an edit to it cannot be ruled out",
+  remedy: "run with --refresh, or let `pulumi stack export --show-secrets` run without a prompt",
+};
+
+export function forecastInPlace(plan: Plan, stored: StoredSizes | undefined, live: Found): Forecast {
+  const results = baselines(plan, stored, live).map((baseline) => forecastFrom(baseline, plan, stored, live.sizes));
+  const result = forecastUnitChange(plan.unit, live) ?? results.reduce(worseOf);
+  // What is known may already prove a shrink. Anything short of that has to wait for the real values.
+  const hasUnknownSize = SIZES.some((name) => plan.sizes[name] === "unknown" && !plan.ignored[name]);
+  const isUnproven = result.code === "keeps" || result.code === "out-of-bounds";
+  return hasUnknownSize && isUnproven ? { code: "deferred" } : result;
+}
+
+function forecastFrom(baseline: Baseline, plan: Plan, stored: StoredSizes | undefined, live: Sizes): Forecast {
+  const staysIdle = plan.action === "idle" && !hasRefreshMovedBounds(baseline, stored);
+  const result = applyUpdate({ ...plan, sends: staysIdle ? "nothing" : plan.sends, baseline }, live);
+  const { sent, request, size, isRefused } = result;
+
+  // Every update ends by reading the live size into the state, so the next one finds a difference and sends it.
+  const declared = plan.ignored[plan.limitingSize] ? undefined : known(plan.sizes[plan.limitingSize]);
+  const isArmed = declared !== undefined && declared < live.desired;
+  if (!isRefused && size >= live.desired) return isArmed ? { code: "armed", size: declared } : { code: "keeps", size };
+
+  const hasSecretBound = BOUNDS.some((name) => baseline[name] === undefined);
+  const hangsOnSecret = hasSecretBound && plan.sends !== "all";
+  if (hangsOnSecret && !isArmed) {
+    const risk = sent.desired === undefined ? "max-too-low" : "sends-stale";
+    return { code: "unverified", size, problem: SECRET_BOUND, risk };
+  }
+  return {
+    code: harmOf(plan, result),
+    size,
+    request,
+    areBoundsEdited: BOUNDS.some((name) => name in sent && sent[name] !== baseline[name]),
+    isRefreshed: baseline.isRefreshed,
+  };
+}
+
+function hasRefreshMovedBounds(baseline: Baseline, stored: StoredSizes | undefined): boolean {
+  if (!stored || !baseline.isRefreshed) return false;
+  return BOUNDS.some((name) => baseline[name] !== stored.outputs[name]);
+}
+
+function harmOf(plan: Plan, { sent, request, isRefused }: UpdateResult): Harm["code"] {
+  if (isRefused) return "out-of-bounds";
+  if (plan.limitingSize === "max") return plan.ignored.max ? "sends-stale" : "max-too-low";
+  const isClampedByTransform = plan.isManagedByTransform && sent.desired === request.max;
+  if (sent.desired === undefined || isClampedByTransform) return "max-too-low";
+  return plan.ignored.desired ? "sends-stale" : "sends-desired";
+}
+
+const MILDEST_FIRST = ["safe", "armed", "unverified", "refused", "shrinks"];
+
+/** A waiver is held against the size, so of two harmful results the lower one counts, and then the graver one. */
+function worseOf(one: Forecast, other: Forecast): Forecast {
+  const gravityOf = ({ code }: Forecast) => MILDEST_FIRST.indexOf(OUTCOMES[code]);
+  const sizeOf = (result: Forecast) => (gravityOf(result) > 0 ? (result.size ?? 0) : Infinity);
+  if (sizeOf(one) !== sizeOf(other)) return sizeOf(other) < sizeOf(one) ? other : one;
+  return gravityOf(other) > gravityOf(one) ? other : one;
+}

@@ -1,0 +1,48 @@
+// Words the removal of a group. It decides nothing.
+import { quote } from "../model/text";
+import type { Removal } from "../preview/removals";
+import { resizeCommand } from "./aws-command";
+import { amountOf, titleOf, unverifiedMessage } from "./phrases";
+
+/** Undefined for a group that AWS no longer has. */
+export function removalMessage(removal: Removal): string | undefined {
+  const { group, live, renamedTo } = removal;
+  const { what, fix } = wordsFor(removal);
+  const subject = `${titleOf(group)} ${what}`;
+  if (live.status === "missing") return undefined;
+  if (live.status !== "found") return unverifiedMessage(subject, live, "The update deletes it, which leaves 0", 0);
+
+  const lines = [`${subject}, and would be deleted with its ${amountOf(live)}.`];
+  if (renamedTo) lines.push(...renameLines(removal, renamedTo), `Otherwise: ${fix}.`);
+  else lines.push(`Fix: ${fix}.`);
+  const drain = resizeCommand(removal, live.sizes, 0);
+  if (drain) lines.push(`To drain it, once its work has moved: run ${drain}.`);
+  return lines.join("\n");
+}
+
+function wordsFor({ code, group }: Removal): { what: string; fix: string } {
+  const isNamedInTemplate = group.inTemplate?.logicalId !== undefined;
+  const retain = isNamedInTemplate ? "DeletionPolicy: Retain" : "retainOnDelete";
+  switch (code) {
+    case "removed":
+      return {
+        what: `is gone from the program${isNamedInTemplate ? " or switched off by its Condition" : ""}`,
+        fix: `put the group back, and drain it or deploy it with ${retain} before removing it`,
+      };
+    case "swapped":
+      return {
+        what: "gives way to the group that its import option names",
+        fix: "drain it, or deploy it with retainOnDelete, before changing the import",
+      };
+    case "awaits-deletion":
+      return { what: "is left over from an unfinished replacement", fix: "grow the new group, and drain the old one" };
+  }
+}
+
+function renameLines({ group: old, droppedBy }: Removal, { group, start }: Required<Removal>["renamedTo"]): string[] {
+  const newName = droppedBy ? group.inTemplate?.logicalId : group.resource.name;
+  const fix = droppedBy
+    ? `keep the logical id ${quote(old.inTemplate?.logicalId)} in the template`
+    : `if it is the same group, give it the option aliases: [${quote(old.resource.urn)}]`;
+  return [`This looks like a rename: ${quote(newName)} is new, and starts at ${start}.`, `Fix: ${fix}.`];
+}

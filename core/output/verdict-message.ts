@@ -1,0 +1,146 @@
+// Words a verdict: what will happen, with numbers; why; what to do. It decides nothing.
+import type { Verdict } from "../check";
+import { type Harm, isHarm, OUTCOMES } from "../model/codes";
+import type { Found } from "../model/live";
+import { quote } from "../model/text";
+import { at } from "../model/values";
+import { sizeFixes } from "./fixes";
+import { lastingFix, scaleDownOnPurpose } from "./fixes/other-ways";
+import { amountOf, titleOf, unverifiedMessage } from "./phrases";
+
+/** What keepLiveSize() would have prevented, unless it is the max that holds the group down. */
+const CURABLE: Harm["code"][] = ["armed", "sends-desired", "sends-stale", "starts-smaller", "out-of-bounds"];
+
+/** Undefined when there is nothing to say. */
+export function verdictMessage(verdict: Verdict): string | undefined {
+  const { group, live } = verdict;
+  const title = titleOf(group);
+  if (verdict.code === "unverified") {
+    return unverifiedMessage(title, verdict.problem, riskOf(verdict), verdict.size, live);
+  }
+  if (verdict.code === "nothing-to-check") {
+    return `${title} has no Auto Scaling group at risk that AWS shows, but ${verdict.problem.cause}.`;
+  }
+  if (isHarm(verdict) && live.status === "found") return harmMessage(verdict, live);
+  const notice = noticeOf(verdict);
+  return notice && `${title} ${notice}.`;
+}
+
+function harmMessage(verdict: Verdict & Harm, live: Found): string {
+  const { code, limitedBy, group, plan } = verdict;
+  const isCurable = CURABLE.includes(code) && limitedBy !== "max";
+  return [
+    `${titleOf(group)} ${whatHappens(verdict, live)}.`,
+    `${whyItHappens(verdict, live)}.`,
+    ...group.rules.wording.nearMissLines(group.resource.ignoreChanges),
+    `Fix: ${sizeFixes(verdict, live).join(", and ")}.`,
+    ...(isCurable ? lastingFix(group, plan.action === "replace") : []),
+    ...scaleDownOnPurpose(verdict, live.sizes),
+  ].join("\n");
+}
+
+function whatHappens({ code, size }: Harm, live: Found): string {
+  const amount = amountOf(live);
+  switch (OUTCOMES[code]) {
+    case "armed":
+      return `runs ${amount}, and is set to shrink to ${size}`;
+    case "shrinks":
+      return `would shrink from ${amount} to ${size}`;
+    case "refused":
+      return `runs ${amount}, and AWS would refuse this change halfway through the update`;
+    case "incomparable":
+      return `runs ${amount}, and the units cannot be compared with the plan's`;
+  }
+}
+
+function whyItHappens(verdict: Verdict & Harm, live: Found): string {
+  const { code, size, plan, group } = verdict;
+  const { paths, wording } = group.rules;
+  const { causes } = plan.replacement;
+  const replaced = causes.length > 0 ? `It would be replaced (${causes.join(", ")})` : "It would be replaced";
+  switch (code) {
+    case "armed":
+      return `${whatProgramSets(verdict, " and does not ignore it")}. This run does not send it, but a refresh or a later update will`;
+    case "sends-desired":
+      return `${whatProgramSets(verdict)}, which the update sends to AWS`;
+    case "max-too-low":
+      return `${wording.sender} sets ${paths.max} to ${size}, and AWS lowers the group to fit`;
+    case "sends-stale":
+      return whyStaleSizeIsSent(verdict);
+    case "starts-smaller":
+      return `${replaced}, and the new group starts at ${size}`;
+    case "delete-first":
+      return `${replaced}, and the old group has to be deleted before the new one is created`;
+    case "deleted-with-dependency":
+      return "A resource that it depends on is deleted before being replaced, and this group is deleted ahead of it";
+    case "name-taken":
+      return `${replaced}, and the new group cannot be created while the old one has its ${group.kind.nameKey}`;
+    case "out-of-bounds":
+      return whyOutOfBounds(verdict);
+    case "unit-changes":
+      return `AWS counts its capacity in ${quote(live.unit ?? "units")}, and the plan in ${quote(plan.unit ?? "units")}`;
+  }
+}
+
+function whatProgramSets({ size, limitedBy, plan, group }: Verdict & Harm, ifStated = ""): string {
+  const { paths, wording } = group.rules;
+  const path = paths[limitedBy ?? plan.limitingSize];
+  const isLeftOut = !group.inTemplate && at(group.resource.props, path) === undefined;
+  if (isLeftOut) return `${wording.sender} leaves ${path} out, and that counts as ${size}`;
+  return `${wording.sender} sets ${path} to ${size}${ifStated}`;
+}
+
+function whyStaleSizeIsSent({ size, isRefreshed, plan, group }: Verdict & Harm): string {
+  const source = isRefreshed ? "that the refresh read from EKS" : "in Pulumi's state";
+  const stale = `the ignored ${group.rules.paths[plan.limitingSize]} ${source} is still ${size}`;
+  if (plan.ignoredFrom === "old-input") {
+    return `This provider does not read ignoreChanges, so an update can send an old size, and ${stale}`;
+  }
+  if (plan.limitingSize === "max")
+    return `Any change but to its tags makes the provider send both bounds, and ${stale}`;
+  return `A change to the min or max makes the provider send all three sizes, and ${stale}`;
+}
+
+function whyOutOfBounds({ request, plan, group }: Verdict & Harm): string {
+  const { paths } = group.rules;
+  const { min, max, desired } = request ?? {};
+  if (plan.limitingSize === "max") return `The request's ${paths.min} of ${min} is above its ${paths.max} of ${max}`;
+  const isStale = plan.ignored.desired && plan.action !== "replace";
+  const aside = isStale ? ", the ignored value in Pulumi's state," : "";
+  return `The request's ${paths.desired} of ${desired}${aside} is outside its bounds of ${min} to ${max}`;
+}
+
+/** What the update would do to a group that is large enough. */
+function riskOf({ risk, size, plan }: Verdict & { code: "unverified" }): string {
+  const limitingSize = plan.limitingSize === "max" ? "max" : "desired size";
+  const deleted = "The update deletes the group before it creates another, which leaves 0";
+  const sentences = {
+    armed: `The program sets its ${limitingSize} to ${size}, which a refresh or a later update sends`,
+    "sends-desired": `The update sends a desired size of ${size}`,
+    "sends-stale": `The update sends a ${limitingSize} of ${size}, the ignored value in Pulumi's state`,
+    "max-too-low": `The update sends a max of ${size}`,
+    "out-of-bounds": `The update sends sizes that are outside their bounds, and as low as ${size}`,
+    "starts-smaller": `The update replaces it with a group of ${size}`,
+    "starts-unseen": `The update replaces it with a group that may start as low as ${size}`,
+    "delete-first": deleted,
+    "deleted-with-dependency": deleted,
+    "name-taken": "The update replaces it under a name that is taken, and could leave 0",
+    "unit-changes": "The update sends sizes in another unit, which could come to 0",
+  };
+  return risk ? sentences[risk] : `What the update sends cannot be worked out, and could be ${size}`;
+}
+
+/** For a verdict that blocks nothing, but has something to tell. */
+function noticeOf({ code, plan, live }: Verdict): string | undefined {
+  const amount = live.status === "found" ? `(${amountOf(live)}) ` : "";
+  const notices: Partial<Record<Verdict["code"], string>> = {
+    deferred: "has a size that this preview cannot know. The check is deferred to `pulumi up`, which enforces it",
+    "may-be-updated":
+      "is unchanged in the program, but would shrink if this run's refresh has found its stack changed outside Pulumi, " +
+      "which only a preview shows. Run `pulumi refresh` first, or `pulumi up` without --skip-preview",
+    "may-be-replaced":
+      `${amount}has ${plan.replacement.causes.join(" and ")} in the state, ` +
+      "so it may be replaced by a smaller group, which only a preview shows. Run `pulumi up` without --skip-preview",
+  };
+  return notices[code];
+}

@@ -1,0 +1,33 @@
+// Works out whether the engine leaves a group alone, updates it or replaces it.
+import type { Action } from "../model/plan";
+import type { Previewed } from "../model/previewed";
+import type { Run } from "../run";
+import { certainCauses, possibleCauses } from "./causes";
+import { type Change, hasUnseenRefresh, type Pair } from "./change";
+
+/** `previewed` is what the preview of this very `pulumi up` saw. */
+export function actionOf(run: Run, change: Change, pair: Pair, previewed: Previewed | undefined): Action {
+  const { resource, planned, causes, effect } = change;
+  const { atRest } = pair.group.rules;
+  if (run.mode === "analyze") return atRest;
+  if (planned.status !== "created" && run.cli.flags().leavesOut(resource.urn)) return "left-out";
+  if (isResourceReplaced(change, pair, previewed) || causesInTemplate(change, pair).length > 0) return "replace";
+
+  const hasNoPreview = run.mode === "update" && !previewed;
+  if (hasNoPreview && possibleCauses(causes).length > 0) return "update-or-replace";
+  if (effect !== "untouched") return "update";
+  return atRest === "none" && hasUnseenRefresh(run) ? "none-or-update" : atRest;
+}
+
+/** A preview's plan is the truth. Without one, a replacement is inferred from the state. */
+export function isResourceReplaced(change: Change, { stored }: Pair, previewed: Previewed | undefined): boolean {
+  const { kind, planned, causes } = change;
+  if (planned.status !== "unseen") return planned.status === "created";
+  // A new scalable target acts on its service just as one that replaces another does.
+  if (!kind.ownsGroups && !stored) return true;
+  return certainCauses(causes).length > 0 && previewed !== "in-place";
+}
+
+/** What replaces the group inside a CloudFormation stack that is itself only updated. */
+export const causesInTemplate = ({ effect }: Change, { group }: Pair): string[] =>
+  effect === "untouched" ? [] : (group.inTemplate?.replacedBy ?? []);

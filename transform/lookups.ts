@@ -1,0 +1,49 @@
+// The provider's functions that read a group's live size.
+import { autoScalingGroup } from "../core/kinds/auto-scaling-group";
+import { nodeGroup } from "../core/kinds/node-group";
+import { sizeOf, sizesAt } from "../core/kinds/props";
+import type { Locator } from "../core/model/locator";
+import type { PlannedSizes } from "../core/model/sizes";
+import { at, type Props } from "../core/model/values";
+
+export interface Lookup {
+  token: string;
+  args: Props;
+  /** The IAM action that it takes. */
+  action: string;
+  read(reply: Props): { sizes: PlannedSizes; isDeleted?: "yes" | "maybe" };
+}
+
+export function lookupFor(locator: Locator): Lookup | undefined {
+  // EKS's own figure lags the autoscaler, so it is asked only of a node group whose Auto Scaling group is not known.
+  if (locator.name) return autoScalingGroupLookup(locator.name);
+  if (locator.service === "eks") return nodeGroupLookup(locator.clusterName, locator.nodegroupName);
+  if (locator.service === "ecs") return serviceLookup(locator.clusterName, locator.serviceName);
+  return undefined;
+}
+
+const autoScalingGroupLookup = (name: string): Lookup => ({
+  token: "aws:autoscaling/getGroup:getGroup",
+  args: { name },
+  action: "autoscaling:DescribeAutoScalingGroups",
+  read: (reply) => ({ sizes: sizesAt(reply, autoScalingGroup.rules.paths) }),
+});
+
+const nodeGroupLookup = (clusterName: string, nodeGroupName: string): Lookup => ({
+  token: "aws:eks/getNodeGroup:getNodeGroup",
+  args: { clusterName, nodeGroupName },
+  action: "eks:DescribeNodegroup",
+  read: (reply) => ({ sizes: sizesAt({ scalingConfig: at(reply, "scalingConfigs.0") }, nodeGroup.rules.paths) }),
+});
+
+const serviceLookup = (clusterArn: string, serviceName: string): Lookup => ({
+  token: "aws:ecs/getService:getService",
+  args: { serviceName, clusterArn },
+  action: "ecs:DescribeServices",
+  read({ desiredCount, status }) {
+    const sizes = { min: 0, max: Infinity, desired: sizeOf(desiredCount) };
+    // ECS goes on describing a deleted service, with no tasks. Before aws v7 the provider gives no status.
+    if (status === "INACTIVE" || status === "DRAINING") return { sizes, isDeleted: "yes" };
+    return { sizes, isDeleted: !status && desiredCount === 0 ? "maybe" : undefined };
+  },
+});
