@@ -10,7 +10,7 @@ import type { About, State } from "../core/model/resource";
 import type { PlannedSizes } from "../core/model/sizes";
 import { attempt, hasUnknown } from "../core/model/values";
 import { type Secrets, secretsOf } from "../core/output/secrets";
-import { planOf } from "../core/plan";
+import { planOf } from "../core/plan/group-plan";
 import { noCauses } from "../core/plan/causes";
 import type { Change } from "../core/plan/change";
 import type { Run } from "../core/run";

@@ -7,7 +7,7 @@ import { forecast } from "./model/forecast";
 import type { Live } from "./model/live";
 import type { AwsPlace } from "./model/locator";
 import type { Plan, StoredSizes } from "./model/plan";
-import { planOf } from "./plan";
+import { planOf } from "./plan/group-plan";
 import { isDeletedWithDependency, type Replaced } from "./plan/cascade";
 import type { Change, Pair } from "./plan/change";
 import type { Run } from "./run";

@@ -6,7 +6,7 @@ import type { Props } from "../core/model/values";
 import { type PolicyName, type Rules, waiverFor } from "../core/model/waivers";
 import { lastingFix } from "../core/output/fixes/other-ways";
 import { secretsOf } from "../core/output/secrets";
-import { isManagedByTransform } from "../core/plan";
+import { isManagedByTransform } from "../core/plan/group-plan";
 import type { Definition } from "./adapter";
 import type { Session } from "./session";
 

@@ -4,7 +4,7 @@ import { type Harm, isHarm, OUTCOMES } from "../model/codes";
 import type { Found } from "../model/live";
 import { quote } from "../model/text";
 import { at } from "../model/values";
-import { sizeFixes } from "./fixes";
+import { sizeFixes } from "./fixes/size-fixes";
 import { lastingFix, scaleDownOnPurpose } from "./fixes/other-ways";
 import { amountOf, titleOf, unverifiedMessage } from "./phrases";
 

@@ -4,7 +4,7 @@ import { transformKinds } from "../../kinds";
 import type { ProgramGroup } from "../../match/groups";
 import type { Harm } from "../../model/codes";
 import { known, type Sizes } from "../../model/sizes";
-import { isManagedByTransform } from "../../plan";
+import { isManagedByTransform } from "../../plan/group-plan";
 import { resizeCommand } from "../aws-command";
 import { sizeFix } from "./steps";
 

@@ -1,0 +1,159 @@
+// For random stored groups and live sizes, the audit, the pack, `pulumi policy analyze` and the transform tell one story.
+// forecast-property.test.ts and tests/e2e hold that story to what a provider then does.
+import fc from "fast-check";
+import assert from "node:assert/strict";
+import { exposuresOf } from "../../audit/exposure";
+import { riskOf } from "../../audit/risk";
+import { kinds } from "../../core/kinds";
+import { OUTCOMES } from "../../core/model/codes";
+import { decide } from "../../transform/decide";
+import { ASG, entry, fakeRun, NODE_GROUP, shown, STACK, UNREADABLE, urnOf, verdictOf } from "../support/core";
+import { capacity } from "../support/templates";
+
+const asg = ({ min, max, desired }) => ({ minSize: min, maxSize: max, desiredCapacity: desired });
+const scaling = ({ min, max, desired }) => ({ scalingConfig: { minSize: min, maxSize: max, desiredSize: desired } });
+const template = ({ min, max, desired }) => capacity({ group: { MinSize: min, MaxSize: max, DesiredCapacity: desired } });
+
+/** The props of each type for given sizes, and an edit of something that is no size. */
+const TYPES = {
+  [ASG]: { props: (sizes) => ({ name: "web-0000000", ...asg(sizes) }) },
+  [NODE_GROUP]: { props: (sizes) => ({ clusterName: "c", nodeGroupName: "web-0000000", ...scaling(sizes) }) },
+  "aws:ecs/service:Service": { props: ({ desired }) => ({ name: "web-0000000", desiredCount: desired }) },
+  "aws:appautoscaling/target:Target": {
+    props: ({ min, max }) => ({ resourceId: "service/c/web", minCapacity: min, maxCapacity: max }),
+    otherEdit: { roleArn: "other" },
+  },
+  [STACK]: {
+    props: (sizes) => ({ name: "web-0000000", templateBody: JSON.stringify(template(sizes)) }),
+    otherEdit: { tags: { edited: "yes" } },
+  },
+};
+
+const size = fc.integer({ min: 1, max: 9 });
+const validSizes = fc.tuple(size, size, size).map((three) => {
+  const [min, desired, max] = three.toSorted((a, b) => a - b);
+  return { min, desired, max };
+});
+const story = fc.record({
+  type: fc.constantFrom(...Object.keys(TYPES)),
+  program: validSizes,
+  inAws: validSizes,
+  haveBoundsMoved: fc.boolean(),
+  ignoredNames: fc.subarray(["min", "max", "desired"]),
+  isTainted: fc.constantFrom(false, false, true),
+});
+
+const provider = { urn: urnOf("pulumi:providers:aws", "default"), type: "pulumi:providers:aws", inputs: {} };
+
+/** One stored group and its live size, with a way to ask each host about it. */
+function hostsOf({ type, program, inAws, haveBoundsMoved, ignoredNames, isTainted }, reading = undefined) {
+  const { props, otherEdit } = TYPES[type];
+  const [{ rules, unit }] = kinds.get(type).groups(props(program), new Map());
+  const ignoreChanges = ignoredNames.map((name) => rules.paths[name]).filter(Boolean);
+  const ignored = rules.ignoredSizes(ignoreChanges);
+
+  const bounds = haveBoundsMoved ? inAws : program;
+  const desired = Math.min(Math.max(inAws.desired, bounds.min), bounds.max);
+  const sizes = rules.paths.max ? { ...bounds, desired } : { min: 0, max: Infinity, desired };
+  const live = reading ?? { status: "found", sizes, unit };
+
+  const inputs = props(program);
+  const id = inputs.resourceId ?? "web-0000000";
+  const stateWith = (taint) => [
+    provider,
+    { ...entry(type, inputs, { id, ignoreChanges, taint, outputs: { roleArn: "own" } }), inputs },
+  ];
+  const pack = (args, shownProps, taint = false) =>
+    verdictOf(fakeRun({ state: stateWith(taint), args, live: { "*": live } }), shown(type, shownProps, { ignoreChanges }));
+
+  // A refresh rewrites the old inputs, which the engine shows in the place of ignored ones.
+  const refreshed = Object.fromEntries(Object.keys(program).map((name) => [name, (ignored[name] ? sizes : program)[name]]));
+  const boundEdit = [{ min: 0 }, { max: 99 }].find((edit) => !ignored[Object.keys(edit)[0]]);
+  return {
+    sizes,
+    rules,
+    ignored,
+    boundEdit,
+    async audit() {
+      const [exposure] = await exposuresOf(fakeRun({ mode: "analyze", state: stateWith(isTainted) }));
+      return riskOf(exposure, live);
+    },
+    analyze() {
+      const run = fakeRun({ mode: "analyze", state: null, live: { "*": live } });
+      return verdictOf(run, shown(type, inputs, { ignoreChanges }), { ...inputs, id });
+    },
+    packOnRefresh: () => pack("up --refresh", props(refreshed)),
+    packOnEdit: () => pack("up", otherEdit ? { ...inputs, ...otherEdit } : props({ ...program, ...boundEdit })),
+    packOnTaint: () => pack("up", inputs, true),
+  };
+}
+
+/** The size below the live one that a run sends, if it does. */
+const dropIn = ({ code, size, live }) =>
+  ["shrinks", "refused"].includes(OUTCOMES[code]) && size < live.sizes.desired ? size : undefined;
+
+/** `check` gives a word for what it has seen, so that a generator which misses one of `expected` fails. */
+async function forEveryStory(expected, check) {
+  const seen = new Set();
+  const property = fc.asyncProperty(story, async (given) => void seen.add(await check(given)));
+  await fc.assert(property, { seed: 20261226, numRuns: Number(process.env.PROPERTY_RUNS ?? 1000) });
+  seen.delete(undefined);
+  assert.deepEqual([...seen].sort(), expected);
+}
+
+describe("the hosts", () => {
+  it("the audit's size is the lowest that the pack forecasts for a refresh, an edit or a taint", () =>
+    forEveryStory(["armed", "none", "stale"], async (given) => {
+      const hosts = hostsOf(given);
+      const verdicts = [await hosts.packOnRefresh(), await hosts.packOnEdit()];
+      if (given.isTainted) verdicts.push(await hosts.packOnTaint());
+      const drops = verdicts.map(dropIn).filter((drop) => drop !== undefined);
+      const risk = await hosts.audit();
+      assert.equal(risk.size, drops.length > 0 ? Math.min(...drops) : undefined);
+      return risk.status;
+    }));
+
+  it("policy analyze calls a group armed exactly when the pack forecasts that a refresh shrinks it", () =>
+    forEveryStory(["armed", "safe"], async (given) => {
+      const hosts = hostsOf(given);
+      const drop = dropIn(await hosts.packOnRefresh());
+      const { code, size } = await hosts.analyze();
+      assert.deepEqual([OUTCOMES[code], size], drop === undefined ? ["safe", hosts.sizes.desired] : ["armed", drop]);
+      return OUTCOMES[code];
+    }));
+
+  it("the transform sends the live size exactly when the pack forecasts that an edit sends an ignored one", () =>
+    forEveryStory(["ignore", "send"], async (given) => {
+      if (given.type !== ASG && given.type !== NODE_GROUP) return undefined;
+      const ignoring = { ...given, haveBoundsMoved: false, ignoredNames: [...given.ignoredNames, "desired"] };
+      const hosts = hostsOf(ignoring);
+      if (hosts.sizes.desired <= given.program.desired) return undefined;
+      const { action, size, start } = decide({
+        program: { ...given.program, ...hosts.boundEdit },
+        said: given.program,
+        storedInputs: given.program,
+        storedOutputs: given.program,
+        live: { status: "found", sizes: hosts.sizes },
+        replacement: "none",
+        sends: hosts.rules.sends,
+        ignoredBounds: hosts.ignored,
+        refresh: "no",
+      });
+      const { code } = await hosts.packOnEdit();
+      assert.deepEqual([action, size ?? start], [code === "sends-stale" ? "send" : "ignore", hosts.sizes.desired]);
+      return action;
+    }));
+
+  const readings = {
+    missing: ["none", "absent"],
+    unconfirmed: ["unverified", "unverified"],
+    "other-account": ["unverified", "unverified"],
+  };
+  for (const [status, expected] of Object.entries(readings)) {
+    it(`a group that is ${status} is ${expected[0]} in the audit and ${expected[1]} in the pack`, () =>
+      forEveryStory([], async (given) => {
+        const hosts = hostsOf(given, { ...UNREADABLE, status });
+        assert.deepEqual([(await hosts.audit()).status, (await hosts.packOnEdit()).code], expected);
+      }));
+  }
+});
