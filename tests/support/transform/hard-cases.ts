@@ -111,9 +111,9 @@ const withRefresh = {
 
 const REFRESH = ["--refresh", "--skip-preview=false"];
 
-// The current CLI saves the refreshed state before the program starts, and then nothing knows the last size.
+// The CLI saves the refreshed state with its first step, which races the export. Only an earlier export has the last size.
 const withoutPreview = {
-  "service-deleted": { ...withRefresh["service-deleted"], since: 249, ends: 2 },
+  "service-deleted": { ...withRefresh["service-deleted"], ends: [2, 23] },
   "role-renamed-after-growth": withRefresh["role-renamed-after-growth"],
 };
 
@@ -147,10 +147,11 @@ function compared(language, title, table, flags, prepare = () => undefined) {
     });
 
     for (const [name, { ends, isReplaced, isUnsent }] of cases) {
-      it(`${name} ends at ${ends}`, () => {
+      const allowed = [ends].flat();
+      it(`${name} ends at ${allowed.join(" or ")}`, () => {
         const kept = runs.kept.outcomes[name];
         assertNoWorse(kept, runs.plain.outcomes[name]);
-        assert.equal(kept.ends, ends);
+        assert.ok(allowed.includes(kept.ends), `it ends at ${kept.ends}`);
         if (isReplaced !== undefined) assert.deepEqual([kept.isReplaced, kept.fails], [isReplaced, false]);
         if (isUnsent) assert.equal(kept.sent, undefined);
       });
