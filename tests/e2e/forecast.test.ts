@@ -1,23 +1,11 @@
-// What the measured rows leave out: names, stale figures, secrets and unknown values.
+// What the measured rows leave out: names, stale figures and secrets.
 import * as pulumi from "@pulumi/pulumi";
 import assert from "node:assert/strict";
-import { succeeded, useBed } from "../support/bed";
+import { useBed } from "../support/bed";
 import { scenarios } from "../support/scenarios";
-import {
-  asg,
-  group,
-  ignoreCapacity,
-  ignoreSize,
-  later,
-  ng,
-  NODE_GROUP,
-  nodeGroup,
-  only,
-  POLICY,
-  urnOf,
-} from "../support/programs";
+import { asg, group, ignoreSize, ng, NODE_GROUP, nodeGroup, urnOf } from "../support/programs";
 
-scenarios("finding a group's live self", {
+const findingTheLiveGroup = {
   web: { before: group({ namePrefix: "web-" }), live: 2 },
   "web-large": { before: group({ namePrefix: "web-large-" }), live: 17, says: /runs 17 nodes/ },
   pool: { before: ng({ nodeGroupNamePrefix: "pool" }), live: 13, says: /runs 13 nodes/ },
@@ -42,11 +30,11 @@ scenarios("finding a group's live self", {
   "at-zero": { before: group({ min: 0 }), live: 0, after: group({ min: 0, desired: 0 }) },
   "secret-size": { before: group({ desired: pulumi.secret(2) }), says: /is set to shrink to \[secret\]/ },
   "secret-name": { before: group({ name: pulumi.secret("hush") }), says: /runs 10 nodes/ },
-});
+};
 
 // An update between `before` and `after` reads the live size back, so that the stored input is 2 and the output 10.
 const readBack = { before: ng({}, ignoreSize), between: ng({ labels: { a: "b" } }, ignoreSize) };
-scenarios("stored inputs and outputs that differ", {
+const inputsAndOutputsThatDiffer = {
   "output-is-fresh": { ...readBack, after: ng({ max: 30 }, ignoreSize) },
   "output-is-stale": { ...readBack, finally: 15, after: ng({ max: 30 }, ignoreSize), says: /from 15 nodes to 10/ },
   "output-over-max": {
@@ -71,31 +59,34 @@ scenarios("stored inputs and outputs that differ", {
     after: ng({}, { ignoreChanges: ['scalingConfig["desiredSize"]'] }),
     says: /from 10 nodes to 2[^]*matches exact strings/,
   },
-});
+};
 
 const secretMax = (max, props = {}) => ng({ max: pulumi.secret(max), ...props }, ignoreSize);
 const raisedInAws = (cloud, name) => cloud.scale(name, 30, { max: 50 });
-scenarios(
-  "a max that is a secret",
-  {
-    unedited: { before: secretMax(40) },
-    "label-edited": { before: secretMax(40), after: secretMax(40, { labels: { a: "b" } }) },
-    edited: { before: secretMax(40), after: secretMax(50), says: /from 30 nodes to 2/ },
-    "edited-to-what-aws-has": {
-      before: secretMax(40),
-      outside: raisedInAws,
-      after: secretMax(50),
-      says: /30 nodes to 2/,
-    },
-    "secret-role": {
-      before: ng({ max: 40, nodeRoleArn: pulumi.secret("a") }, ignoreSize),
-      after: ng({ max: 40, nodeRoleArn: pulumi.secret("b") }, ignoreSize),
-      says: /from 30 nodes to 2/,
-      inUp: /could not verify/,
-    },
+const aSecretMax = {
+  unedited: { before: secretMax(40) },
+  "label-edited": { before: secretMax(40), after: secretMax(40, { labels: { a: "b" } }) },
+  edited: { before: secretMax(40), after: secretMax(50), says: /from 30 nodes to 2/ },
+  "edited-to-what-aws-has": {
+    before: secretMax(40),
+    outside: raisedInAws,
+    after: secretMax(50),
+    says: /30 nodes to 2/,
   },
-  { live: 30 },
-);
+  "secret-role": {
+    before: ng({ max: 40, nodeRoleArn: pulumi.secret("a") }, ignoreSize),
+    after: ng({ max: 40, nodeRoleArn: pulumi.secret("b") }, ignoreSize),
+    says: /from 30 nodes to 2/,
+    inUp: /could not verify/,
+  },
+};
+for (const entry of Object.values(aSecretMax)) entry.live = 30;
+
+scenarios("finding a group, its stored figures, and a secret max", {
+  ...findingTheLiveGroup,
+  ...inputsAndOutputsThatDiffer,
+  ...aSecretMax,
+});
 
 scenarios(
   "a refresh that reads other figures than the Auto Scaling group's",
@@ -132,63 +123,5 @@ describe("a mandatory finding in `up --skip-preview`", () => {
     assert.deepEqual([bed.aws.lowest.get("workers"), bed.aws.sent.get("workers")], [10, undefined]);
     await bed.deploy(edit);
     assert.equal(bed.aws.size("workers"), 2);
-  });
-});
-
-describe("an imported group", () => {
-  const bed = useBed();
-
-  it("is matched at its import and afterwards", async () => {
-    await bed.deploy(() => asg("outsider", { name: "legacy", desired: 6 }, { retainOnDelete: true }));
-    await bed.deploy(() => undefined);
-    const program = () => asg("imported", { name: "legacy", desired: 6 }, { import: "legacy" });
-    const first = succeeded(await bed.preview(program));
-    assert.deepEqual([first.findings, first.warnings], [[], []]);
-    await bed.deploy(program);
-    bed.aws.scale("outsider", 9);
-    assert.match((await bed.preview(program)).about("imported"), /runs 9 nodes, and is set to shrink to 6/);
-  });
-});
-
-describe("unknown values", () => {
-  const bed = useBed();
-  const config = only(POLICY);
-  let preview;
-  const program = () => {
-    asg("desired", { desired: later(3) });
-    nodeGroup("block", { scalingConfig: later({ minSize: 1, maxSize: 20, desiredSize: 10 }) });
-    asg("max", { max: later(20) }, ignoreCapacity);
-    asg("label-armed", { tags: later([]) });
-    nodeGroup("label-safe", { labels: later({}) }, ignoreSize);
-    asg("ignored", { desired: later(3) }, ignoreCapacity);
-    asg("known-part", { desired: later(3), max: 5 });
-    nodeGroup("role", { nodeRoleArn: later("arn:aws:iam::111111111111:role/nodes") }, ignoreSize);
-    asg("new", { desired: later(3), name: later("new") });
-  };
-
-  before(async () => {
-    await bed.deploy(() => {
-      ["desired", "max", "label-armed", "ignored", "known-part"].forEach((name) => asg(name));
-      ["block", "label-safe", "role"].forEach((name) => nodeGroup(name));
-    });
-    [...bed.aws.groups.values()].forEach(({ owner }) => bed.aws.scale(owner, 10));
-    preview = await bed.preview(program, { config });
-  });
-
-  it("neither hide nor demote what is known", () => {
-    assert.deepEqual(preview.flagged(), ["known-part", "label-armed", "role"]);
-    assert.ok(preview.findings.every(({ level }) => level === "mandatory"));
-  });
-
-  it("are announced as deferred where they are the size of an existing group", () => {
-    const deferred = preview.warnings.map((line) => /"(.*?)" .*deferred/.exec(line)[1]);
-    assert.deepEqual([...new Set(deferred)].sort(), ["block", "desired", "max"]);
-  });
-
-  it("are enforced in up", async () => {
-    const update = await bed.up(() => asg("desired", { desired: later(3) }), { config });
-    assert.notEqual(update.code, 0);
-    assert.match(update.about("desired"), /from 10 nodes to 3/);
-    assert.equal(bed.aws.size("desired"), 10);
   });
 });

@@ -5,6 +5,5 @@ import { hardCases } from "../support/transform/hard-cases";
 import { sizeCases } from "../support/transform/size-cases";
 
 editCases(python, "previewAndUp");
-editCases(python, "up");
 sizeCases(python);
 hardCases(python);

@@ -12,7 +12,8 @@ import { capacity } from "../support/templates";
 
 const asg = ({ min, max, desired }) => ({ minSize: min, maxSize: max, desiredCapacity: desired });
 const scaling = ({ min, max, desired }) => ({ scalingConfig: { minSize: min, maxSize: max, desiredSize: desired } });
-const template = ({ min, max, desired }) => capacity({ group: { MinSize: min, MaxSize: max, DesiredCapacity: desired } });
+const template = ({ min, max, desired }) =>
+  capacity({ group: { MinSize: min, MaxSize: max, DesiredCapacity: desired } });
 
 /** The props of each type for given sizes, and an edit of something that is no size. */
 const TYPES = {
@@ -64,10 +65,15 @@ function hostsOf({ type, program, inAws, haveBoundsMoved, ignoredNames, isTainte
     { ...entry(type, inputs, { id, ignoreChanges, taint, outputs: { roleArn: "own" } }), inputs },
   ];
   const pack = (args, shownProps, taint = false) =>
-    verdictOf(fakeRun({ state: stateWith(taint), args, live: { "*": live } }), shown(type, shownProps, { ignoreChanges }));
+    verdictOf(
+      fakeRun({ state: stateWith(taint), args, live: { "*": live } }),
+      shown(type, shownProps, { ignoreChanges }),
+    );
 
   // A refresh rewrites the old inputs, which the engine shows in the place of ignored ones.
-  const refreshed = Object.fromEntries(Object.keys(program).map((name) => [name, (ignored[name] ? sizes : program)[name]]));
+  const refreshed = Object.fromEntries(
+    Object.keys(program).map((name) => [name, (ignored[name] ? sizes : program)[name]]),
+  );
   const boundEdit = [{ min: 0 }, { max: 99 }].find((edit) => !ignored[Object.keys(edit)[0]]);
   return {
     sizes,

@@ -1,8 +1,9 @@
-// What ESLint's import rules cannot see of the source's layout.
+// What the linters cannot see of the repository's layout.
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import ts from "typescript";
+import { parse } from "yaml";
 import { root } from "../support/tools";
 
 const files = ["core", "policies", "transform", "audit"].flatMap((folder) =>
@@ -13,14 +14,19 @@ const files = ["core", "policies", "transform", "audit"].flatMap((folder) =>
 
 function importsOf(file) {
   const { importedFiles } = ts.preProcessFile(readFileSync(file, "utf8"));
-  const paths = importedFiles.filter(({ fileName }) => fileName.startsWith(".")).map(({ fileName }) => join(dirname(file), fileName));
+  const paths = importedFiles
+    .filter(({ fileName }) => fileName.startsWith("."))
+    .map(({ fileName }) => join(dirname(file), fileName));
   return paths.map((path) => (existsSync(`${path}.ts`) ? `${path}.ts` : join(path, "index.ts")));
 }
 
 describe("the source", () => {
   it("has no two files of one name", () => {
     const names = files.map((file) => basename(file)).filter((name) => name !== "index.ts");
-    assert.deepEqual(names.filter((name, index) => names.indexOf(name) !== index), []);
+    assert.deepEqual(
+      names.filter((name, index) => names.indexOf(name) !== index),
+      [],
+    );
   });
 
   it("has no cycle of imports, not even of types", () => {
@@ -32,5 +38,13 @@ describe("the source", () => {
       done.add(file);
     }
     for (const file of files) visit(file, []);
+  });
+});
+
+describe("the GitHub workflow", () => {
+  it("has a job for each part of .ci/run", () => {
+    const [, parts] = /^PARTS=\((.*)\)$/m.exec(readFileSync(join(root, ".ci/run"), "utf8"));
+    const { jobs } = parse(readFileSync(join(root, ".github/workflows/ci.yml"), "utf8"));
+    assert.deepEqual(jobs.check.strategy.matrix.part, parts.split(" "));
   });
 });

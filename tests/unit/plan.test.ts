@@ -1,4 +1,4 @@
-// The rules here are those that tests/e2e/replacements.test.ts sees on the real engine and bridge.
+// The rules here are those that tests/e2e/replacements.long.test.ts sees on the real engine and bridge.
 import assert from "node:assert/strict";
 import { UNKNOWN } from "../../core/model/values";
 import { ASG, CIPHERTEXT, created, entry, fakeRun, found, shown, urnOf, verdictOf } from "../support/core";

@@ -57,7 +57,8 @@ describe("what the second release added", () => {
     });
   }
 
-  it("keepLiveSize() takes except", () => assert.throws(() => keepLiveSize({ except: "web" }), /except must be a list/));
+  it("keepLiveSize() takes except", () =>
+    assert.throws(() => keepLiveSize({ except: "web" }), /except must be a list/));
 
   it("the transform's mark in a state is still read", async () => {
     const props = { name: "a", minSize: 1, maxSize: 40, desiredCapacity: 2 };
