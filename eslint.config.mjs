@@ -8,8 +8,9 @@ const SDK = ["@aws-sdk/*", "@smithy/*"];
 const only = (depth, ...folders) => ({ regex: `^(\\.\\./){${depth}}(?!(${folders.join("|")})(/|$))` });
 const inCore = { group: [...HOSTS, ...SDK] };
 const LAYERS = [
-  ["core/*.ts", { group: [...HOSTS, ...SDK, "./output/*", "./preview/*"] }],
+  ["core/*.ts", { group: [...HOSTS, ...SDK, "./output/*", "./advice/*", "./preview/*"] }],
   ["core/output/**/*.ts", inCore],
+  ["core/advice/*.ts", inCore, only(1, "check", "run", "plan", "match", "kinds", "stack", "model")],
   ["core/preview/*.ts", inCore, only(1, "check", "run", "plan", "match", "kinds", "model")],
   ["core/plan/*.ts", inCore, only(1, "run", "match", "kinds", "model")],
   ["core/match/*.ts", inCore, only(1, "run", "aws", "kinds", "model")],
@@ -18,6 +19,7 @@ const LAYERS = [
   ["core/stack/*.ts", inCore, only(1, "model")],
   ["core/aws/*.ts", { group: HOSTS }, only(1, "model")],
   ["core/model/*.ts", { group: ["../*", "@*", "node:*", "!node:util"] }],
+  ["core/model/*/*.ts", { group: ["../../*", "@*", "node:*"] }],
   ["policies/**/*.ts", { group: [...SDK, "**/transform/**", "**/audit/**"] }],
   ["transform/**/*.ts", { group: [...SDK, "**/policies/**", "**/audit/**", "@pulumi/policy"] }],
   ["audit/*.ts", { group: [...SDK, ...HOSTS] }],

@@ -1,18 +1,18 @@
 // Reduces a stored state to what an audit needs of each group, so that the state itself can be let go.
 import { accessOf } from "../core/aws/access";
 import type { GroupRules } from "../core/kinds/rules";
-import { aboutGroup, sameGroupIn, type StoredGroup, storedGroups } from "../core/match/groups";
+import { aboutGroup, asLastDeclared, type StoredGroup, storedGroups } from "../core/match/groups";
 import { placeOf } from "../core/match/place";
 import type { Problem } from "../core/model/doubt";
 import type { AwsPlace } from "../core/model/locator";
 import type { Plan } from "../core/model/plan";
 import type { About, State } from "../core/model/resource";
 import type { PlannedSizes } from "../core/model/sizes";
+import { unitName } from "../core/model/units";
 import { attempt, hasUnknown } from "../core/model/values";
 import { type Secrets, secretsOf } from "../core/output/secrets";
 import { planOf } from "../core/plan/group-plan";
-import { noCauses } from "../core/plan/causes";
-import type { Change } from "../core/plan/change";
+import { unchanged } from "../core/plan/unchanged";
 import type { Run } from "../core/run";
 
 export interface Exposure extends About {
@@ -24,7 +24,8 @@ export interface Exposure extends About {
   isTainted: boolean;
   /** Pulumi has deleted it ahead of a replacement that has yet to be created. */
   isDeleted: boolean;
-  unit?: string;
+  /** What its stored size counts. */
+  unit: string;
   secrets: Secrets;
 }
 
@@ -64,42 +65,18 @@ async function exposureOf(run: Run, stored: StoredGroup, state: State): Promise<
   const { resource } = stored;
   const where = whereIs(run, stored, state);
   const place = "locator" in where ? where : undefined;
-  const change = unchangedProgram(stored);
-  const group = { ...asLastDeclared(run, stored), resource: change.resource };
-  const asShown = { ...change.resource, props: resource.inputs, provider: place?.provider };
+  const { change, pair } = unchanged(run, stored, place?.provider);
+  const asShown = { ...change.resource, props: resource.inputs };
   return {
     ...aboutGroup(stored),
     rules: stored.rules,
     where,
-    plan: planOf(run, change, { group, stored }),
+    plan: planOf(run, change, pair),
     storedOutputs: stored.sizes,
     isTainted: resource.tainted,
     isDeleted: resource.awaitsReplacement,
-    unit: stored.unit,
-    secrets: await secretsOf(run, asShown, [group.sizes, stored.sizes], place?.locator),
-  };
-}
-
-/** The group as the program of the last update had it. */
-function asLastDeclared(run: Run, stored: StoredGroup): StoredGroup {
-  const { kind, resource } = stored;
-  const props = kind.lastProgram(resource);
-  if (props === resource.outputs) return stored;
-  return { ...stored, ...sameGroupIn(kind.groups(props, run.memo), stored) };
-}
-
-/** What a run does to a resource whose program has not changed since the last update. */
-function unchangedProgram({ kind, resource: stored }: StoredGroup): Change {
-  const { urn, name, type, ignoreChanges } = stored;
-  return {
-    kind,
-    resource: { urn, name, type, ignoreChanges, props: kind.lastProgram(stored), aliases: [] },
-    planned: { status: "unseen", outputs: {} },
-    stored,
-    causes: { ...noCauses(), forced: stored.tainted ? ["taint"] : [] },
-    effect: "untouched",
-    pairs: [],
-    dropped: [],
+    unit: unitName(stored),
+    secrets: await secretsOf(run, asShown, [pair.group.sizes, stored.sizes], place?.locator),
   };
 }
 

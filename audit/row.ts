@@ -2,8 +2,9 @@
 import type { Reader } from "../core/aws/reader";
 import { type Live, MISSING } from "../core/model/live";
 import { known } from "../core/model/sizes";
+import { unitName } from "../core/model/units";
 import { conceal, shownSize } from "../core/output/conceal";
-import { adviceFor } from "./advice";
+import { cureFor } from "./cures";
 import type { Exposure } from "./exposure";
 import { type Risk, riskOf } from "./risk";
 
@@ -43,7 +44,6 @@ export async function rowOf(
   const loss = risk.size === undefined ? 0 : liveSize - risk.size;
 
   const printable = (text?: string) => (text ? worded(conceal(text, secrets)) : null);
-  const unit = found?.unit ?? exposure.unit ?? "units";
   const stored = shownSize(risk.size ?? known(storedOutputs[rules.limitingSize]), secrets);
   // With the live size, the loss would give a secret size away.
   const isLossSecret = stored === null && loss > 0;
@@ -57,9 +57,9 @@ export async function rowOf(
     risk: risk.status,
     atRisk: risk.status === "unverified" || isLossSecret ? null : loss,
     logicalId: logicalId ?? null,
-    unit: unit === "units" ? "nodes" : unit,
+    unit: found ? unitName(found) : exposure.unit,
     cause: risk.status === "unverified" ? printable(risk.cause) : null,
-    fix: printable(adviceFor(exposure, risk, liveSize)),
+    fix: printable(cureFor(exposure, risk, liveSize)),
     file,
   };
   return { row, loss };

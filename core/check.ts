@@ -1,5 +1,5 @@
 // A group becomes a verdict. Every hook comes through here, and nothing changes a verdict afterwards.
-import { sameGroupIn } from "./match/groups";
+import { asLastDeclared } from "./match/groups";
 import { readLive, whereaboutsOf } from "./match/in-aws";
 import { forecastAtRest } from "./model/at-rest";
 import type { Forecast } from "./model/codes";
@@ -32,16 +32,14 @@ export async function check(run: Run, change: Change, overview?: Overview): Prom
     const plan = planOf(run, change, pair, goesWithDependency);
     const where = await whereaboutsOf(run, change, group, stored, overview?.isStateConfirmed ?? false);
     const live = await readLive(run, where, group, plan);
-    const result =
-      run.mode === "analyze" ? forecastAtRest(plan, live) : forecast(plan, storedSizesOf(run, pair, plan), live);
+    const result = run.mode === "analyze" ? forecastAtRest(plan, live) : forecast(plan, storedSizesOf(run, pair), live);
     return { ...result, group, stored, change, plan, place: where.place, live };
   }
   return Promise.all(change.pairs.map(checkGroup));
 }
 
-function storedSizesOf(run: Run, { group, stored }: Pair, plan: Plan): StoredSizes | undefined {
+export function storedSizesOf(run: Run, { stored }: Pair): StoredSizes | undefined {
   if (!stored) return undefined;
-  // The forecast needs a stored input only to compare it with an ignored one.
-  const inputGroups = plan.ignored.desired ? stored.kind.groups(stored.resource.inputs, run.memo) : [];
-  return { inputs: sameGroupIn(inputGroups, group)?.sizes, outputs: stored.sizes, unit: stored.unit };
+  const { sizes, unit, weights } = stored;
+  return { inputs: asLastDeclared(run, stored).sizes, outputs: sizes, unit, weights };
 }

@@ -58,7 +58,7 @@ export function createRun(host: Host, settings: Settings = DEFAULT_SETTINGS): Ru
     memo: new Map(),
     judged: new Set(),
     state: storedState(stack && settings.readState ? load : undefined, warn),
-    handover: createHandover(stack, env, () => cli.flags().command, now),
+    handover: createHandover(`${stack} ${cliProcess?.folder}`, env, () => cli.flags().command, now),
     aws: createReader({ env, now, folder: cliProcess?.folder, timeoutSeconds: settings.timeoutSeconds }),
   };
 }

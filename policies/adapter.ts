@@ -44,7 +44,10 @@ export function adapt(definition: Definition, session: () => Session, filesAreWa
 
   async function findAndEmit(config: Config, about: About, violate: sdk.ReportViolation, find: () => Findings) {
     const findings = await findingsOrFault(about, find);
-    const errors = config.errors.splice(0);
+    const { reportedErrors } = session();
+    const newStackErrors = config.stackErrors.filter((error) => !reportedErrors.has(error));
+    for (const error of newStackErrors) reportedErrors.add(error);
+    const errors = [...config.errors.splice(0), ...newStackErrors];
     if (errors.length > 0) {
       const message = ["The configuration has errors. Fix these, which are ignored until then:", ...errors].join("\n");
       session().report.addFinding(undefined, { policy, status: "violation", message, waiver: null });

@@ -12,7 +12,7 @@ export const asgIgnoresDesiredCapacity: Definition = {
   enforcementLevel: "advisory",
   severity: "medium",
   remediationSteps: 'Add "desiredCapacity" to ignoreChanges, or leave desiredCapacity out.',
-  ...ignorePolicy("asg-ignores-desired-capacity", ({ resource, sizes }, size) => {
+  ...ignorePolicy("asg-ignores-desired-capacity", true, ({ resource, sizes }, size) => {
     const mark = listOf(resource.props.tags)
       .map((tag) => textOf(at(tag, "key")) ?? "")
       .find((key) => AUTOSCALER_TAG.test(key));

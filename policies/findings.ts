@@ -2,19 +2,21 @@
 import type { ReportViolation } from "@pulumi/policy";
 import { type Claim, type Rules, standings, waiverFor } from "../core/model/waivers";
 import { conceal, NO_SECRETS } from "../core/output/conceal";
-import { type Runbook, runbookLine } from "../core/output/runbooks";
+import { type Runbook, runbookLink } from "../core/output/runbooks";
 import type { Secrets } from "../core/output/secrets";
 import type { Session } from "./session";
 import { standingText, usedText, waiverToPaste } from "./waiver-text";
 
 export interface Finding extends Claim {
-  /** What will happen, why, and the fix, a line each. */
+  /** What will happen, why, and the fix, a line each. The way through makes it five lines at most. */
   message: string;
   /** A warning is printed without failing the run, at any enforcement level. */
   status: "violation" | "warning";
   secrets?: Secrets;
-  /** AWS will refuse the change, so no waiver is offered. */
-  isRefused?: boolean;
+  /** What a waiver would accept, where the message does not say. */
+  waiverAccepts?: string;
+  /** Set where no waiver is offered. `instead` is the way through, if there is one. */
+  noWaiver?: { instead?: string };
   runbook?: Runbook;
 }
 
@@ -23,11 +25,11 @@ export function emit({ host, report }: Session, finding: Finding, rules: Rules, 
   const { policy } = rules;
   const now = host.now();
   const message = conceal(finding.message, secrets);
-  const link = finding.runbook ? [runbookLine(finding.runbook)] : [];
+  const link = finding.runbook ? [runbookLink(finding.runbook)] : [];
 
   if (finding.status === "warning") {
     report.addFinding(about, { policy, status: "warning", message, waiver: null });
-    host.warn([message, ...link].join("\n"));
+    host.warn([message, ...link].join(" "));
     return;
   }
   const waiver = waiverFor(finding, rules, now);
@@ -37,8 +39,14 @@ export function emit({ host, report }: Session, finding: Finding, rules: Rules, 
     return;
   }
   const objections = standings(finding, rules, now).map((standing) => conceal(standingText(...standing), secrets));
-  const text = [message, ...objections, ...rules.hints].join("\n");
-  const offer = finding.isRefused ? [] : [waiverToPaste(finding, rules, now, secrets)];
+  const remarks = [...objections, ...rules.hints];
+  const text = [message, remarks.join(" ")].filter(Boolean).join("\n");
   report.addFinding(about, { policy, status: "violation", message: text, waiver: null });
-  violate([text, ...link, ...offer].join("\n"), about.urn);
+
+  const { noWaiver, waiverAccepts } = finding;
+  const sentences = noWaiver ? [noWaiver.instead] : [waiverAccepts];
+  const wayThrough = [...remarks, ...sentences.map((sentence) => sentence && conceal(sentence, secrets))];
+  if (!noWaiver) wayThrough.push(waiverToPaste(finding, rules, now, secrets));
+  const lines = [[message, ...link].join(" "), wayThrough.filter(Boolean).join(" ")];
+  violate(lines.filter(Boolean).join("\n"), about.urn);
 }

@@ -1,18 +1,23 @@
 // What the two policies that ask for ignoreChanges share.
-import { kinds } from "../core/kinds";
+import { kinds, transformKinds } from "../core/kinds";
 import { declaredGroups, type ProgramGroup } from "../core/match/groups";
 import { known } from "../core/model/sizes";
 import type { Props } from "../core/model/values";
 import { type PolicyName, type Rules, waiverFor } from "../core/model/waivers";
-import { lastingFix } from "../core/output/fixes/other-ways";
 import { secretsOf } from "../core/output/secrets";
+import { spell, transformCall } from "../core/output/spelling";
 import { isManagedByTransform } from "../core/plan/group-plan";
+import type { Language } from "../core/stack/project";
 import type { Definition } from "./adapter";
 import type { Session } from "./session";
 
-/** `explain` gives what follows the group's title, or nothing for a group that is exempt. */
+/**
+ * `isAutoscaled` says that the policy flags only groups with a sign of an autoscaler. `explain` gives what follows the
+ * group's title, or nothing for a group that is exempt.
+ */
 export const ignorePolicy = (
   name: PolicyName,
+  isAutoscaled: boolean,
   explain: (group: ProgramGroup, size: string, options: Props) => string | undefined,
 ): Pick<Definition, "name" | "covers" | "checkResource"> => ({
   name,
@@ -25,17 +30,33 @@ export const ignorePolicy = (
     const why = explain(group, String(known(sizes.desired) ?? "the program's size"), config.values);
     if (!why) return [];
 
+    const nearMisses = rules.wording.nearMissLines(resource.ignoreChanges);
+    const wantsIgnoring = isAutoscaled || nearMisses.length > 0;
     const message = [
-      `${rules.wording.title(resource)} ${why}`,
-      ...rules.wording.nearMissLines(resource.ignoreChanges),
-      `Fix: ${rules.wording.sizeFix(resource.urn, 0)}.`,
-      ...lastingFix(group),
+      [`${rules.wording.title(resource)} ${why}`, ...nearMisses].join(" "),
+      fixLine(group, wantsIgnoring, session.run().cli.language()),
     ].join("\n");
     const secrets = await secretsOf(session.run(), resource, [sizes]);
     const status = isScalingDown(session, group, config.rules) ? "warning" : "violation";
     return [{ about: resource, message, secrets, status, runbook: "exempt-a-development-stack" }];
   },
 });
+
+/** A group with no autoscaler cannot grow once it ignores its size. The transform suits a group with one and without. */
+function fixLine(group: ProgramGroup, wantsIgnoring: boolean, language: Language | undefined): string {
+  const { kind, rules, resource, sizes } = group;
+  const ignore = spell(rules.wording.sizeFix(resource.urn, 0), language);
+  const call = transformKinds.has(kind.type) ? transformCall(language) : undefined;
+  const isFixedSize = known(sizes.min) !== undefined && sizes.min === sizes.max;
+  const exempt = "turn on the policy's option exemptFixedSize, since its min equals its max";
+
+  if (wantsIgnoring) return `Fix: ${ignore}.`;
+  if (call) {
+    const otherwise = isFixedSize ? `Or ${exempt}.` : `Only if an autoscaler sizes it, you can instead ${ignore}.`;
+    return `Fix: ${call}, which applies your edits of the size and otherwise keeps the live one. ${otherwise}`;
+  }
+  return isFixedSize ? `Fix: ${exempt}.` : `Fix: if an autoscaler sizes it, ${ignore}.`;
+}
 
 /** A scale-down has to send the size, so the waiver for one, which has `from`, stands for this policy too. */
 function isScalingDown({ configs, host }: Session, { resource, sizes }: ProgramGroup, own: Rules): boolean {

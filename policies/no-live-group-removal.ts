@@ -1,7 +1,8 @@
 import { kinds } from "../core/kinds";
 import { removalsFrom } from "../core/preview/removals";
 import type { Definition } from "./adapter";
-import { checkRemovals, isAws, removalFindings } from "./shrink-policy";
+import { removalFindings } from "./shrink-findings";
+import { checkRemovals, isAws } from "./shrink-policy";
 
 export const noLiveGroupRemoval: Definition = {
   name: "no-live-group-removal",

@@ -52,6 +52,8 @@ export interface Config {
   values: Props;
   rules: Rules;
   errors: string[];
+  /** Those in the stack's config, which every policy finds. */
+  stackErrors: string[];
 }
 
 /** A faulty option is reported, and keeps its default. */
@@ -68,7 +70,7 @@ export function parseConfig(policy: PolicyName, options: Record<string, Option>,
   const admin = parseWaivers(policy, values.waivers as unknown[], "policy");
   const team = stackWaivers(policy, host);
   const rules = { policy, waivers: [...admin.waivers, ...team.waivers], allowStackWaivers, hints: hintsOf(host) };
-  return { values, rules, errors: [...errors, ...admin.errors, ...(allowStackWaivers ? team.errors : [])] };
+  return { values, rules, errors: [...errors, ...admin.errors], stackErrors: allowStackWaivers ? team.errors : [] };
 }
 
 /** Not errors: another tool may own such a key. */

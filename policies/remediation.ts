@@ -9,7 +9,7 @@ import { waiverFor } from "../core/model/waivers";
 import { changeOf } from "../core/plan/change";
 import type { Config } from "./options";
 import type { Session } from "./session";
-import { claimOf } from "./shrink-policy";
+import { claimOf } from "./shrink-findings";
 
 export async function remediate(session: Session, resource: Resource, props: Props, config: Config): Promise<boolean> {
   const run = session.run();

@@ -2,6 +2,8 @@ import { sizeOf } from "../core/kinds/props";
 import { diffOf } from "../core/model/diff";
 import { type Resource, type StoredResource, storedSelf } from "../core/model/resource";
 import { quote } from "../core/model/text";
+import type { Props } from "../core/model/values";
+import { spell } from "../core/output/spelling";
 import type { Run } from "../core/run";
 import type { Definition } from "./adapter";
 
@@ -20,13 +22,16 @@ export const scheduleStatesEverySize: Definition = {
   covers: (type) => type === "aws:autoscaling/schedule:Schedule",
   async checkResource({ run }, resource) {
     const { props } = resource;
-    const omitted = SIZE_KEYS.filter((key) => sizeOf(props[key]) === undefined);
-    if (omitted.length === 0) return [];
+    const leftOut = SIZE_KEYS.filter((key) => sizeOf(props[key]) === undefined);
+    if (leftOut.length === 0) return [];
 
     const stored = storedSelf(await run().state.get(), resource);
     // A schedule that stays keeps the stored value of a size that the program has dropped.
     const storedSizes = stored && staysInPlace(run(), resource, stored) ? stored.outputs : {};
     const sent = (key: string) => sizeOf(props[key]) ?? sizeOf(storedSizes[key]) ?? 0;
+    const omitted = leftOut.filter((key) => sent(key) !== 0 || !canOnlyBeZero(key, props));
+    if (omitted.length === 0) return [];
+
     function shown(key: string): string {
       if (stored?.secretPaths.includes(key)) return "[secret]";
       return sent(key) === "unknown" ? "a value that is not known yet" : String(sent(key));
@@ -40,11 +45,17 @@ export const scheduleStatesEverySize: Definition = {
       omitted.every((key) => sent(key) === 0)
         ? "The provider sends 0 for a size that is left out."
         : "A size that is left out keeps its stored value, and becomes 0 when the schedule is created again.",
-      `Fix: set ${list(omitted)} to -1, which leaves a size alone, or to 0 if that is meant.`,
+      `Fix: set ${spell(list(omitted), run().cli.language())} to -1, which leaves a size alone, or to 0 if that is meant.`,
     ];
     return [{ about: resource, message: lines.join("\n"), status: "violation", runbook: "scale-to-zero-at-night" }];
   },
 };
+
+/** No size can be above the max, and the min cannot be above the desired size. */
+function canOnlyBeZero(key: string, props: Props): boolean {
+  const isZero = (other: string) => sizeOf(props[other]) === 0;
+  return isZero("maxSize") || (key === "minSize" && isZero("desiredCapacity"));
+}
 
 function staysInPlace({ cli }: Run, { urn, props }: Resource, stored: StoredResource): boolean {
   if (stored.tainted || cli.flags().replaces(urn)) return false;

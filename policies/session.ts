@@ -1,4 +1,5 @@
 // What the policies of one pack share while the engine takes them through a stack.
+import { changesInState, type RefreshHarm, refreshHarmsIn } from "../core/advice/refresh-harms";
 import { placesYetToJudge } from "../core/match/in-aws";
 import type { Provider, Resource } from "../core/model/resource";
 import { once, remember } from "../core/model/values";
@@ -20,6 +21,7 @@ export function createSession(host: PackHost) {
   const program = new Map<string, Resource>();
   const changes = new Map<string, Promise<Change | undefined>>();
   const prefetches = new Map<string, Promise<void>>();
+  let refreshHarms: Promise<RefreshHarm[]> | undefined;
   let preview: Promise<Preview> | undefined;
 
   const report = createReport();
@@ -31,6 +33,12 @@ export function createSession(host: PackHost) {
     const exported = run().state.get();
     run().aws.warmUp();
     for (const place of placesYetToJudge(run(), await exported, provider, policy)) void run().aws.read(place);
+  }
+
+  async function findRefreshHarms(): Promise<RefreshHarm[]> {
+    const providers = [...program.values()].flatMap(({ provider }) => provider ?? []);
+    const all = preview ? (await preview).changes : await changesInState(run(), providers);
+    return refreshHarmsIn(run(), all);
   }
 
   return {
@@ -50,6 +58,13 @@ export function createSession(host: PackHost) {
       preview ??= survey(run(), resources, program);
       return preview;
     },
+
+    refreshHarms(): Promise<RefreshHarm[]> {
+      refreshHarms ??= findRefreshHarms();
+      return refreshHarms;
+    },
+    /** Every policy reads the stack's waivers, and only the first to meet a faulty one reports it. */
+    reportedErrors: new Set<string>(),
 
     /** Starts the export, and then the reads that it calls for, while the engine carries on. */
     prefetch(provider: Provider | undefined, policy: PolicyName): void {

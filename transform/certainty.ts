@@ -31,7 +31,7 @@ export function replacementOf(
   if (changedInputs.length > 0 || causes.byEngine.length > 0) return "certain";
 
   const doubts = [
-    causes.secretInputs.length > 0,
+    causes.doubtfulInputs.length > 0,
     resource.provider?.urn !== providerUrn,
     options.replaceOnChanges.length > 0,
     options.replaceWith.length > 0,

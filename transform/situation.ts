@@ -73,14 +73,18 @@ export async function situationOf(
 /** The settings of the default provider are not shown to a transform. */
 async function providerOf({ state, providers }: Sources, options: Options, self: StoredResource): Promise<Provider> {
   const { providerUrn = "default" } = self;
-  if (!options.provider) return { urn: isDefaultProvider(providerUrn) ? providerUrn : "::default", props: {} };
+  if (!options.provider)
+    return { urn: isDefaultProvider(providerUrn) ? providerUrn : "::default", props: { version: options.version } };
 
   const separator = options.provider.lastIndexOf("::");
   const urn = options.provider.slice(0, separator);
   const id = options.provider.slice(separator + 2);
   // A provider that was renamed with an alias keeps its id.
   const isSame = (await state.get())?.resources.get(providerUrn)?.id === id;
-  return { urn: isSame ? providerUrn : urn, props: { region: textOf(providers.get(urn)?.region) } };
+  return {
+    urn: isSame ? providerUrn : urn,
+    props: { region: textOf(providers.get(urn)?.region), version: options.version },
+  };
 }
 
 async function isImported(sources: Sources, group: ProgramGroup, stored: StoredGroup, options: Options) {

@@ -80,7 +80,12 @@ function sourcesOf(address: RunAddress, engine: Engine): Sources {
     // The engine stands in for an export that fails.
     warn: () => undefined,
   });
-  const lastSizes = createHandover<number>(`transform ${run.stack}`, run.env, () => run.cli.flags().command, run.now);
+  const lastSizes = createHandover<number>(
+    `transform ${run.stack} ${cliProcess?.folder}`,
+    run.env,
+    () => run.cli.flags().command,
+    run.now,
+  );
   // This clears what an earlier preview has left.
   if (address.isPreview) lastSizes.leave({});
   return {

@@ -1,7 +1,7 @@
 // A provider's settings and the environment, reduced to how that provider reaches AWS. Loads nothing from the SDK.
 import type { AwsPlace } from "../model/locator";
 import { typeChain } from "../model/resource";
-import { type Env, textOf } from "../model/values";
+import { type Env, mappedEnv, textOf } from "../model/values";
 import { Fault } from "./faults";
 import { identityOf } from "./identity";
 import { networkOf } from "./network";
@@ -9,10 +9,9 @@ import { settingsOf } from "./settings";
 
 export type Access = ReturnType<typeof accessOf>;
 
-export function accessOf({ provider, envMappings = {} }: Omit<AwsPlace, "locator">, shell: Env, project?: string) {
+export function accessOf({ provider, envMappings }: Omit<AwsPlace, "locator">, shell: Env, project?: string) {
   if (!provider) throw new Fault("the engine did not show its provider", "run again with the provider included");
-  const env = { ...shell };
-  for (const [source, target] of Object.entries(envMappings)) env[target] = shell[source] ?? env[target];
+  const env = mappedEnv(shell, envMappings);
   const read = settingsOf(provider.props, env, project);
   return {
     identity: identityOf(read, typeChain(provider.urn)[0] === "pulumi:providers:aws-native"),

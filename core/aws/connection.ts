@@ -3,6 +3,7 @@ import { AutoScalingClient, DescribeAutoScalingGroupsCommand, type Filter } from
 import { ConfiguredRetryStrategy } from "@smithy/core/retry";
 import pLimit from "p-limit";
 import { at, remember } from "../model/values";
+import { weightsOf } from "../model/weights";
 import type { Access } from "./access";
 import type { Calls, LiveGroup } from "./calls";
 import { type Credentials, credentialsFor } from "./credentials";
@@ -96,10 +97,12 @@ export async function connect(access: Access, groupRegion: string | undefined, c
           // The SDK takes any 200 for a success.
           if (!page.AutoScalingGroups) throw notTheApi(action);
           for (const group of page.AutoScalingGroups) {
+            const overrides = group.MixedInstancesPolicy?.LaunchTemplate?.Overrides ?? [];
             groups.push({
               ...found(action, group.AutoScalingGroupARN, group.MinSize, group.MaxSize, group.DesiredCapacity),
               name: group.AutoScalingGroupName,
               unit: group.DesiredCapacityType || undefined,
+              weights: weightsOf(overrides.map((override) => [override.InstanceType, override.WeightedCapacity])),
               tags: Object.fromEntries((group.Tags ?? []).map(({ Key = "", Value }) => [Key, Value])),
             });
           }

@@ -65,7 +65,9 @@ export function createReader(options: {
   async function look(place: AwsPlace): Promise<Live> {
     const { access, connection, find } = await session(place);
     const group = await find(place);
-    const live: Live = group ? { status: "found", sizes: group.sizes, unit: group.unit } : MISSING;
+    const live: Live = group
+      ? { status: "found", sizes: group.sizes, unit: group.unit, weights: group.weights }
+      : MISSING;
     if (!place.account) return live;
 
     // In the wrong account every group looks gone, or worse, is a stranger with the same name.

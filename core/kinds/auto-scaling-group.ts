@@ -1,6 +1,7 @@
 import type { Locator } from "../model/locator";
 import { quote } from "../model/text";
-import { type Props, textOf } from "../model/values";
+import { at, listOf, type Props, textOf } from "../model/values";
+import { weightsOf } from "../model/weights";
 import { componentOf, ignoreFix } from "./components";
 import { pick, sizesAt, unitOf, unordered } from "./props";
 import { rulesForInputs, type Wording } from "./rules";
@@ -11,10 +12,14 @@ const paths = { min: "minSize", max: "maxSize", desired: "desiredCapacity" };
 export const locateByName = (name?: string): Locator | undefined =>
   name ? { service: "autoscaling", name } : undefined;
 
-export const readAutoScalingGroup = (props: Props) => ({
-  sizes: sizesAt(props, paths),
-  unit: unitOf(props.desiredCapacityType),
-});
+export function readAutoScalingGroup(props: Props) {
+  const overrides = listOf(at(props, "mixedInstancesPolicy.launchTemplate.overrides"));
+  return {
+    sizes: sizesAt(props, paths),
+    unit: unitOf(props.desiredCapacityType),
+    weights: weightsOf(overrides.map((override) => [at(override, "instanceType"), at(override, "weightedCapacity")])),
+  };
+}
 
 const resizeCommand: Wording["resizeCommand"] = ({ name }, { min, max, desired }) => {
   const flags = Object.entries({ "--desired-capacity": desired, "--min-size": min, "--max-size": max });
@@ -24,7 +29,7 @@ const resizeCommand: Wording["resizeCommand"] = ({ name }, { min, max, desired }
 
 function sizeFix(urn: string): string {
   if (componentOf(urn) !== "eks.Cluster") return ignoreFix(paths.desired, componentOf(urn), "eks.NodeGroupV2");
-  return "set nodeGroupOptions: { ignoreScalingChanges: true } on the eks.Cluster, and move its top-level node options inside nodeGroupOptions";
+  return "set ignoreScalingChanges: true in the eks.Cluster's nodeGroupOptions, and move its top-level node options there";
 }
 
 export const autoScalingGroup = singleGroupKind({
@@ -38,6 +43,10 @@ export const autoScalingGroup = singleGroupKind({
     ...pick(props, [], ["name", "namePrefix"]),
     initialLifecycleHooks: unordered(props.initialLifecycleHooks) ?? null,
   }),
+  referenceTo: ({ name }) =>
+    name
+      ? { type: "aws:autoscaling/schedule:Schedule", noun: "schedule", key: "autoscalingGroupName", value: name }
+      : undefined,
   locate: (props) => locateByName(textOf(props.name) ?? textOf(props.id)),
   rules: rulesForInputs(paths, "changed", {
     title: ({ name }) => `Auto Scaling group ${quote(name)}`,

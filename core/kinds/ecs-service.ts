@@ -3,6 +3,7 @@ import { typeChain } from "../model/resource";
 import { quote } from "../model/text";
 import { type Props, textOf, UNKNOWN } from "../model/values";
 import { ignoreFix } from "./components";
+import { versionedServiceCauses } from "./ecs-versions";
 import { pick, sizeOf } from "./props";
 import { NO_PATH, rulesForInputs, type Wording } from "./rules";
 import { singleGroupKind } from "./single-group";
@@ -46,6 +47,12 @@ export const ecsService = singleGroupKind({
     ...pick(props, [], ["name", "cluster", "launchType", "iamRole"]),
     schedulingStrategy: props.schedulingStrategy || "REPLICA",
   }),
+  versionedCauses: versionedServiceCauses,
+  referenceTo(locator) {
+    if (locator.service !== "ecs") return undefined;
+    const value = `service/${locator.clusterName}/${locator.serviceName}`;
+    return { type: "aws:appautoscaling/target:Target", noun: "scalable target", key: "resourceId", value };
+  },
   locate,
   rules: rulesForInputs(paths, "changed", {
     title: ({ name }) => `ECS service ${quote(name)}`,

@@ -5,6 +5,7 @@ import type { StoredResource } from "../model/resource";
 import type { PlannedSizes } from "../model/sizes";
 import { type Props, textOf, UNKNOWN } from "../model/values";
 import type { PolicyName } from "../model/waivers";
+import type { Weights } from "../model/weights";
 import type { InTemplate } from "./cloudformation/in-template";
 import type { GroupRules } from "./rules";
 
@@ -12,6 +13,7 @@ export interface Group {
   rules: GroupRules;
   sizes: PlannedSizes;
   unit?: string;
+  weights?: Weights;
   /** AWS alone decides how large it is, as it does for a daemon. */
   hasNoSize?: boolean;
   inTemplate?: InTemplate;
@@ -46,6 +48,18 @@ export interface EditedGroups {
   effect: "untouched" | "updated" | "resent";
 }
 
+/** The changed inputs for which some versions of the provider replace a resource. */
+export type VersionedCauses = Record<"certain" | "possible", string[]>;
+
+/** How a resource of another type names a group. */
+export interface Reference {
+  type: string;
+  /** What a message calls that type. */
+  noun: string;
+  key: string;
+  value: string;
+}
+
 /** Holds parsed templates for the length of a run. */
 export type Memo = Map<string, unknown>;
 
@@ -70,6 +84,9 @@ export interface Kind {
 
   /** A change to any of these values replaces the resource. `undefined` is an omission that changes nothing. */
   identity(props: Props): Props;
+  /** `version` is the provider's, where that is known. */
+  versionedCauses?(props: Props, stored: StoredResource, version?: string): VersionedCauses;
+  referenceTo?(locator: Locator): Reference | undefined;
   /** Where its group is, if the resource's own props tell. */
   locate(props: Props): Locator | undefined;
   /** Takes inputs or outputs, planned or stored. */

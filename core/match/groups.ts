@@ -46,3 +46,11 @@ export function sameGroupIn<T extends Group>(groups: T[], group: Group): T | und
   const namesake = groups.find((other) => idOf(other) === idOf(group));
   return namesake ?? groups.find((other) => !idOf(other) || !idOf(group));
 }
+
+/** The group as the program of the last update had it. */
+export function asLastDeclared(run: Run, stored: StoredGroup): StoredGroup {
+  const { kind, resource } = stored;
+  const props = kind.lastProgram(resource);
+  if (props === resource.outputs) return stored;
+  return { ...stored, ...sameGroupIn(kind.groups(props, run.memo), stored) };
+}

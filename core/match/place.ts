@@ -21,10 +21,13 @@ export function placeAt(
   provider: Provider | undefined,
   state: State | undefined,
 ): AwsPlace {
-  const providerUrns = provider ? [provider.urn, ...(provider.aliases ?? [])] : [];
-  // Policies are not shown a provider's envVarMappings.
-  const envMappings = providerUrns.map((urn) => state?.resources.get(urn)?.envMappings).find(Boolean);
-  return { locator, provider, envMappings, ...regionAndAccount(props) };
+  return { locator, provider, envMappings: envMappingsOf(provider, state), ...regionAndAccount(props) };
+}
+
+/** Policies are not shown a provider's envVarMappings, and only the state has them. */
+export function envMappingsOf(provider: Provider | undefined, state: State | undefined): AwsPlace["envMappings"] {
+  const urns = provider ? [provider.urn, ...(provider.aliases ?? [])] : [];
+  return urns.map((urn) => state?.resources.get(urn)?.envMappings).find(Boolean);
 }
 
 /** The region and the account in a resource's ARN. A CloudFormation stack's id is its ARN. */

@@ -45,7 +45,7 @@ export type Forecast =
   | Harm
   | { code: CodeOf<"safe" | "deferred"> | "absent"; size?: number }
   /** `risk` is what the update does to a large enough group, where that can be told. */
-  | { code: "unverified"; size: number; problem: Problem; risk?: Harm["code"] | "starts-unseen" }
+  | { code: "unverified"; size: number; problem: Problem; risk?: Harm["code"] | "starts-unseen"; isRefreshed?: boolean }
   | { code: "nothing-to-check"; size?: undefined; problem: Problem };
 
 export const isHarm = (forecast: Forecast): forecast is Harm =>

@@ -46,10 +46,14 @@ function forecastPossibleDrift(plan: Plan, stored: StoredSizes | undefined, live
 }
 
 function forecastUnread(plan: Plan, stored: StoredSizes | undefined, problem: Problem): Forecast {
-  const result = forecastFound(plan, stored, { ...ENDLESS, unit: stored?.unit });
+  const result = forecastFound(plan, stored, { ...ENDLESS, unit: stored?.unit, weights: stored?.weights });
   if (result.code === "unverified") return { ...result, problem };
-  if (isHarm(result)) return { code: "unverified", size: result.size, problem, risk: result.code };
-  return { ...result, size: undefined };
+  if (!isHarm(result)) return { ...result, size: undefined };
+
+  const { code, size, request, isRefreshed } = result;
+  // A request of known sizes that do not fit is refused whatever the live size.
+  const isRefused = code === "out-of-bounds" && Number.isFinite(request?.desired) && plan.refresh !== "unknown";
+  return { code: "unverified", size, problem: { ...problem, isRefused }, risk: code, isRefreshed };
 }
 
 function forecastFound(plan: Plan, stored: StoredSizes | undefined, live: Found): Forecast {

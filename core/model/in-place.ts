@@ -14,7 +14,7 @@ const SECRET_BOUND = {
 
 export function forecastInPlace(plan: Plan, stored: StoredSizes | undefined, live: Found): Forecast {
   const results = baselines(plan, stored, live).map((baseline) => forecastFrom(baseline, plan, stored, live.sizes));
-  const result = forecastUnitChange(plan.unit, live) ?? results.reduce(worseOf);
+  const result = forecastUnitChange(plan.unit, plan.weights, live) ?? results.reduce(worseOf);
   // What is known may already prove a shrink. Anything short of that has to wait for the real values.
   const hasUnknownSize = SIZES.some((name) => plan.sizes[name] === "unknown" && !plan.ignored[name]);
   const isUnproven = result.code === "keeps" || result.code === "out-of-bounds";
@@ -35,7 +35,7 @@ function forecastFrom(baseline: Baseline, plan: Plan, stored: StoredSizes | unde
   const hangsOnSecret = hasSecretBound && plan.sends !== "all";
   if (hangsOnSecret && !isArmed) {
     const risk = sent.desired === undefined ? "max-too-low" : "sends-stale";
-    return { code: "unverified", size, problem: SECRET_BOUND, risk };
+    return { code: "unverified", size, problem: SECRET_BOUND, risk, isRefreshed: baseline.isRefreshed };
   }
   return {
     code: harmOf(plan, result),

@@ -1,11 +1,13 @@
 // What AWS shows of a group.
 import type { Problem } from "./doubt";
 import type { Sizes } from "./sizes";
+import type { Weights } from "./weights";
 
 export interface Found {
   status: "found";
   sizes: Sizes;
   unit?: string;
+  weights?: Weights;
   /** What a refresh would store, where that differs: EKS's figures for a node group lag its Auto Scaling group's. */
   reported?: Sizes;
 }

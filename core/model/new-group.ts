@@ -22,7 +22,7 @@ export function forecastReplacement(plan: Plan, live: Found): Forecast {
   if (plan.limitingSize === "max") return forecastNewBounds(plan, liveSize);
   if (order === "retained") return { code: "retained", size: liveSize };
   if (order !== "create-first" && liveSize > 0) return { code: order, size: 0 };
-  return forecastUnitChange(plan.unit ?? "units", live) ?? forecastStart(plan, liveSize);
+  return forecastUnitChange(plan.unit ?? "units", plan.weights, live) ?? forecastStart(plan, liveSize);
 }
 
 function forecastStart({ replacement, ignored }: Plan, liveSize: number): Forecast {
@@ -38,7 +38,7 @@ function forecastStart({ replacement, ignored }: Plan, liveSize: number): Foreca
     if (!fits(request)) return { code: "out-of-bounds", size: desired, request };
     return { code: desired < liveSize ? "starts-smaller" : "keeps", size: desired };
   }
-  if (min >= liveSize) return { code: "keeps" };
+  if (Math.max(min, replacement.startsAtLeast ?? 0) >= liveSize) return { code: "keeps" };
   if (desired === "hidden") return { code: "unverified", size: min, problem: HIDDEN_START, risk: "starts-unseen" };
   // `up` will not be shown an ignored size either, so there is nothing to defer to.
   if (ignored[startsAt]) return { code: "unverified", size: min, problem: UNKNOWN_START, risk: "starts-unseen" };
@@ -49,6 +49,7 @@ function forecastStart({ replacement, ignored }: Plan, liveSize: number): Foreca
 function forecastNewBounds({ replacement, ignored }: Plan, liveSize: number): Forecast {
   const min = known(replacement.start.min) ?? 0;
   const { max } = replacement.start;
+  if (max === "hidden" && (replacement.startsAtLeast ?? -1) >= liveSize) return { code: "keeps" };
   if (max === "hidden") return { code: "unverified", size: min, problem: HIDDEN_START, risk: "starts-unseen" };
   if (typeof max !== "number") {
     return ignored.max ? { code: "unverified", size: min, problem: UNKNOWN_START } : { code: "deferred" };

@@ -2,6 +2,7 @@
 import type { Doubt } from "./doubt";
 import type { PlannedSize, PlannedSizes, SizeName } from "./sizes";
 import type { Update } from "./update";
+import type { Weights } from "./weights";
 
 export type Action =
   | "left-out" // by --target or --exclude
@@ -17,6 +18,8 @@ export interface Replacement {
   order: "create-first" | "delete-first" | "deleted-with-dependency" | "name-taken" | "retained";
   /** The new group's sizes. The program's value of an ignored size is "hidden" outside a preview. */
   start: Record<SizeName, PlannedSize | "hidden">;
+  /** What a preview has shown a hidden start to reach. */
+  startsAtLeast?: number;
 }
 
 /** The size by which a program holds a group down. */
@@ -35,6 +38,7 @@ export interface Plan extends Omit<Update, "baseline"> {
   plannedDesired?: number;
   /** What the desired size counts: "units", "vcpu", "memory-mib", or "unknown". */
   unit?: string;
+  weights?: Weights;
   refresh: Refresh;
   /** Whether an update follows, in which an unknown size will be known. */
   canDefer: boolean;
@@ -47,4 +51,5 @@ export interface StoredSizes {
   inputs?: PlannedSizes;
   outputs: PlannedSizes;
   unit?: string;
+  weights?: Weights;
 }

@@ -47,3 +47,10 @@ export function once<T>(make: () => T): () => T {
   const cache = new Map<0, T>();
   return () => remember(cache, 0, make);
 }
+
+/** The environment that a provider sees. Its `envVarMappings` go from a variable that is set to the one that it reads. */
+export function mappedEnv(shell: Env, mappings: Record<string, string> = {}): Env {
+  const env = { ...shell };
+  for (const [source, target] of Object.entries(mappings)) env[target] = shell[source] ?? env[target];
+  return env;
+}

@@ -1,7 +1,7 @@
 // Reads waivers, and says whether one covers a finding. A faulty entry is reported and never applied.
 import type { About } from "./resource";
 import { quote } from "./text";
-import { isObject, type Props } from "./values";
+import { isObject, type Props, structured } from "./values";
 
 export interface Waiver {
   resource: string;
@@ -57,7 +57,9 @@ export function parseWaivers(policy: PolicyName, entries: unknown[], source: Wai
   const errors: string[] = [];
   entries.forEach((entry, index) => {
     const key = `${source === "stack" ? STACK_KEY : "waivers"}[${index}]`;
-    const parsed = parseWaiver(policy, entry, key, source);
+    // `pulumi config set --path` stores a whole waiver that it is given as text.
+    const isJsonText = typeof entry === "string" && isObject(structured(entry));
+    const parsed = parseWaiver(policy, isJsonText ? structured(entry) : entry, key, source);
     errors.push(...parsed.errors);
     if (parsed.waiver) waivers.push(parsed.waiver);
   });
@@ -127,16 +129,20 @@ export interface Claim {
   size?: number;
   /** Its size now, if that was read. */
   live?: number;
+  /** AWS will refuse the change, so no waiver can let it through. */
+  isRefused?: boolean;
 }
 
-export type Standing = "applies" | "wrong-case" | "not-allowed" | "expired" | "too-low" | "outgrown" | "no-reading";
+export type Standing =
+  "applies" | "refused" | "wrong-case" | "not-allowed" | "expired" | "too-low" | "outgrown" | "no-reading";
 
 export const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
 
 /** Each waiver that names the group, or would in another case, and how it stands. */
-export function standings({ about, size, live }: Claim, rules: Rules, now: number): [Waiver, Standing][] {
+export function standings({ about, size, live, isRefused }: Claim, rules: Rules, now: number): [Waiver, Standing][] {
   const standing = ({ resource, source, expires, allowDownTo = 0, from }: Waiver): Standing => {
     if (!matches(resource, about)) return "wrong-case";
+    if (isRefused) return "refused";
     if (source === "stack" && !rules.allowStackWaivers) return "not-allowed";
     if (expires !== undefined && expires < dayOf(now)) return "expired";
     if (from !== undefined && !(Number(live) <= from)) return live === undefined ? "no-reading" : "outgrown";

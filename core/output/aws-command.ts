@@ -1,9 +1,9 @@
 // The `aws` command that resizes a group outside Pulumi, fit to paste into a shell.
-import type { Verdict } from "../check";
+import type { Group } from "../kinds/kind";
+import type { AwsPlace } from "../model/locator";
 import type { Sizes } from "../model/sizes";
 import { quote } from "../model/text";
 import { structured, textOf } from "../model/values";
-import type { Removal } from "../preview/removals";
 
 /** The empty quotes part what Pulumi would read as a colour directive, or a CI runner as a command. */
 const shellWord = (word: string) =>
@@ -15,7 +15,11 @@ const shellWord = (word: string) =>
 const hasControlCharacter = (word: string) => /\\[^"\\]/.test(quote(word.replace(/[\\{[]/g, "")));
 
 /** The command widens the bounds in AWS where the size needs that. Undefined if the group's name is not known or not printable. */
-export function resizeCommand({ group, place }: Verdict | Removal, live: Sizes, desired: number): string | undefined {
+export function resizeCommand(
+  { group, place }: { group: Group; place?: AwsPlace },
+  live: Sizes,
+  desired: number,
+): string | undefined {
   const sizes = {
     desired,
     min: desired < live.min ? desired : undefined,

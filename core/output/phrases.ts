@@ -2,22 +2,28 @@
 import { aboutGroup, type ProgramGroup, type StoredGroup } from "../match/groups";
 import type { Problem } from "../model/doubt";
 import type { Found, Live } from "../model/live";
+import { unitName } from "../model/units";
 
 export const titleOf = (group: ProgramGroup | StoredGroup): string => group.rules.wording.title(aboutGroup(group));
 
 /** Such as "1 node" or "12 tasks". */
-export function amountOf({ sizes, unit = "units" }: Found): string {
-  const plural = unit === "units" ? "nodes" : unit;
-  return `${sizes.desired} ${sizes.desired === 1 ? plural.replace(/s$/, "") : plural}`;
+export function amountOf(live: Found): string {
+  const { desired } = live.sizes;
+  const plural = unitName(live);
+  return `${desired} ${desired === 1 ? plural.replace(/s$/, "") : plural}`;
 }
 
-/** `risk` is a sentence on what the update may do, and `size` the lowest that it may leave. */
-export function unverifiedMessage(title: string, problem: Problem, risk: string, size: number, live?: Live): string {
-  const now = live?.status === "found" ? `the ${amountOf(live)} that it has` : "whatever size the group has";
+/** `risk` is a sentence on what the update may do. */
+export function unverifiedMessage(title: string, problem: Problem, risk: string): string {
   return [
     `${title}: could not verify that it keeps its capacity. ${risk}.`,
     `Cause: ${problem.cause}.`,
     `Fix: ${problem.remedy}.`,
-    `A waiver would accept a drop to ${size}, from ${now} now.`,
   ].join("\n");
+}
+
+/** What a waiver of an unverified group means. */
+export function acceptedDrop(size: number, live: Live): string {
+  const now = live.status === "found" ? `the ${amountOf(live)} that it has` : "whatever size the group has";
+  return `A waiver would accept a drop to ${size}, from ${now} now.`;
 }

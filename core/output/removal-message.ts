@@ -1,23 +1,24 @@
 // Words the removal of a group. It decides nothing.
 import { quote } from "../model/text";
 import type { Removal } from "../preview/removals";
+import type { Language } from "../stack/project";
 import { resizeCommand } from "./aws-command";
 import { amountOf, titleOf, unverifiedMessage } from "./phrases";
+import { spell } from "./spelling";
 
 /** Undefined for a group that AWS no longer has. */
-export function removalMessage(removal: Removal): string | undefined {
+export function removalMessage(removal: Removal, language?: Language): string | undefined {
   const { group, live, renamedTo } = removal;
   const { what, fix } = wordsFor(removal);
   const subject = `${titleOf(group)} ${what}`;
   if (live.status === "missing") return undefined;
-  if (live.status !== "found") return unverifiedMessage(subject, live, "The update deletes it, which leaves 0", 0);
+  if (live.status !== "found") return unverifiedMessage(subject, live, "The update deletes it, which leaves 0");
 
-  const lines = [`${subject}, and would be deleted with its ${amountOf(live)}.`];
-  if (renamedTo) lines.push(...renameLines(removal, renamedTo), `Otherwise: ${fix}.`);
-  else lines.push(`Fix: ${fix}.`);
+  const deleted = `${subject}, and would be deleted with its ${amountOf(live)}.`;
+  if (renamedTo) return [deleted, ...renameLines(removal, renamedTo)].join("\n");
   const drain = resizeCommand(removal, live.sizes, 0);
-  if (drain) lines.push(`To drain it, once its work has moved: run ${drain}.`);
-  return lines.join("\n");
+  const howToDrain = drain ? ` To drain it, once its work has moved: run ${drain}.` : "";
+  return [deleted, `Fix: ${spell(fix, language)}.${howToDrain}`].join("\n");
 }
 
 function wordsFor({ code, group }: Removal): { what: string; fix: string } {

@@ -12,7 +12,7 @@ export type Runbook =
   | "deploy-while-aws-cannot-be-read";
 
 /** The project has no public address, and every installed copy has its docs. */
-export const runbookLine = (runbook: Runbook): string => `Runbook: docs/runbooks.md#${runbook}, in the pack.`;
+export const runbookLink = (runbook: Runbook): string => `See docs/runbooks.md#${runbook}, in the pack.`;
 
 export function runbookOf({ code, plan, live, group }: Verdict): Runbook | undefined {
   if (live.status === "unreadable") return code === "unverified" ? "deploy-while-aws-cannot-be-read" : undefined;

@@ -1,41 +1,46 @@
 // Words a verdict: what will happen, with numbers; why; what to do. It decides nothing.
+import type { Advice } from "../advice/gather";
+import type { PlainReference } from "../advice/plain-references";
 import type { Verdict } from "../check";
 import { type Harm, isHarm, OUTCOMES } from "../model/codes";
 import type { Found } from "../model/live";
 import { quote } from "../model/text";
 import { at } from "../model/values";
-import { sizeFixes } from "./fixes/size-fixes";
-import { lastingFix, scaleDownOnPurpose } from "./fixes/other-ways";
+import type { Language } from "../stack/project";
+import { fixLine } from "./advice-text";
 import { amountOf, titleOf, unverifiedMessage } from "./phrases";
+import { referenceText } from "./step-text";
 
-/** What keepLiveSize() would have prevented, unless it is the max that holds the group down. */
-const CURABLE: Harm["code"][] = ["armed", "sends-desired", "sends-stale", "starts-smaller", "out-of-bounds"];
-
-/** Undefined when there is nothing to say. */
-export function verdictMessage(verdict: Verdict): string | undefined {
+/** For a verdict that is a harm or is unverified. */
+export function verdictMessage(verdict: Verdict, advice: Advice): string {
   const { group, live } = verdict;
-  const title = titleOf(group);
-  if (verdict.code === "unverified") {
-    return unverifiedMessage(title, verdict.problem, riskOf(verdict), verdict.size, live);
-  }
+  if (verdict.code === "unverified") return unverifiedMessage(titleOf(group), verdict.problem, riskOf(verdict));
+  if (!isHarm(verdict) || live.status !== "found") throw new Error(`The verdict ${verdict.code} blocks nothing`);
+  return harmMessage(verdict, live, advice);
+}
+
+/** For any other verdict. Undefined when there is nothing to say. */
+export function noticeMessage(verdict: Verdict): string | undefined {
+  const title = titleOf(verdict.group);
   if (verdict.code === "nothing-to-check") {
     return `${title} has no Auto Scaling group at risk that AWS shows, but ${verdict.problem.cause}.`;
   }
-  if (isHarm(verdict) && live.status === "found") return harmMessage(verdict, live);
   const notice = noticeOf(verdict);
   return notice && `${title} ${notice}.`;
 }
 
-function harmMessage(verdict: Verdict & Harm, live: Found): string {
-  const { code, limitedBy, group, plan } = verdict;
-  const isCurable = CURABLE.includes(code) && limitedBy !== "max";
+export function leftBehindMessage({ group }: Verdict, reference: PlainReference, language?: Language): string {
+  const what = `${titleOf(group)} is replaced under a new name, which leaves its ${reference.noun} on the deleted one.`;
+  return `${what}\nFix: ${referenceText(reference, language)}.`;
+}
+
+function harmMessage(verdict: Verdict & Harm, live: Found, advice: Advice): string {
+  const { group } = verdict;
+  const nearMisses = group.rules.wording.nearMissLines(group.resource.ignoreChanges);
   return [
     `${titleOf(group)} ${whatHappens(verdict, live)}.`,
-    `${whyItHappens(verdict, live)}.`,
-    ...group.rules.wording.nearMissLines(group.resource.ignoreChanges),
-    `Fix: ${sizeFixes(verdict, live).join(", and ")}.`,
-    ...(isCurable ? lastingFix(group, plan.action === "replace") : []),
-    ...scaleDownOnPurpose(verdict, live.sizes),
+    [`${whyItHappens(verdict, live)}.`, ...nearMisses].join(" "),
+    fixLine(verdict, advice),
   ].join("\n");
 }
 
@@ -78,8 +83,13 @@ function whyItHappens(verdict: Verdict & Harm, live: Found): string {
     case "out-of-bounds":
       return whyOutOfBounds(verdict);
     case "unit-changes":
-      return `AWS counts its capacity in ${quote(live.unit ?? "units")}, and the plan in ${quote(plan.unit ?? "units")}`;
+      return whyUnitsDiffer(plan.unit ?? "units", live.unit ?? "units");
   }
+}
+
+function whyUnitsDiffer(planned: string, live: string): string {
+  if (planned === live) return "The plan gives its instances more weight, so the same size would be fewer of them";
+  return `AWS counts its capacity in ${quote(live)}, and the plan in ${quote(planned)}`;
 }
 
 function whatProgramSets({ size, limitedBy, plan, group }: Verdict & Harm, ifStated = ""): string {
@@ -139,7 +149,7 @@ function noticeOf({ code, plan, live }: Verdict): string | undefined {
       "is unchanged in the program, but would shrink if this run's refresh has found its stack changed outside Pulumi, " +
       "which only a preview shows. Run `pulumi refresh` first, or `pulumi up` without --skip-preview",
     "may-be-replaced":
-      `${amount}has ${plan.replacement.causes.join(" and ")} in the state, ` +
+      `${amount}has ${plan.replacement.causes.join(" and ")}, ` +
       "so it may be replaced by a smaller group, which only a preview shows. Run `pulumi up` without --skip-preview",
   };
   return notices[code];

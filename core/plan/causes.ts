@@ -1,9 +1,9 @@
 // Works out what replaces a resource, which the engine never tells a policy.
 import type { Match } from "../match/in-state";
-import { regionAndAccount } from "../match/place";
+import { envMappingsOf, regionAndAccount } from "../match/place";
 import { type Diff, diffOf, mayDiffer } from "../model/diff";
-import { isDefaultProvider, type Resource, type StoredResource } from "../model/resource";
-import { at, type Props } from "../model/values";
+import { isDefaultProvider, type Provider, type Resource, type State, type StoredResource } from "../model/resource";
+import { at, mappedEnv, type Props, textOf } from "../model/values";
 import type { Run } from "../run";
 
 /** Each cause is spelt as a message names it. */
@@ -12,8 +12,8 @@ export interface Causes {
   forced: string[];
   byProvider: string[];
   byEngine: string[];
-  /** The inputs for which the provider would replace it, but which the state holds as secrets. */
-  secretInputs: string[];
+  /** The inputs for which the provider may replace it: secrets in the state, or those that hang on its version. */
+  doubtfulInputs: string[];
   /** The options by which the engine may replace it, in ways that the state does not show. */
   doubtfulOptions: string[];
 }
@@ -22,19 +22,19 @@ export const noCauses = (): Causes => ({
   forced: [],
   byProvider: [],
   byEngine: [],
-  secretInputs: [],
+  doubtfulInputs: [],
   doubtfulOptions: [],
 });
 
 export const certainCauses = ({ forced, byProvider, byEngine }: Causes): string[] =>
   forced.length > 0 ? forced : [...byProvider, ...byEngine];
 
-export const possibleCauses = (causes: Causes): string[] => [...causes.secretInputs, ...causes.doubtfulOptions];
+export const possibleCauses = (causes: Causes): string[] => [...causes.doubtfulInputs, ...causes.doubtfulOptions];
 
 export const hasAnyCause = (causes: Causes): boolean =>
   certainCauses(causes).length > 0 || possibleCauses(causes).length > 0;
 
-export function causesOf(run: Run, { kind, resource, stored }: Omit<Match, "planned">): Causes {
+export function causesOf(run: Run, { kind, resource, stored }: Omit<Match, "planned">, state?: State): Causes {
   const causes = noCauses();
   if (run.cli.flags().replaces(resource.urn)) causes.forced.push("--replace");
   if (!stored) return causes;
@@ -42,11 +42,18 @@ export function causesOf(run: Run, { kind, resource, stored }: Omit<Match, "plan
 
   const identity = diffOf(kind.identity(resource.props), kind.identity(stored.inputs), kind.identity(stored.outputs));
   causes.byProvider.push(...identity.changed);
-  causes.secretInputs.push(...identity.hidden.map((key) => `a secret ${key}`));
+  causes.doubtfulInputs.push(...identity.hidden.map((key) => `a secret ${key}`));
 
-  if (movesRegion(run, resource, stored)) {
-    // From aws v7 on, the region is an input of each resource. Before that, only the provider has one.
-    if (resource.props.region === undefined) causes.byEngine.push("region");
+  const versioned = kind.versionedCauses?.(resource.props, stored, versionOf(resource.provider));
+  causes.byProvider.push(...(versioned?.certain ?? []));
+  causes.doubtfulInputs.push(...(versioned?.possible ?? []).map((key) => `a changed ${key}`));
+
+  const storedRegion = regionAndAccount(stored.outputs).region;
+  const providerRegion = providerRegionOf(run, resource.provider, state);
+  // From aws v7 on, the region is an input of each resource. Before that, only the provider has one.
+  const ownRegion = resource.props.region;
+  if (storedRegion !== undefined && (ownRegion ?? providerRegion ?? storedRegion) !== storedRegion) {
+    if (ownRegion === undefined) causes.byEngine.push("region");
     else causes.byProvider.push("region");
   }
   // Before CLI 3.151, a move to or from an explicit provider replaces a resource, whatever the provider's settings.
@@ -60,11 +67,15 @@ export function causesOf(run: Run, { kind, resource, stored }: Omit<Match, "plan
   return causes;
 }
 
-function movesRegion({ env }: Run, { props, provider }: Resource, stored: StoredResource): boolean {
-  const shellRegion = env.AWS_REGION || env.AWS_DEFAULT_REGION;
-  const region = props.region ?? provider?.props.region ?? shellRegion;
-  const storedRegion = regionAndAccount(stored.outputs).region;
-  return region !== undefined && storedRegion !== undefined && region !== storedRegion;
+function providerRegionOf({ env: shell }: Run, provider: Provider | undefined, state: State | undefined): unknown {
+  const env = mappedEnv(shell, envMappingsOf(provider, state));
+  return provider?.props.region ?? textOf(env.AWS_REGION) ?? textOf(env.AWS_DEFAULT_REGION);
+}
+
+/** A default provider's name ends in its version, such as `default_6_83_0`. */
+function versionOf(provider: Provider | undefined): string | undefined {
+  const inName = /::default_(\d+_\d+_\d+)[^:]*$/.exec(provider?.urn ?? "")?.[1];
+  return textOf(provider?.props.version) ?? inName?.replaceAll("_", ".");
 }
 
 function movesExplicitProvider({ provider }: Resource, { providerUrn = "" }: StoredResource): boolean {

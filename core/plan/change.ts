@@ -27,7 +27,7 @@ export async function changeOf(run: Run, resource: Resource, outputs: Props = {}
   const kind = kindOf(run, resource);
   if (!kind?.isAtStake(resource.props)) return undefined;
   const match = await matchInState(run, kind, resource, kind.readPlan(outputs));
-  const causes = causesOf(run, match);
+  const causes = causesOf(run, match, await run.state.get());
   const { before, after, dropped, effect } = kind.readEdit(await editOf(run, match, causes), run.memo);
 
   const { stored } = match;

@@ -3,7 +3,7 @@ import { transformKinds } from "../kinds";
 import type { ProgramGroup } from "../match/groups";
 import { TRANSFORM_MARK } from "../model/ignore-changes";
 import type { Action, Plan, Replacement } from "../model/plan";
-import { type Previewed, previewedKey } from "../model/previewed";
+import { type Previewed, previewedKey, type PreviewedReplacement } from "../model/previewed";
 import { known, mapSizes } from "../model/sizes";
 import type { Run } from "../run";
 import { actionOf, causesInTemplate, isResourceReplaced } from "./action";
@@ -33,6 +33,7 @@ export function planOf(run: Run, change: Change, pair: Pair, isDeletedWithDepend
     replacement: {
       causes: causesFor(action, change, pair),
       order,
+      startsAtLeast: handedOver?.startsAtLeast,
       start: (isReplaced ? plannedStart(change, group) : undefined) ?? inferredStart(change, pair, ignored, handedOver),
     },
     sends: change.effect === "resent" ? "all" : rules.sends,
@@ -43,6 +44,7 @@ export function planOf(run: Run, change: Change, pair: Pair, isDeletedWithDepend
     isManagedByTransform: isManagedByTransform(group),
     plannedDesired: ignored.desired || group.sizes.desired === undefined ? plannedDesired(change) : undefined,
     unit: group.unit,
+    weights: group.weights,
     refresh: run.mode === "analyze" ? "no" : run.cli.flags().refresh,
     canDefer: run.mode === "preview",
     doubts: inTemplate?.doubts,
@@ -83,11 +85,12 @@ function inferredStart(
   { causes }: Change,
   { group, stored }: Pair,
   ignored: Plan["ignored"],
-  handedOver: Replacement | undefined,
+  handedOver: PreviewedReplacement | undefined,
 ): Replacement["start"] {
   const showsOwnValues = !stored || causes.forced.length > 0;
   return mapSizes<Replacement["start"]["min"]>((name) => {
     if (showsOwnValues || !ignored[name]) return group.sizes[name];
-    return handedOver ? handedOver.start[name] : "hidden";
+    const previewed = handedOver ? handedOver.start[name] : "hidden";
+    return previewed === "as-shown" ? group.sizes[name] : previewed;
   });
 }

@@ -63,9 +63,11 @@ function providerDeletesFirst({ kind, causes }: Change, naming: Naming): boolean
   return isExplicit && isProvidersReplacement(causes);
 }
 
-function isProvidersReplacement({ forced, byProvider, secretInputs, byEngine, doubtfulOptions }: Causes): boolean {
-  if (forced.length > 0) return false;
-  if (byProvider.length > 0 || secretInputs.length > 0) return true;
+function isProvidersReplacement({ forced, byProvider, doubtfulInputs, byEngine, doubtfulOptions }: Causes): boolean {
+  // When a change of provider is what replaces a resource, the provider is not asked.
+  const changesProvider = byEngine.includes("region") || byEngine.includes("provider");
+  if (forced.length > 0 || changesProvider) return false;
+  if (byProvider.length > 0 || doubtfulInputs.length > 0) return true;
   // A replacement with no known cause is taken for the provider's, which is the graver case.
   return byEngine.length === 0 && doubtfulOptions.length === 0;
 }

@@ -8,15 +8,15 @@ import { attempt, type Env, once } from "../model/values";
 import type { Flags } from "./flags";
 
 export interface Handover<Entry> {
-  /** Adds to what this process has left before, and replaces what another has left. */
-  leave(entries: Record<string, Entry>): void;
+  /** Adds to what this process has left before, and replaces what another has left. False if that fails. */
+  leave(entries: Record<string, Entry>): boolean;
   take(): Record<string, Entry | undefined>;
 }
 
 /** Without the command line, a file may be that of a separate `pulumi preview`, and the program edited since. */
 const UNSEEN_MILLISECONDS = 3_600_000;
 
-/** `subject` tells apart the handovers of different stacks, and of the pack and the transform. */
+/** `subject` tells apart the handovers of different stacks and projects, and of the pack and the transform. */
 export function createHandover<Entry>(
   subject: string,
   env: Env,
@@ -24,7 +24,7 @@ export function createHandover<Entry>(
   now: () => number,
 ): Handover<Entry> {
   // The pack's folder is in the name, because a run can have two packs with these policies.
-  const name = createHash("sha256").update(`${subject} ${process.cwd()}`).digest("hex");
+  const name = createHash("sha256").update(`${subject} ${env.PULUMI_BACKEND_URL} ${process.cwd()}`).digest("hex");
   const path = join(env.PULUMI_HOME || join(homedir(), ".pulumi"), "capacity-guard", `${name}.json`);
   const left: Record<string, Entry> = {};
   const isWanted = () => command() === "up" || command() === "unknown";
@@ -48,7 +48,7 @@ export function createHandover<Entry>(
 
   // Without the file, an update goes on as one that had no preview.
   return {
-    leave: (entries) => attempt(() => write(entries)),
+    leave: (entries) => attempt(() => write(entries), false) !== false,
     take: once(() => attempt(readAndRemove, {})),
   };
 }

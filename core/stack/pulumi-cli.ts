@@ -6,12 +6,15 @@ import { promisify } from "node:util";
 import { attempt, type Env, once } from "../model/values";
 import { type Flags, parseFlags } from "./flags";
 import type { CliProcess } from "./process";
+import { type Language, languageIn } from "./project";
 
 const MAX_MEGABYTES = 256;
 
 export interface Cli {
   flags(): Flags;
   isBefore(minor: number): boolean;
+  /** The project's, where its folder can be seen. */
+  language(): Language | undefined;
   /** These two reject with a message that is fit to print. */
   print(args: string[]): Promise<string>;
   exportStack(stack: string, secrets: "encrypted" | "decrypted"): Promise<unknown>;
@@ -32,10 +35,11 @@ export function createCli(running: CliProcess | undefined, env: Env, timeoutSeco
   const version = once(() => String(spawnSync(running?.program ?? "pulumi", ["version"], options).stdout));
   const isBefore = (minor: number) => Number(/^v?3\.(\d+)/.exec(version())?.[1]) < minor;
 
+  const project = once(() => running && attempt(() => readFileSync(join(running.folder, "Pulumi.yaml"), "utf8")));
+  const language = once(() => languageIn(project() ?? ""));
   const flags = once(() => {
-    const project = running && attempt(() => readFileSync(join(running.folder, "Pulumi.yaml"), "utf8"));
     const readsVariables = Object.keys(env).some(isOption) && !isBefore(208);
-    return parseFlags(running?.args, readsVariables ? env : {}, project?.includes("refresh") ?? true);
+    return parseFlags(running?.args, readsVariables ? env : {}, project()?.includes("refresh") ?? true);
   });
 
   async function print(args: string[]) {
@@ -56,19 +60,22 @@ export function createCli(running: CliProcess | undefined, env: Env, timeoutSeco
   }
 
   async function exportStack(stack: string, secrets: "encrypted" | "decrypted") {
-    const text = await print([
-      "stack",
-      "export",
-      "--stack",
-      stack,
-      ...(secrets === "decrypted" ? ["--show-secrets"] : []),
-    ]);
+    const flags = secrets === "decrypted" ? ["--show-secrets"] : [];
+    const exportAs = (name: string) => print(["stack", "export", "--stack", name, ...flags]);
+    const text = await exportAs(stack).catch((error: Error) => {
+      // A self-managed backend in the legacy layout has no organizations or projects, and takes the bare name.
+      if (error.message !== NAME_REJECTED || !stack.includes("/")) throw error;
+      return exportAs(stack.slice(stack.lastIndexOf("/") + 1));
+    });
     return attempt(() => JSON.parse(text) as unknown);
   }
-  return { flags, isBefore, print, exportStack };
+  return { flags, isBefore, language, print, exportStack };
 }
 
+const NAME_REJECTED = "the backend does not take a stack of that name";
+
 const CAUSES: [RegExp, string][] = [
+  [/stack names? (may only contain|cannot exceed|are limited to)/, NAME_REJECTED],
   [/no stack named/, "there is no such stack in the backend"],
   [/no stack selected/, "no stack is selected; run `pulumi stack select`, or name one"],
   [

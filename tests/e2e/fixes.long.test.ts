@@ -12,6 +12,7 @@ import {
   POLICY,
   under,
 } from "../support/programs";
+import { cliIsAtLeast } from "../support/tools";
 
 const hook = { initialLifecycleHooks: [{ name: "warm", lifecycleTransition: "autoscaling:EC2_INSTANCE_LAUNCHING" }] };
 const large = { instanceTypes: ["m5.large"] };
@@ -26,12 +27,12 @@ const transform = ({ props, opts }) => ({ props, opts: { ...opts, ...ignoreSize 
 const cases = {
   "node-group": {
     before: nodeGroup,
-    advice: /Fix: add "scalingConfig.desiredSize" to the resource's ignoreChanges option\.\n/,
+    advice: /Fix: add "scalingConfig.desiredSize" to the resource's ignoreChanges option\.\s/,
     fixed: (name) => nodeGroup(name, {}, ignoreSize),
   },
   group: {
     before: asg,
-    advice: /Fix: add "desiredCapacity" to the resource's ignoreChanges option\.\n/,
+    advice: /Fix: add "desiredCapacity" to the resource's ignoreChanges option\.\s/,
     fixed: (name) => asg(name, {}, ignoreCapacity),
   },
   managed: {
@@ -44,7 +45,7 @@ const cases = {
   },
   "default-group": {
     ...inside("eks:index:Cluster", asg, ignoreCapacity),
-    advice: /Fix: set nodeGroupOptions: \{ ignoreScalingChanges: true \} on the eks.Cluster/,
+    advice: /Fix: set ignoreScalingChanges: true in the eks.Cluster's nodeGroupOptions/,
   },
   "old-managed": {
     before: (name) => nodeGroup(name, {}, under("eks:index:Cluster", name)),
@@ -54,26 +55,26 @@ const cases = {
   "low-max": {
     before: (name) => asg(name, {}, ignoreCapacity),
     edit: (name) => asg(name, { max: 5 }, ignoreCapacity),
-    advice: /from 10 nodes to 5[^]*Fix: raise maxSize to at least 10\.\n/,
+    advice: /from 10 nodes to 5[^]*Fix: raise maxSize to at least 10\.\s/,
     fixed: (name) => asg(name, { max: 10 }, ignoreCapacity),
   },
   replaced: {
     before: nodeGroup,
     edit: (name) => nodeGroup(name, large),
-    advice: /replaced \(instanceTypes\), and the new group starts at 2.\nFix: set scalingConfig.desiredSize to 10/,
-    fixed: (name) => nodeGroup(name, { ...large, desired: 10 }),
+    advice: /replaced \(instanceTypes\), and the new group starts at 2.\nFix: set scalingConfig.desiredSize to 11/,
+    fixed: (name) => nodeGroup(name, { ...large, desired: 11 }),
   },
   "named-and-replaced": {
     before: (name) => asg(name, { name, desired: 10 }),
     edit: (name) => asg(name, { name, desired: 10, ...hook }),
-    advice: /from 10 nodes to 0[^]*Fix: remove the explicit name so that the new group can be created first\.\n/,
+    advice: /from 10 nodes to 0[^]*Fix: remove the explicit name so that the new group can be created first\.\s/,
     fixed: (name) => asg(name, { desired: 10, ...hook }),
   },
   renamed: {
     before: (name) => nodeGroup(name, { nodeGroupName: "a", desired: 10 }),
     edit: (name) => nodeGroup(name, { nodeGroupName: "b", desired: 10 }),
     advice:
-      /from 10 nodes to 0[^]*Fix: set the option deleteBeforeReplace: false, with a new or automatic nodeGroupName\.\n/,
+      /from 10 nodes to 0[^]*Fix: set the option deleteBeforeReplace: false, with a new or automatic nodeGroupName\.\s/,
     fixed: (name) => nodeGroup(name, { nodeGroupName: "b", desired: 10 }, { deleteBeforeReplace: false }),
   },
   "behind-a-named-cluster": {
@@ -91,15 +92,8 @@ const cases = {
   "deleted-first": {
     before: (name) => asg(name, { desired: 10 }),
     edit: (name) => asg(name, { desired: 10, ...hook }, { deleteBeforeReplace: true }),
-    advice: /Fix: remove the deleteBeforeReplace option\.\n/,
+    advice: /Fix: remove the deleteBeforeReplace option\.\s/,
     fixed: (name) => asg(name, { desired: 10, ...hook }),
-  },
-  "min-over-the-max-in-aws": {
-    before: (name) => asg(name, { desired: null }),
-    outside: { max: 12 },
-    edit: (name) => asg(name, { desired: null, min: 15 }),
-    advice: /Fix: make minSize and maxSize fit the group's bounds in AWS, 1 to 12/,
-    fixed: (name) => asg(name, { desired: null, min: 12 }),
   },
   unit: {
     before: (name) => asg(name, { desired: null }),
@@ -110,7 +104,7 @@ const cases = {
   "desired-under-min": {
     before: nodeGroup,
     edit: (name) => nodeGroup(name, { min: 12 }),
-    advice: /AWS would refuse[^]*Fix: set scalingConfig.desiredSize to 12\.\n/,
+    advice: /AWS would refuse[^]*Fix: set scalingConfig.desiredSize to 12\.\s/,
     fixed: (name) => nodeGroup(name, { min: 12, desired: 12 }),
   },
 };
@@ -122,9 +116,14 @@ const refreshCases = {
   "min-over-live": {
     before: ignoring({}),
     edit: ignoring({ min: 12 }),
-    advice:
-      /Fix: set the group's desired size to 12 in AWS with `aws eks update-nodegroup-config .*desiredSize=12 --region us-east-1`, and run with --refresh/,
+    advice: /Fix: run `aws eks update-nodegroup-config .*desiredSize=12 --region us-east-1`, and run with --refresh/,
     inAws: 12,
+  },
+  "min-over-the-max-in-aws": {
+    before: (name) => asg(name, { desired: null }),
+    outside: { max: 12 },
+    edit: (name) => asg(name, { desired: null, min: 15 }),
+    advice: /AWS would refuse[^]*Fix: run with --refresh/,
   },
   "edited-and-not-ignored": {
     before: nodeGroup,
@@ -141,14 +140,17 @@ const refreshCases = {
   "ignored-and-replaced": {
     before: ignoring({}),
     edit: ignoring(large),
-    advice: /Fix: set scalingConfig.desiredSize to 10 in the program, and run with --refresh/,
-    fixed: ignoring({ ...large, desired: 10 }),
+    // Before 3.249 the new group starts at the old input, which only a refresh raises.
+    advice: cliIsAtLeast(249)
+      ? /Fix: set scalingConfig.desiredSize to 11 in the program, which/
+      : /Fix: run with --refresh/,
+    fixed: ignoring({ ...large, desired: cliIsAtLeast(249) ? 11 : 2 }),
   },
   "ignored-and-renamed": {
     before: (name) => asg(name, { name: "old" }, ignoreCapacity),
     edit: (name) => asg(name, { name: "new" }, ignoreCapacity),
-    advice: /Fix: set the option deleteBeforeReplace: false, .*, and set desiredCapacity to 10 in the program\./,
-    fixed: (name) => asg(name, { name: "new", desired: 10 }, { ...ignoreCapacity, deleteBeforeReplace: false }),
+    advice: /Fix: set the option deleteBeforeReplace: false, .*, and set desiredCapacity to 11 in the program/,
+    fixed: (name) => asg(name, { name: "new", desired: 11 }, { ...ignoreCapacity, deleteBeforeReplace: false }),
   },
 };
 

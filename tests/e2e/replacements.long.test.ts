@@ -139,6 +139,12 @@ const storesOptions = cliIsAtLeast(249);
 const byEngine = {
   "provider-moved": { before: on("p", "us-east-1"), after: on("p", "eu-west-1"), says: /to 1\.[^]*\(region\)/ },
   "provider-switched": { before: on("q", "us-east-1"), after: on("r", "eu-west-1"), says: TO_MIN },
+  "new-name-in-another-region": {
+    before: (name) =>
+      group({ ...full, name: "here" }, { provider: new aws.Provider("w", { region: "us-east-1" }) })(name),
+    after: (name) =>
+      group({ ...full, name: "there" }, { provider: new aws.Provider("x", { region: "eu-west-1" }) })(name),
+  },
   "provider-renamed": { before: on("s", "us-east-1"), after: on("t", "us-east-1", { aliases: [{ name: "s" }] }) },
   "provider-alike": {
     before: on("u", "us-east-1"),

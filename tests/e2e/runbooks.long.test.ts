@@ -31,7 +31,7 @@ describe("the runbook to", () => {
   async function blocked(program, runbook, options = { config }) {
     const run = await bed.preview(program, options);
     assert.ok(sections.has(runbook) && run.code !== 0);
-    const finding = run.findings.find(({ message }) => message.includes(`\nRunbook: docs/runbooks.md#${runbook},`));
+    const finding = run.findings.find(({ message }) => message.includes(` See docs/runbooks.md#${runbook},`));
     assert.ok(finding, run.output);
     return finding.message;
   }
@@ -57,12 +57,20 @@ describe("the runbook to", () => {
     );
   }
 
-  it("scale down on purpose, also under keepLiveSize()", async () => {
-    const program = (max) => () => [keepLiveSize(), nodeGroup("workers", { max })];
+  it("scale down on purpose, by the command or by the waiver that is offered", async () => {
+    const program = (max) => () => {
+      keepLiveSize({ except: ["ignoring"] });
+      nodeGroup("workers", { max });
+      nodeGroup("ignoring", { max }, ignoreSize);
+    };
     await grown(program(20));
-    obey(await blocked(program(5), "scale-down-on-purpose"), "workers");
+    bed.aws.scale("ignoring", 18);
+    const run = await bed.preview(program(5), { config });
+    for (const name of ["workers", "ignoring"]) assert.match(run.about(name), /runbooks.md#scale-down-on-purpose/);
+    paste(run.about("workers"));
+    obey(run.about("ignoring"), "ignoring");
     succeeded(await bed.previewAndUp(program(5), refresh));
-    assert.deepEqual([bed.aws.size("workers"), bed.aws.of("workers").max], [5, 5]);
+    assert.deepEqual([bed.aws.lowest.get("workers"), bed.aws.lowest.get("ignoring")], [5, 5]);
   });
 
   it("change the instance type, in any language and under an explicit name", async () => {

@@ -3,7 +3,7 @@ import * as aws from "@pulumi/aws";
 import assert from "node:assert/strict";
 import { exec, succeeded, useBed } from "../support/bed";
 import { STACK, template } from "../support/eks-fixtures";
-import { asg, ignoreCapacity, ignoreSize, nodeGroup, POLICY, resource } from "../support/programs";
+import { ignoreSize, nodeGroup, POLICY, resource } from "../support/programs";
 
 const ODD = "it's $(touch pwned) <{%x%}>";
 const pasted = (message) => JSON.parse(message.split("\n").at(-1));
@@ -18,7 +18,7 @@ describe("scaling down on purpose", () => {
   const program = (by) => () => {
     const provider = new aws.Provider("team", { region: "eu-west-1", profile: "team" });
     nodeGroup("low-max", { max: by.command ? 5 : 40 }, { ...ignoreSize, provider });
-    asg("odd", { name: ODD, min: 1, max: by.command ? 5 : 40 }, { ...ignoreCapacity, provider });
+    nodeGroup("odd", { nodeGroupName: ODD, max: by.command ? 5 : 40 }, { ...ignoreSize, provider });
     nodeGroup("waived", by.waiver ? { max: 40, desired: 5 } : { max: 40 }, by.waiver ? {} : ignoreSize);
     nodeGroup("refused", { max: 40, min: by.refusal ? 3 : 1 }, ignoreSize);
     resource(STACK, "stack", { templateBody: twoGroups(by.template ? "two" : "one") });
@@ -68,9 +68,7 @@ describe("scaling down on purpose", () => {
   it("goes through in one more run, by the printed command or by the one waiver", async () => {
     const stub = bed.write("bin/aws", '#!/bin/sh\nprintf "%s\\n" "$@"\n', 0o755);
     const words = async (name) => {
-      const [, command] = /To scale down to 5 on purpose.* run `(.*)`, then run Pulumi with --refresh/.exec(
-        blocked.about(name),
-      );
+      const [, command] = /If 5 is meant, run `(.*)`, and run with --refresh/.exec(blocked.about(name));
       const { stdout } = succeeded(
         await exec("/bin/sh", ["-c", command], { cwd: bed.dir, env: { PATH: stub.slice(0, -4) } }),
       );
@@ -83,8 +81,8 @@ describe("scaling down on purpose", () => {
       ...["--scaling-config", "desiredSize=5", ...place],
     ]);
     assert.deepEqual(await words("odd"), [
-      ...["autoscaling", "update-auto-scaling-group", "--auto-scaling-group-name", ODD, "--desired-capacity", "5"],
-      ...place,
+      ...["eks", "update-nodegroup-config", "--cluster-name", "main", "--nodegroup-name", ODD],
+      ...["--scaling-config", "desiredSize=5", ...place],
     ]);
     ["low-max", "odd"].forEach((owner) => bed.aws.resize(bed.aws.of(owner), { desired: 5 }));
 

@@ -25,7 +25,9 @@ describe(POLICY, () => {
   it("reads nothing from AWS", () => assert.deepEqual(bed.aws.calls, []));
 
   for (const { id, after, sent, outcome } of rows) {
-    const omitted = after ? SIZES.filter((key) => !(key in after)) : [];
+    // AWS takes no size above the max, and no min above the desired size.
+    const isForcedToZero = (key) => after.maxSize === 0 || (key === "minSize" && after.desiredCapacity === 0);
+    const omitted = after ? SIZES.filter((key) => !(key in after) && !isForcedToZero(key)) : [];
     it(`${id} is ${omitted.length > 0 ? "flagged, with what is sent" : "left alone"}`, () => {
       const message = run.about(id, POLICY);
       if (omitted.length === 0) return assert.equal(message, "");

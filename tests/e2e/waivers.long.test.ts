@@ -121,6 +121,24 @@ describe("waivers", () => {
     ]);
   });
 
+  it("work as one JSON text set with --path, and a faulty one is reported once", async () => {
+    stackConfig("");
+    const entries = [
+      { ...waiver("*"), policy: "*", reason: "as text" },
+      "{ not JSON",
+      { ...waiver("*"), policy: "nope" },
+    ];
+    for (const [index, entry] of entries.entries()) {
+      const text = typeof entry === "string" ? entry : JSON.stringify(entry);
+      succeeded(await bed.pulumi(["config", "set", "--path", "--plaintext", `capacity-guard:waivers[${index}]`, text]));
+    }
+    const result = await bed.preview(program(3));
+    assert.deepEqual(shrinking(result), []);
+    assert.match(result.warnings.join(), /reason "as text"/);
+    const said = result.findings.map(({ message }) => message).join("\n");
+    assert.deepEqual(said.match(/waivers\[\d\]\S*/g), ["waivers[1]", "waivers[2].policy"]);
+  });
+
   it("cover an unverified group, down to their size", async () => {
     stackConfig(`config:
   capacity-guard:waiver: misspelt

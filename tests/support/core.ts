@@ -1,6 +1,9 @@
 // A Run with no CLI and no AWS, for the tests of the core.
+import { adviceFor } from "../../core/advice/gather";
 import { check } from "../../core/check";
+import { isHarm } from "../../core/model/codes";
 import { UNKNOWN } from "../../core/model/values";
+import { noticeMessage, verdictMessage } from "../../core/output/verdict-message";
 import { changeOf } from "../../core/plan/change";
 import { createRun } from "../../core/run";
 import { toState } from "../../core/stack/deployment";
@@ -32,7 +35,15 @@ export const UNREADABLE = { status: "unreadable", cause: "it is down", remedy: "
 export const created = (props) => ({ ...props, id: UNKNOWN });
 
 /** `state: null` is one that cannot be had, `args: null` a command line that cannot be seen. `live` is by name. */
-export function fakeRun({ mode = "update", state = [], args = "up -f", live = {}, previewed = {}, minor = 277 } = {}) {
+export function fakeRun({
+  mode = "update",
+  state = [],
+  args = "up -f",
+  live = {},
+  previewed = {},
+  minor = 277,
+  language = "nodejs",
+} = {}) {
   const [warnings, reads] = [[], []];
   const warn = (message) => warnings.push(message);
   const load = async () => toState({ deployment: { resources: state } }, "organization/shop/dev", () => true);
@@ -45,8 +56,8 @@ export function fakeRun({ mode = "update", state = [], args = "up -f", live = {}
   return {
     ...createRun({ mode, env: {}, now: () => 0, warn }),
     ...{ warnings, reads, state: storedState(state ? load : undefined, warn) },
-    cli: { flags: () => flags, isBefore: (other) => minor < other },
-    handover: { take: () => previewed, leave: (left) => Object.assign(previewed, left) },
+    cli: { flags: () => flags, isBefore: (other) => minor < other, language: () => language },
+    handover: { take: () => previewed, leave: (left) => Boolean(Object.assign(previewed, left)) },
     aws: { read, withReported: async (_, reading) => reading },
   };
 }
@@ -56,3 +67,9 @@ export async function verdictsOf(run, resource, planned = undefined, overview = 
 }
 
 export const verdictOf = async (...args) => (await verdictsOf(...args))[0];
+
+/** The first three lines of a finding, in a stack where a refresh harms nothing else. */
+export async function messageOf(run, verdict) {
+  if (!isHarm(verdict) && verdict.code !== "unverified") return noticeMessage(verdict) ?? "";
+  return verdictMessage(verdict, await adviceFor(run, verdict, async () => []));
+}

@@ -3,10 +3,9 @@ import assert from "node:assert/strict";
 import { check } from "../../core/check";
 import { UNKNOWN } from "../../core/model/values";
 import { removalMessage } from "../../core/output/removal-message";
-import { verdictMessage } from "../../core/output/verdict-message";
 import { removalsFrom } from "../../core/preview/removals";
 import { changeOf } from "../../core/plan/change";
-import { CIPHERTEXT, entry, fakeRun, found, shown, STACK } from "../support/core";
+import { CIPHERTEXT, entry, fakeRun, found, messageOf, shown, STACK } from "../support/core";
 import { template } from "../support/eks-fixtures";
 import { ASG_TYPE, capacity, KEEP_UNEDITED, managed, TOPIC, WILL_REPLACE } from "../support/templates";
 
@@ -23,7 +22,8 @@ async function said({ before, after = before, outputs, as, live, mode, args, pre
   const resource = shown(STACK, propsOf(after), as);
   const change = await changeOf(run, resource);
   const verdicts = await check(run, change);
-  return [...verdicts.map(verdictMessage), ...(await removalsFrom(run, change)).map(removalMessage)]
+  const messages = await Promise.all(verdicts.map((verdict) => messageOf(run, verdict)));
+  return [...messages, ...(await removalsFrom(run, change)).map((removal) => removalMessage(removal))]
     .filter(Boolean)
     .join("\n\n");
 }
@@ -71,7 +71,7 @@ table("a size in a template", {
   "comes from an Fn::Or that one side decides": desired({ "Fn::If": ["Either", 7, 20] }, TO_7),
   "comes from an Fn::And that one side decides": desired({ "Fn::If": ["Both", 20, 7] }, TO_7),
   "is high enough on both sides of an undecided Fn::If": desired({ "Fn::If": ["Far", 20, { Ref: "AWS::NoValue" }] }),
-  "is too low on one": desired({ "Fn::If": ["Far", 20, 7] }, /could be 7\.[^]*drop to 7, from the 14 nodes/),
+  "is too low on one": desired({ "Fn::If": ["Far", 20, 7] }, /could be 7\./),
   "is unknown above a min that is high enough": sized({ MinSize: 14, DesiredCapacity: { Ref: "Far" } }),
   "is an unknown min": sized({ MinSize: { "Fn::ImportValue": "min" } }),
   "is an unknown max above a desired size that is high enough": sized({ MaxSize: { Ref: "Far" }, DesiredCapacity: 14 }),
@@ -118,7 +118,7 @@ table("a YAML template", {
 const ROLLING = { entry: { UpdatePolicy: { AutoScalingRollingUpdate: {} } } };
 const FROM_SSM = { image: { Ref: "Image" }, Parameters: { Image: ssm("AWS::EC2::Image::Id") } };
 const REPLACED =
-  /from 14 nodes to 1\.\n.*\(LaunchTemplate\).*\nFix: set DesiredCapacity to at least 14 in the template\.$/;
+  /from 14 nodes to 1\.\n.*\(LaunchTemplate\).*\nFix: set DesiredCapacity to at least 16 in the template, which leaves room/;
 const MAY_BE_REPLACED = /could not verify[^]*LaunchTemplate hangs on[^]*Fix: set DesiredCapacity/;
 const config = (ImageId) => ({
   group: { LaunchTemplate: undefined, LaunchConfigurationName: { Ref: "Config" } },
@@ -189,7 +189,7 @@ const OUTPUT = { Outputs: { Name: { Value: { Ref: "Pool" } } } };
 table("a node group in a template", {
   "is sent its desired size when a bound changes": {
     ...edit(managed, named, { max: 40 }),
-    says: /^Node group "Pool" in .* to 2\.[^]*Fix: set ScalingConfig.DesiredSize to at least 14[^]*--nodegroup-name pool/,
+    says: /^Node group "Pool" in .* to 2\.[^]*Fix: set ScalingConfig.DesiredSize to at least 14/,
   },
   "is left alone by an unrelated edit": edit(managed, named, { more: TOPIC }),
   "is not left alone by the stack's tags": {
@@ -281,7 +281,7 @@ table("what the pack cannot work out", {
   "a secret that the preview has found unchanged": {
     before: { templateBody: CIPHERTEXT },
     after: capacity({ group: { DesiredCapacity: 2 } }),
-    previewed: { [`${entry(STACK, {}).urn} ${ID} undefined`]: "untouched" },
+    previewed: { [`${entry(STACK, {}).urn} ${ID} undefined undefined`]: "untouched" },
   },
 });
 

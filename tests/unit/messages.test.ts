@@ -1,8 +1,18 @@
 import assert from "node:assert/strict";
 import { OUTCOMES } from "../../core/model/codes";
 import { UNKNOWN } from "../../core/model/values";
-import { verdictMessage } from "../../core/output/verdict-message";
-import { ASG, entry, fakeRun, found, NODE_GROUP, shown, STACK, UNREADABLE, verdictOf } from "../support/core";
+import {
+  ASG,
+  entry,
+  fakeRun,
+  found,
+  messageOf,
+  NODE_GROUP,
+  shown,
+  STACK,
+  UNREADABLE,
+  verdictOf,
+} from "../support/core";
 import { template } from "../support/eks-fixtures";
 
 const AUTO = "web-0000000";
@@ -24,7 +34,7 @@ const table = {
   "may-be-replaced": {
     ...ignoring,
     stored: { replacementTrigger: 1 },
-    says: /\(30 nodes\) has replacementTrigger .* without --skip-preview\.$/,
+    says: /\(30 nodes\) has replacementTrigger, .* without --skip-preview\.$/,
   },
   "may-be-updated": {
     type: STACK,
@@ -50,16 +60,16 @@ const table = {
   "sends-stale": {
     ...pool,
     props: scaling(50),
-    says: /^Node group "web" would shrink from 30 nodes to 2.\n.* is still 2.\nFix: run with --refresh.*\nFor good: .*keepLiveSize.*refresh: always/,
+    says: /^Node group "web" would shrink from 30 nodes to 2.\n.* is still 2.\nFix: run with --refresh. To prevent this for good, call keepLiveSize\(\)\.$/,
   },
   "max-too-low": {
     ...ignoring,
     props: { maxSize: 5 },
-    says: /to 5.\n.*maxSize to 5.*\nFix: raise maxSize to at least 30.\nTo scale down to 5 on purpose.* --desired-capacity 5 --region us-east-1`/,
+    says: /to 5.\n.*maxSize to 5.*\nFix: raise maxSize to at least 30\.$/,
   },
   "starts-smaller": {
     props: { namePrefix: "p" },
-    says: /\(namePrefix\), and the new group starts at 2.\nFix: set desiredCapacity to 30 in the program\.\nFor good: .*keepLiveSize\(\)[^;]*$/,
+    says: /\(namePrefix\), and the new group starts at 2.\nFix: set desiredCapacity to 33 in the program, which leaves room .* past 30 .*keepLiveSize\(\)\.$/,
   },
   "delete-first": {
     props: { ...full, name: "b" },
@@ -85,7 +95,7 @@ const table = {
   },
   unverified: {
     live: { "*": UNREADABLE },
-    says: /could not verify.*to 2, which a refresh.*\nCause: it is down.*\nFix: wait.\nA waiver would accept a drop to 2, from whatever/,
+    says: /could not verify.*to 2, which a refresh.*\nCause: it is down.*\nFix: wait\.$/,
   },
 };
 
@@ -95,7 +105,7 @@ describe("the message", () => {
   it("states the size that is sent when AWS cannot be read", async () => {
     const run = fakeRun({ state: [entry(pool.type, pool.base)], live: { "*": UNREADABLE } });
     const verdict = await verdictOf(run, shown(pool.type, { ...pool.base, ...scaling(50) }, pool.as));
-    assert.match(verdictMessage(verdict), /^.*The update sends a desired size of 2, the ignored value/);
+    assert.match(await messageOf(run, verdict), /^.*The update sends a desired size of 2, the ignored value/);
   });
 
   for (const [code, { type = ASG, base = group, stored, props, as, says = /^$/, ...given }] of Object.entries(table)) {
@@ -104,7 +114,7 @@ describe("the message", () => {
       const run = fakeRun({ state, live: { "*": found(30) }, ...given });
       const verdict = await verdictOf(run, shown(type, { ...base, ...props }, as));
       assert.equal(verdict.code, code);
-      assert.match(verdictMessage(verdict) ?? "", says);
+      assert.match(await messageOf(run, verdict), says);
     });
   }
 });

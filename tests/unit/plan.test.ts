@@ -8,7 +8,7 @@ const base = { minSize: 1, maxSize: 40, desiredCapacity: 2, name: AUTO };
 const hook = { initialLifecycleHooks: [{ name: "h" }] };
 const explicit = { name: "a", __defaults: [] };
 const ignoring = { ignoreChanges: ["desiredCapacity"] };
-const key = `${urnOf(ASG)} ${AUTO} undefined`;
+const key = `${urnOf(ASG)} ${AUTO} undefined undefined`;
 const seen = { order: "create-first", causes: [], start: { min: 1, max: 40, desired: 30 } };
 
 describe("a plan", () => {

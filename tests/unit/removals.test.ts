@@ -30,7 +30,7 @@ describe("removals", () => {
     "one that --exclude-dependents spares": { ...child, args: "preview --exclude **my:app** --exclude-dependents" },
     "a rename": {
       program: [[shown(ASG, sizes, { name: "next" }), created(sizes)]],
-      says: /rename: "next" is new, and starts at 2.\nFix: .* aliases: \["urn:.*::web"\].\nOtherwise: /,
+      says: /rename: "next" is new, and starts at 2.\nFix: .* aliases: \["urn:.*::web"\]\.$/,
     },
     "a rename inside a template": {
       state: [entry(STACK, { name: "a", templateBody: templateBody("One") })],
@@ -62,7 +62,9 @@ describe("removals", () => {
       const outputs = [...program, ...unseen].map(([resource, props]) => ({ ...resource, props }));
       const preview = await survey(run, outputs, new Map(inputs.map((resource) => [resource.urn, resource])));
       assert.match(
-        (await removalsOf(run, preview, inputs, "no-shrink-below-live")).map(removalMessage).join("\n\n"),
+        (await removalsOf(run, preview, inputs, "no-shrink-below-live"))
+          .map((removal) => removalMessage(removal))
+          .join("\n\n"),
         says,
       );
     });

@@ -5,7 +5,7 @@ import type { Risk } from "./risk";
 
 const ALWAYS_REFRESH = "set options: { refresh: always } in Pulumi.yaml";
 
-export function adviceFor({ urn, type, logicalId, rules }: Exposure, risk: Risk, live: number): string | undefined {
+export function cureFor({ urn, type, logicalId, rules }: Exposure, risk: Risk, live: number): string | undefined {
   const { paths, wording } = rules;
   if (risk.status === "none") return undefined;
   if (risk.status === "unverified") return risk.remedy;

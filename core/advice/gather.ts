@@ -1,0 +1,70 @@
+// What to advise for a verdict, as data. core/output/ words it.
+import type { Verdict } from "../check";
+import { transformKinds } from "../kinds";
+import { isHarm, OUTCOMES } from "../model/codes";
+import { findFix, findScaleDown, isCuredByTransform } from "../model/fixes/search";
+import type { Step } from "../model/fixes/steps";
+import type { Run } from "../run";
+import type { Language } from "../stack/project";
+import { type PlainReference, plainReferencesTo } from "./plain-references";
+import type { RefreshHarm } from "./refresh-harms";
+import { sceneOf } from "./scene";
+
+/** How to get through if the smaller group is meant. */
+export type WayThrough = { action: "waive" } | { action: "scale-down"; size: number; steps: Step[] };
+
+export interface Advice {
+  /** Undefined if no steps are sure to keep the live size. */
+  fix?: Step[];
+  isCuredByTransform: boolean;
+  wayThrough?: WayThrough;
+  /** The other groups that an advised refresh would harm. */
+  refreshHarms: RefreshHarm[];
+  /** What would be left behind if the group took another name. */
+  plainReferences: PlainReference[];
+  language?: Language;
+}
+
+/** `allRefreshHarms` is called only if a refresh is advised. */
+export async function adviceFor(
+  run: Run,
+  verdict: Verdict,
+  allRefreshHarms: () => Promise<RefreshHarm[]>,
+): Promise<Advice> {
+  const { group, plan, live } = verdict;
+  const advice: Advice = {
+    isCuredByTransform: false,
+    wayThrough: isWorthWaiving(verdict) ? { action: "waive" } : undefined,
+    refreshHarms: [],
+    plainReferences: [],
+    language: run.cli.language(),
+  };
+  if (!isHarm(verdict) || live.status !== "found") return advice;
+
+  const scene = sceneOf(run, verdict, live);
+  const scaleDown = advice.wayThrough ? undefined : findScaleDown(scene);
+  advice.fix = findFix(scene, !group.inTemplate);
+  advice.wayThrough ??= scaleDown && { action: "scale-down", ...scaleDown };
+  const canCallTransform = transformKinds.has(group.kind.type) && !plan.isManagedByTransform;
+  advice.isCuredByTransform = canCallTransform && isCuredByTransform(scene);
+
+  const actions = [...(advice.fix ?? []), ...(scaleDown?.steps ?? [])].map(({ action }) => action);
+  if (actions.includes("create-first")) advice.plainReferences = await plainReferencesTo(run, verdict);
+  if (actions.includes("refresh")) {
+    const harms = await allRefreshHarms();
+    advice.refreshHarms = harms.filter((harm) => harm.group.resource.urn !== group.resource.urn);
+  }
+  return advice;
+}
+
+/** AWS would stop the update halfway, so no waiver lets it through. */
+export function isRefused(verdict: Verdict): boolean {
+  return verdict.code === "unverified" ? verdict.problem.isRefused === true : OUTCOMES[verdict.code] === "refused";
+}
+
+/** Nobody has asked for a stale size. Where AWS cannot be read, one that this run's refresh has read is not stale. */
+function isWorthWaiving(verdict: Verdict): boolean {
+  if (isRefused(verdict) || verdict.code === "sends-stale") return false;
+  if (verdict.code !== "unverified") return true;
+  return verdict.risk !== "sends-stale" || verdict.isRefreshed === true;
+}

@@ -1,0 +1,55 @@
+// Words advice: the line with the fix, and the way through if the change is meant.
+import type { Advice } from "../advice/gather";
+import type { RefreshHarm } from "../advice/refresh-harms";
+import type { Verdict } from "../check";
+import type { Step } from "../model/fixes/steps";
+import { amountOf, titleOf } from "./phrases";
+import { transformCall } from "./spelling";
+import { stepsText, type Subject } from "./step-text";
+
+/** A longer list would bury the fix. */
+export const MOST_HARMS_NAMED = 3;
+
+const RUN_AGAIN = "run again, since the group has grown after the transform read it";
+const NO_FIX = "undo the edit, since no change of its sizes alone is sure to keep the live one";
+
+export function fixLine(verdict: Verdict, advice: Advice): string {
+  const { fix, language, isCuredByTransform } = advice;
+  const call = isCuredByTransform ? transformCall(language) : undefined;
+  const steps = fix?.length === 0 ? RUN_AGAIN : fix && stepsText(fix, subjectOf(verdict, advice));
+  const sentences = [`Fix: ${steps ?? NO_FIX}.`];
+  if (fix && hasRefresh(fix)) sentences.push(...refreshWarning(advice));
+  if (call) sentences.push(`To prevent this for good, ${call}.`);
+  return sentences.join(" ");
+}
+
+/** Undefined unless the way through is a scale-down in AWS. */
+export function scaleDownLine(verdict: Verdict, advice: Advice): string | undefined {
+  const { wayThrough, fix = [], refreshHarms } = advice;
+  if (wayThrough?.action !== "scale-down") return undefined;
+  const way = `If ${wayThrough.size} is meant, ${stepsText(wayThrough.steps, subjectOf(verdict, advice))}.`;
+  if (refreshHarms.length > 0 && hasRefresh(fix)) return `${way} Mend the same groups first.`;
+  return [way, ...refreshWarning(advice)].join(" ");
+}
+
+const hasRefresh = (steps: Step[]) => steps.some(({ action }) => action === "refresh");
+
+function subjectOf({ group, plan, place, live }: Verdict, { language, plainReferences }: Advice): Subject {
+  return { group, plan, place, language, plainReferences, live: live.status === "found" ? live : undefined };
+}
+
+function refreshWarning({ refreshHarms, language }: Advice): string[] {
+  if (refreshHarms.length === 0) return [];
+  const sentences = refreshHarms.slice(0, MOST_HARMS_NAMED).map((harm) => {
+    const steps = harm.steps && stepsText(harm.steps, { ...harm, language });
+    return `${titleOf(harm.group)} ${harmText(harm)}, so first ${steps ?? "deploy it by itself"}.`;
+  });
+  const more = refreshHarms.length - MOST_HARMS_NAMED;
+  if (more > 0) sentences.push(`\`pulumi preview --refresh\` shows ${more} more.`);
+  return ["But a refresh does harm elsewhere:", ...sentences];
+}
+
+function harmText({ live, size }: RefreshHarm): string {
+  if (!live) return `could not be read, and would go back to ${size}`;
+  return size === undefined ? "would have its update refused" : `would shrink from ${amountOf(live)} to ${size}`;
+}

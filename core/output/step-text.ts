@@ -1,0 +1,95 @@
+// Words the steps of a fix.
+import type { PlainReference } from "../advice/plain-references";
+import type { Verdict } from "../check";
+import type { Step } from "../model/fixes/steps";
+import type { Found } from "../model/live";
+import { quote } from "../model/text";
+import type { Language } from "../stack/project";
+import { resizeCommand } from "./aws-command";
+import { spell, transformCall } from "./spelling";
+
+/** The group that the steps are for. */
+export interface Subject extends Pick<Verdict, "group" | "plan" | "place"> {
+  live?: Found;
+  language?: Language;
+  plainReferences?: PlainReference[];
+}
+
+export const stepsText = (steps: Step[], subject: Subject): string =>
+  steps.map((step) => stepText(step, subject)).join(", and ");
+
+function stepText(step: Step, subject: Subject): string {
+  const { group, live, language, plainReferences = [] } = subject;
+  const { paths, wording } = group.rules;
+  switch (step.action) {
+    case "refresh":
+      return "run with --refresh";
+    case "ignore": {
+      if (step.names.includes("desired")) return spell(wording.sizeFix(group.resource.urn, 0), language);
+      const entries = step.names.map((name) => `"${paths[name]}"`).join(" and ");
+      const inAws = live ? `, since something else has set them to ${live.sizes.min} and ${live.sizes.max}` : "";
+      return spell(`add ${entries} to the resource's ignoreChanges option${inAws}`, language);
+    }
+    case "set":
+      return spell(setText(step, subject), language);
+    case "resize-in-aws": {
+      const command = live && resizeCommand(subject, live.sizes, step.size);
+      return command ? `run ${command}` : `set its size to ${step.size} in AWS`;
+    }
+    case "create-first":
+      return [spell(orderText(subject), language), ...plainReferences.map((it) => referenceText(it, language))].join(
+        ", and ",
+      );
+    case "keep-unit":
+      return unitText(subject);
+    case "call-transform":
+      return transformCall(language) ?? "";
+    case "undo-lowering":
+      return spell(`set ${paths.desired} back to ${step.value}`, language);
+  }
+}
+
+function setText(
+  { name, value, unignores, leavesRoom }: Step & { action: "set" },
+  { group, plan, live }: Subject,
+): string {
+  const { paths, wording } = group.rules;
+  const { urn } = group.resource;
+  if (name === "max") {
+    const raise = `raise ${wording.maxName(urn)} to at least ${value}`;
+    return unignores ? `${raise} and take it out of ignoreChanges` : raise;
+  }
+  if (plan.action === "replace") {
+    const room = leavesRoom ? `, which leaves room for it to grow past ${live?.sizes.desired} before you deploy` : "";
+    return wording.startFix(urn, value) + room;
+  }
+  if (group.inTemplate) return wording.sizeFix(urn, value);
+  const set = `set ${paths.desired} to ${value}`;
+  if (!unignores) return set;
+  return `${set}, take it out of ignoreChanges for this one update, and waive ${group.kind.ignorePolicy} if it objects`;
+}
+
+/** How to have the new group created before the old one is deleted. */
+function orderText({ plan, group }: Subject): string {
+  const { order, causes } = plan.replacement;
+  const { nameKey, deletesFirst } = group.kind;
+  const removeName = `remove the explicit ${nameKey} so that the new group can be created first`;
+  if (order === "name-taken") return removeName;
+  if (order === "deleted-with-dependency") {
+    return "have that resource created first, by removing its explicit name or its deleteBeforeReplace option";
+  }
+  if (group.resource.deleteBeforeReplace) return "remove the deleteBeforeReplace option";
+  const needsOption = causes.includes(nameKey) || deletesFirst === "always";
+  return needsOption ? `set the option deleteBeforeReplace: false, with a new or automatic ${nameKey}` : removeName;
+}
+
+export function referenceText({ noun, key, resource }: PlainReference, language: Language | undefined): string {
+  return `build the ${spell(key, language)} of ${noun} ${quote(resource.name)} from this resource's name output, since it has the old name in plain text`;
+}
+
+function unitText({ plan, live, language }: Subject): string {
+  const liveUnit = live?.unit ?? "units";
+  const isUnitKept = (plan.unit ?? "units") === liveUnit;
+  if (isUnitKept) return "leave the instance weights as AWS has them";
+  return `keep ${spell("desiredCapacityType", language)} as ${quote(liveUnit)}`;
+}

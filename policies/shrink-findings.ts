@@ -1,0 +1,123 @@
+// Turns verdicts and removals into findings, and adds their figures to the report.
+import { type Advice, adviceFor, isRefused } from "../core/advice/gather";
+import type { Verdict } from "../core/check";
+import type { Kind } from "../core/kinds/kind";
+import { aboutGroup } from "../core/match/groups";
+import { isHarm, OUTCOMES } from "../core/model/codes";
+import type { Claim } from "../core/model/waivers";
+import { MOST_HARMS_NAMED, scaleDownLine } from "../core/output/advice-text";
+import { shownSize, shownSizes } from "../core/output/conceal";
+import { acceptedDrop } from "../core/output/phrases";
+import { removalMessage } from "../core/output/removal-message";
+import { runbookOf } from "../core/output/runbooks";
+import { type Secrets, secretsOf } from "../core/output/secrets";
+import { noticeMessage, verdictMessage } from "../core/output/verdict-message";
+import type { Removal } from "../core/preview/removals";
+import type { Run } from "../core/run";
+import type { Finding } from "./findings";
+import type { Session } from "./session";
+
+export const claimOf = (verdict: Verdict): Claim => ({
+  about: aboutGroup(verdict.group),
+  size: verdict.size,
+  live: verdict.live.status === "found" ? verdict.live.sizes.desired : undefined,
+  isRefused: isRefused(verdict),
+});
+
+export async function removalFindings(session: Session, removals: Removal[]): Promise<Finding[]> {
+  const findings = await Promise.all(removals.map((removal) => recordRemoval(session, removal)));
+  return findings.filter((finding) => finding !== undefined);
+}
+
+export async function verdictFindings(session: Session, verdicts: Verdict[]): Promise<Finding[]> {
+  const findings = await Promise.all(verdicts.map((verdict) => recordVerdict(session, verdict)));
+  return findings.filter((finding) => finding !== undefined);
+}
+
+/** Adds the group's figures to the report, and gives its finding if it has one. */
+async function recordVerdict(session: Session, verdict: Verdict): Promise<Finding | undefined> {
+  const { code, size, group, stored, change, plan, live } = verdict;
+  // Such a group only stood for those of a template, and the stack turns out to have none.
+  const isStandIn = change.effect === "untouched" && Boolean(plan.doubts?.length);
+  if (code === "absent" && isStandIn) return undefined;
+
+  const secrets = await secretsAbout(session.run(), verdict);
+  const claim = claimOf(verdict);
+  const outcome = OUTCOMES[code];
+  session.report.addFigures(claim.about, {
+    outcome,
+    forecast: ["safe", "shrinks", "armed"].includes(outcome) ? shownSize(size, secrets) : null,
+    stored: shownSizes(stored?.sizes, secrets),
+    live: shownSizes(live.status === "found" ? live.sizes : undefined, secrets),
+  });
+
+  const common = { ...claim, secrets, runbook: runbookOf(verdict) };
+  if (!isHarm(verdict) && code !== "unverified") {
+    const message = noticeMessage(verdict);
+    return message === undefined ? undefined : { ...common, message, status: "warning" };
+  }
+  const advice = await adviceFor(session.run(), verdict, () => session.refreshHarms());
+  return {
+    ...common,
+    message: verdictMessage(verdict, advice),
+    status: code === "unverified" ? unverifiedStatus(session, group.kind) : "violation",
+    secrets: await withSecretsOfOthers(session.run(), secrets, advice),
+    waiverAccepts: code === "unverified" ? acceptedDrop(size ?? 0, live) : undefined,
+    noWaiver: advice.wayThrough?.action === "waive" ? undefined : { instead: insteadOfWaiver(verdict, advice) },
+  };
+}
+
+function insteadOfWaiver(verdict: Verdict, advice: Advice): string | undefined {
+  if (verdict.code !== "unverified" || isRefused(verdict)) return scaleDownLine(verdict, advice);
+  return "If that cannot wait, run `pulumi preview --refresh`, whose message offers a waiver for the size that it has read.";
+}
+
+function secretsAbout(
+  run: Run,
+  verdict: Pick<Verdict, "group" | "stored" | "plan" | "place"> & { live?: Verdict["live"] },
+) {
+  const { group, stored, plan, place, live } = verdict;
+  // The live desired size is the autoscaler's, but the live bounds are the program's.
+  const liveBounds = live?.status === "found" ? { ...live.sizes, desired: undefined } : undefined;
+  const sizesInMessages = [
+    group.sizes,
+    plan.replacement.start,
+    { desired: plan.plannedDesired },
+    stored?.sizes,
+    liveBounds,
+  ];
+  return secretsOf(run, group.resource, sizesInMessages, place?.locator);
+}
+
+/** The advice can name other groups, with their sizes. */
+async function withSecretsOfOthers(run: Run, own: Secrets, { refreshHarms }: Advice): Promise<Secrets> {
+  const others = await Promise.all(refreshHarms.slice(0, MOST_HARMS_NAMED).map((harm) => secretsAbout(run, harm)));
+  const all = [own, ...others];
+  return { texts: all.flatMap(({ texts }) => texts), sizes: all.flatMap(({ sizes }) => sizes) };
+}
+
+async function recordRemoval(session: Session, removal: Removal): Promise<Finding | undefined> {
+  const { code, group, live, provider, place } = removal;
+  const message = removalMessage(removal, session.run().cli.language());
+  if (!message) return undefined;
+  const about = aboutGroup(group);
+  const liveSizes = live.status === "found" ? live.sizes : undefined;
+  // The state's secret sizes are not decrypted for a removal, and any live one may equal them.
+  const resource = { urn: about.urn, aliases: [], props: {}, provider };
+  const secrets = await secretsOf(session.run(), resource, [liveSizes, group.sizes], place?.locator);
+
+  // For the other codes, the report's row is that of the group which takes this one's place.
+  if (code === "removed") {
+    const sizes = { stored: shownSizes(group.sizes, secrets), live: shownSizes(liveSizes, secrets) };
+    session.report.addFigures(about, { outcome: "removed", forecast: 0, ...sizes });
+  }
+  const finding = { about, size: 0, live: liveSizes?.desired, message, secrets };
+  if (!liveSizes) {
+    const status = unverifiedStatus(session, group.kind);
+    return { ...finding, status, waiverAccepts: acceptedDrop(0, live), runbook: "deploy-while-aws-cannot-be-read" };
+  }
+  return liveSizes.desired > 0 ? { ...finding, status: "violation", runbook: "bluegreen" } : undefined;
+}
+
+const unverifiedStatus = ({ configs }: Session, { policy }: Kind) =>
+  configs.get(policy)?.values.onUnverified === "warn" ? "warning" : "violation";
