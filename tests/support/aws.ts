@@ -21,6 +21,14 @@ const escaped = (text) => text.replace(/[<>&]/g, (character) => `&#${character.c
 const members = (items) => items.map((item) => `<member>${xml(item)}</member>`).join("");
 const listed = (params, prefix) => [...params].filter(([key]) => key.startsWith(prefix)).map(([, value]) => value);
 
+function mixedInstancesPolicy(weights) {
+  const overrides = Object.entries(weights).map(([InstanceType, WeightedCapacity]) => ({
+    InstanceType,
+    WeightedCapacity,
+  }));
+  return xml({ LaunchTemplate: xml({ Overrides: members(overrides) }) });
+}
+
 /** A fault that answers as AWS does when it rejects a call. */
 export const awsError =
   (status, code, message = "rejected") =>
@@ -149,6 +157,7 @@ export class Aws extends CloudResources {
       MaxSize: group.max,
       DesiredCapacity: group.desired,
       DesiredCapacityType: group.unit,
+      MixedInstancesPolicy: group.weights && mixedInstancesPolicy(group.weights),
       Tags: members(Object.entries(group.tags).map(([Key, Value]) => ({ Key, Value }))),
     }));
     return { AutoScalingGroups: members(page), NextToken: end < found.length ? end : undefined };

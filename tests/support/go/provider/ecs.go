@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"os"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -17,7 +18,7 @@ func ecsService() *schema.Resource {
 		}
 		return &sizes{Desired: size(d, "desired_count")}
 	}
-	return resource(attributes{
+	service := resource(attributes{
 		"name":                text(required, forceNew),
 		"cluster":             text(optional, computed, forceNew),
 		"launch_type":         text(optional, computed, forceNew),
@@ -45,6 +46,28 @@ func ecsService() *schema.Resource {
 			return map[string]any{"desired_count": *found.Sizes.Desired, "launch_type": first(found.Props["launch_type"].(string), "EC2")}
 		},
 	})
+	if os.Getenv("PLAYS_AWS_V6") == "true" {
+		replaceAsV6(service)
+	}
+	return service
+}
+
+// replaceAsV6 has a service replaced for its controller, and for its capacity providers unless a deployment is forced.
+func replaceAsV6(service *schema.Resource) {
+	service.Schema["deployment_controller"].Elem.(*schema.Resource).Schema["type"].ForceNew = true
+	service.CustomizeDiff = func(_ context.Context, d *schema.ResourceDiff, _ any) error {
+		const strategy = "capacity_provider_strategy"
+		if d.Id() == "" || !d.HasChange(strategy) || d.Get("force_new_deployment").(bool) {
+			return nil
+		}
+		var failures []error
+		for _, key := range d.GetChangedKeysPrefix(strategy) {
+			if d.HasChange(key) {
+				failures = append(failures, d.ForceNew(key))
+			}
+		}
+		return errors.Join(failures...)
+	}
 }
 
 func getService() *schema.Resource {

@@ -1,0 +1,174 @@
+// Verdicts that hang on the provider's version, its environment, the backend, or the file that a preview hands over.
+import { ProviderResource, secret } from "@pulumi/pulumi";
+import assert from "node:assert/strict";
+import { readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { Bed, NO_PROC, succeeded, useBed } from "../support/bed";
+import {
+  asg,
+  ignoreCapacity,
+  only,
+  POLICY,
+  PROVIDER_VERSION,
+  resource,
+  SERVICE,
+  SERVICE_POLICY,
+} from "../support/programs";
+import { cliIsAtLeast } from "../support/tools";
+
+const config = only(POLICY);
+
+if (process.env.BRIDGED_PROVIDER) {
+  describe("a service under aws v6, in up --skip-preview", () => {
+    const bed = useBed();
+    const edits = {
+      strategy: { capacityProviderStrategies: [{ capacityProvider: "SPOT", weight: 1 }] },
+      controller: { deploymentController: { type: "CODE_DEPLOY" } },
+      forced: { capacityProviderStrategies: [{ capacityProvider: "SPOT", weight: 1 }], forceNewDeployment: true },
+      untouched: {},
+    };
+    const before = {
+      cluster: "main",
+      desiredCount: 2,
+      capacityProviderStrategies: [{ capacityProvider: "ON", weight: 1 }],
+    };
+    const program = (isEdited) => () => {
+      for (const [name, edit] of Object.entries(edits)) {
+        resource(
+          SERVICE,
+          name,
+          { ...before, ...(isEdited && edit) },
+          { version: "6.83.0", ignoreChanges: ["desiredCount"] },
+        );
+      }
+    };
+
+    it("is flagged for just the edits that replace it there", async () => {
+      const launcher = `#!/bin/sh\nPLAYS_AWS_V6=true exec "${process.env.BRIDGED_PROVIDER}" "$@"\n`;
+      bed.installPlugin("resource-aws", "6.83.0", bed.write("v6.sh", launcher, 0o755));
+      await bed.deploy(program(false));
+      for (const name of Object.keys(edits)) bed.aws.scale(name, 10);
+      const run = await bed.up(program(true), {
+        config: only(SERVICE_POLICY, { enforcementLevel: "advisory", onUnverified: "block" }),
+      });
+      const shrunk = Object.keys(edits).filter((name) => bed.aws.size(name) < 10);
+      assert.deepEqual(
+        [run.flagged(SERVICE_POLICY), shrunk.sort(), run.warnings],
+        [["controller", "strategy"], ["controller", "strategy"], []],
+      );
+    });
+  });
+}
+
+if (cliIsAtLeast(220)) {
+  describe("a provider that maps AWS_REGION", () => {
+    const bed = useBed();
+
+    it("lets an untouched group through up --skip-preview", async () => {
+      const env = { TEAM_REGION: "eu-west-1" };
+      const program = () => {
+        const provider = new ProviderResource(
+          "aws",
+          "team",
+          {},
+          { version: PROVIDER_VERSION, envVarMappings: { TEAM_REGION: "AWS_REGION" } },
+        );
+        asg("web", {}, { ...ignoreCapacity, provider });
+      };
+      await bed.deploy(program, { env });
+      bed.aws.scale("web", 10);
+      assert.equal(bed.aws.of("web").region, "eu-west-1");
+      assert.match(succeeded(await bed.up(program, { config, env })).output, /1 safe/);
+      assert.equal(bed.aws.lowest.get("web"), 10);
+    });
+  });
+}
+
+// From 3.275 on, the CLI refuses that layout.
+if (!cliIsAtLeast(275)) {
+  describe("a self-managed backend in the legacy layout", () => {
+    const bed = new Bed();
+    before(() =>
+      bed.start({
+        env: {
+          PULUMI_SELF_MANAGED_STATE_LEGACY_LAYOUT: "true",
+          PULUMI_DIY_BACKEND_LEGACY_LAYOUT: "true",
+          PULUMI_DIY_BACKEND_IGNORE_DEPRECATION_WARNING: "true",
+        },
+      }),
+    );
+    after(() => bed.stop());
+
+    it("gives its state", async () => {
+      await bed.deploy(() => asg("web", { namePrefix: "a-" }));
+      assert.ok(bed.has(".pulumi/stacks/dev.json"));
+      bed.aws.scale("web", 10);
+      // Only the state shows that a group with a new prefix is not a new one.
+      const run = await bed.preview(() => asg("web", { namePrefix: "b-" }), { config });
+      assert.match(run.about("web"), /from 10 nodes to 2/);
+      assert.deepEqual(run.warnings, []);
+    });
+  });
+}
+
+describe("an Auto Scaling group with instance weights", () => {
+  const bed = useBed();
+
+  it("counts units, in the pack and in the audit", async () => {
+    await bed.deploy(() => asg("web"));
+    bed.aws.scale("web", 16, { weights: { "c5.xlarge": 4 } });
+    assert.match((await bed.preview(() => asg("web"), { config })).about("web"), /runs 16 units/);
+    assert.equal(JSON.parse((await bed.audit(["--json"])).stdout).groups[0].unit, "units");
+  });
+});
+
+describe("the file that a preview hands over", () => {
+  const bed = useBed();
+  const folder = join(bed.dir, ".pulumi-home/capacity-guard");
+  let generation = 0;
+  const replaced = (desired) => {
+    const namePrefix = `web-${++generation}-`;
+    return () => asg("web", { namePrefix, max: secret(9000), desired: secret(desired) }, ignoreCapacity);
+  };
+
+  before(async () => {
+    await bed.deploy(replaced(2));
+    bed.aws.scale("web", 30);
+  });
+
+  it("holds no secret size, and still gets a safe replacement through", async () => {
+    const program = replaced(4242);
+    let handedOver = "";
+    const reading = () => {
+      if (bed.has(".pulumi-home/capacity-guard")) {
+        handedOver += readdirSync(folder).map((name) => bed.read(`.pulumi-home/capacity-guard/${name}`));
+      }
+      program();
+    };
+    // The update's resource hook takes the file, so the program still sees it.
+    succeeded(await bed.previewAndUp(reading, { config }));
+    assert.match(handedOver, /create-first/);
+    assert.doesNotMatch(handedOver, /4242|9000/);
+    assert.equal(bed.aws.size("web"), 4242);
+    bed.aws.scale("web", 30);
+  });
+
+  it("is one for each backend", async () => {
+    const env = { ...NO_PROC, PULUMI_BACKEND_URL: `file://${bed.dir}/other` };
+    bed.write("other/file", "");
+    succeeded(await bed.pulumi(["stack", "init", "dev"], env));
+    succeeded(await bed.preview(replaced(40), { config, env: NO_PROC }));
+    const [left] = readdirSync(folder);
+    succeeded(await bed.previewAndUp(() => asg("elsewhere"), { config, env }));
+    assert.deepEqual(readdirSync(folder), [left]);
+  });
+
+  it("stops the preview if it cannot be written, where the update would be blocked halfway", async () => {
+    rmSync(folder, { recursive: true });
+    bed.write(".pulumi-home/capacity-guard", "a file in the folder's place");
+    const program = replaced(40);
+    const run = await bed.previewAndUp(() => [asg("first"), program()], { config });
+    assert.match(run.about("web"), /could not write its file under \$PULUMI_HOME[^]*Fix: make that folder writable/);
+    assert.deepEqual([bed.aws.size("first"), bed.aws.size("web")], [undefined, 30]);
+  });
+});
