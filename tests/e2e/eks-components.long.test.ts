@@ -52,7 +52,7 @@ function adviceFor({ type, parents, ignoreChanges }) {
   if (parent !== "eks.Cluster")
     return new RegExp(`Fix: set ignoreScalingChanges: true on the ${parent} \\(eks 3.0 and later; .*transforms`);
   return type === ASG
-    ? /Fix: set nodeGroupOptions: \{ ignoreScalingChanges: true \}/
+    ? /Fix: set ignoreScalingChanges: true in the eks.Cluster's nodeGroupOptions/
     : /Fix: add .*eks.Cluster's transforms/;
 }
 

@@ -158,7 +158,7 @@ export class Aws extends CloudResources {
       DesiredCapacity: group.desired,
       DesiredCapacityType: group.unit,
       MixedInstancesPolicy: group.weights && mixedInstancesPolicy(group.weights),
-      Tags: members(Object.entries(group.tags).map(([Key, Value]) => ({ Key, Value }))),
+      Tags: members(Object.entries(group.tags).map(([Key, Value]) => ({ Key, Value: escaped(Value) }))),
     }));
     return { AutoScalingGroups: members(page), NextToken: end < found.length ? end : undefined };
   }

@@ -46,7 +46,8 @@ export function scenarios(title, table, { flags = [], live = 10 } = {}) {
         const failed = update.events.some((event) => event.resOpFailedEvent?.metadata.urn.endsWith(`::${name}`));
         assert.equal(failed, entry.fails ?? false);
         const lowest = bed.aws.lowest.get(owner);
-        const [, forecast] = /would shrink from .* to (\d+)/.exec(preview.about(name)) ?? [];
+        // The fix can tell of other groups.
+        const [, forecast] = /^(?!Fix|If ).*would shrink from .* to (\d+)/m.exec(preview.about(name)) ?? [];
         if (forecast) assert.equal(lowest, Number(forecast));
         if (says.test("") && entry.before && bed.aws.of(owner)) assert.ok(lowest >= (entry.finally ?? entry.live));
       });

@@ -9,9 +9,10 @@ const REFRESH: Step = { action: "refresh" };
 
 /** The cheapest steps that keep the live size. No steps at all means that running again is enough. */
 export function findFix(scene: Scene, canIgnore: boolean): Step[] | undefined {
-  const combinations = cheapestFirst(candidatesFor(scene, canIgnore));
-  // Only keepLiveSize() gives the same program another outcome in the next run.
-  const fixes = combinations.filter((steps) => steps.length > 0 || scene.plan.isManagedByTransform);
+  // Only keepLiveSize() gives the same program another outcome in the next run. For any other group, a forecast that
+  // is safe with no step has lost sight of the harm, and would pass any step at all.
+  if (!scene.plan.isManagedByTransform && keepsSize(scene, [])) return undefined;
+  const fixes = cheapestFirst(candidatesFor(scene, canIgnore));
   // Another group's fix may call for a refresh, so one that holds with it and without it is better.
   const holdsEitherWay = (steps: Step[]) => keepsSize(scene, steps) && keepsSize(scene, [...steps, REFRESH]);
   return fixes.find(holdsEitherWay) ?? fixes.find((steps) => keepsSize(scene, steps));

@@ -31,9 +31,8 @@ export interface Scene {
 export function nextRunOf(scene: Scene): Scene {
   const { plan, stored, live } = scene;
   const isFromState = plan.ignoredFrom === "stored-output";
-  const refreshes = new Set(
-    baselines(plan, stored, live).map(({ isRefreshed }): Refresh => (isRefreshed ? "yes" : "no")),
-  );
+  const states = baselines(plan, stored, live);
+  const refreshes = new Set(states.map(({ isRefreshed }): Refresh => (isRefreshed ? "yes" : "no")));
   const [onlyRefresh = "unknown"] = refreshes.size === 1 ? refreshes : [];
   const next: Plan = {
     ...plan,
@@ -45,7 +44,11 @@ export function nextRunOf(scene: Scene): Scene {
     // A doubt is about the sizes as they are now. If one outlasts the fix, the next run reports it.
     doubts: undefined,
   };
-  return { ...scene, plan: next };
+
+  // EKS can lag its Auto Scaling group for long, so the next refresh may read the size that this one has read.
+  const refreshed = plan.ignored.desired && isFromState ? states.find(({ isRefreshed }) => isRefreshed) : undefined;
+  const reported = refreshed ? { ...(live.reported ?? live.sizes), desired: refreshed.desired } : live.reported;
+  return { ...scene, plan: next, live: { ...live, reported } };
 }
 
 export function withSteps(scene: Scene, steps: Step[]): Scene {
