@@ -6,11 +6,11 @@ import { aboutGroup } from "../core/match/groups";
 import { isHarm, OUTCOMES } from "../core/model/codes";
 import type { Claim } from "../core/model/waivers";
 import { MOST_HARMS_NAMED, scaleDownLine } from "../core/output/advice-text";
-import { shownSize, shownSizes } from "../core/output/conceal";
+import { conceal, shownSize, shownSizes } from "../core/output/conceal";
 import { acceptedDrop } from "../core/output/phrases";
 import { removalMessage } from "../core/output/removal-message";
 import { runbookOf } from "../core/output/runbooks";
-import { type Secrets, secretsOf } from "../core/output/secrets";
+import { secretsOf } from "../core/output/secrets";
 import { noticeMessage, verdictMessage } from "../core/output/verdict-message";
 import type { Removal } from "../core/preview/removals";
 import type { Run } from "../core/run";
@@ -56,12 +56,12 @@ async function recordVerdict(session: Session, verdict: Verdict): Promise<Findin
     const message = noticeMessage(verdict);
     return message === undefined ? undefined : { ...common, message, status: "warning" };
   }
-  const advice = await adviceFor(session.run(), verdict, () => session.refreshHarms());
+  const gathered = await adviceFor(session.run(), verdict, () => session.refreshHarms());
+  const advice = await withOthersConcealed(session.run(), gathered);
   return {
     ...common,
     message: verdictMessage(verdict, advice),
     status: code === "unverified" ? unverifiedStatus(session, group.kind) : "violation",
-    secrets: await withSecretsOfOthers(session.run(), secrets, advice),
     waiverAccepts: code === "unverified" ? acceptedDrop(size ?? 0, live) : undefined,
     noWaiver: advice.wayThrough?.action === "waive" ? undefined : { instead: insteadOfWaiver(verdict, advice) },
   };
@@ -89,11 +89,14 @@ function secretsAbout(
   return secretsOf(run, group.resource, sizesInMessages, place?.locator);
 }
 
-/** The advice can name other groups, with their sizes. */
-async function withSecretsOfOthers(run: Run, own: Secrets, { refreshHarms }: Advice): Promise<Secrets> {
-  const others = await Promise.all(refreshHarms.slice(0, MOST_HARMS_NAMED).map((harm) => secretsAbout(run, harm)));
-  const all = [own, ...others];
-  return { texts: all.flatMap(({ texts }) => texts), sizes: all.flatMap(({ sizes }) => sizes) };
+/** Another group's secret is concealed only where that group is named. Elsewhere it would blot out a size that equals it. */
+async function withOthersConcealed(run: Run, advice: Advice): Promise<Advice> {
+  const refreshHarms = advice.refreshHarms.map(async (harm, index) => {
+    if (index >= MOST_HARMS_NAMED) return harm;
+    const secrets = await secretsAbout(run, harm);
+    return { ...harm, conceal: (text: string) => conceal(text, secrets) };
+  });
+  return { ...advice, refreshHarms: await Promise.all(refreshHarms) };
 }
 
 async function recordRemoval(session: Session, removal: Removal): Promise<Finding | undefined> {

@@ -26,6 +26,8 @@ export interface RefreshHarm extends Pair {
   size?: number;
   /** What keeps it safe. */
   steps?: Step[];
+  /** Takes this group's secrets out of what another group's message says of it. */
+  conceal?: (text: string) => string;
 }
 
 export async function refreshHarmsIn(run: Run, changes: Change[]): Promise<RefreshHarm[]> {

@@ -42,7 +42,8 @@ function refreshWarning({ refreshHarms, language }: Advice): string[] {
   if (refreshHarms.length === 0) return [];
   const sentences = refreshHarms.slice(0, MOST_HARMS_NAMED).map((harm) => {
     const steps = harm.steps && stepsText(harm.steps, { ...harm, language });
-    return `${titleOf(harm.group)} ${harmText(harm)}, so first ${steps ?? "deploy it by itself"}.`;
+    const sentence = `${titleOf(harm.group)} ${harmText(harm)}, so first ${steps ?? "deploy it by itself"}.`;
+    return harm.conceal?.(sentence) ?? sentence;
   });
   const more = refreshHarms.length - MOST_HARMS_NAMED;
   if (more > 0) sentences.push(`\`pulumi preview --refresh\` shows ${more} more.`);
