@@ -9,11 +9,12 @@ import type { Plan } from "../core/model/plan";
 import type { About, State } from "../core/model/resource";
 import type { PlannedSizes } from "../core/model/sizes";
 import { unitName } from "../core/model/units";
-import { attempt, hasUnknown } from "../core/model/values";
+import { attempt, type Env, hasUnknown } from "../core/model/values";
 import { type Secrets, secretsOf } from "../core/output/secrets";
 import { planOf } from "../core/plan/group-plan";
 import { unchanged } from "../core/plan/unchanged";
 import type { Run } from "../core/run";
+import { offerShellCredentials, withShellCredentials } from "./shell-credentials";
 
 export interface Exposure extends About {
   rules: GroupRules;
@@ -29,6 +30,9 @@ export interface Exposure extends About {
   secrets: Secrets;
 }
 
+/** Whose credentials read a group whose provider has some in the state. */
+export type Credentials = "stored" | "shell";
+
 export const DECRYPT =
   "let `pulumi stack export --show-secrets` run without a prompt, or audit a file that it has saved";
 
@@ -38,14 +42,19 @@ const ENCRYPTED = {
   cause: "its provider's settings are secrets in the state that could not be decrypted",
   remedy: DECRYPT,
 };
+const ENCRYPTED_CREDENTIALS = offerShellCredentials(ENCRYPTED);
 
-export async function exposuresOf(run: Run): Promise<Exposure[]> {
+export async function exposuresOf(run: Run, credentials: Credentials = "stored"): Promise<Exposure[]> {
   const encrypted = await run.state.get();
   if (!encrypted) return [];
-  const needsSecrets = groupsIn(run, encrypted).some((group) => isHiddenBySecret(run, group, encrypted));
+  const needsSecrets = groupsIn(run, encrypted).some((group) =>
+    isHiddenBySecret(run, group, whereIs(run, group, encrypted, credentials)),
+  );
   const decrypted = needsSecrets ? await run.state.decrypted() : undefined;
   const state = decrypted ?? encrypted;
-  return Promise.all(groupsIn(run, state).map((group) => exposureOf(run, group, state)));
+  return Promise.all(
+    groupsIn(run, state).map((group) => exposureOf(run, group, whereIs(run, group, state, credentials))),
+  );
 }
 
 function groupsIn(run: Run, state: State): StoredGroup[] {
@@ -53,17 +62,15 @@ function groupsIn(run: Run, state: State): StoredGroup[] {
   return groups.filter((group) => !group.hasNoSize);
 }
 
-function isHiddenBySecret(run: Run, group: StoredGroup, state: State): boolean {
-  const where = whereIs(run, group, state);
-  if (where === NAMELESS || where === ENCRYPTED) return true;
+function isHiddenBySecret(run: Run, group: StoredGroup, where: Exposure["where"]): boolean {
+  if (where === NAMELESS || where === ENCRYPTED || where === ENCRYPTED_CREDENTIALS) return true;
   if (group.resource.secretPaths.length === 0) return false;
   const sizes = [group, asLastDeclared(run, group)].flatMap((side) => Object.values(side.sizes));
   return sizes.includes("unknown") || Boolean(group.inTemplate?.doubts.length);
 }
 
-async function exposureOf(run: Run, stored: StoredGroup, state: State): Promise<Exposure> {
+async function exposureOf(run: Run, stored: StoredGroup, where: Exposure["where"]): Promise<Exposure> {
   const { resource } = stored;
-  const where = whereIs(run, stored, state);
   const place = "locator" in where ? where : undefined;
   const { change, pair } = unchanged(run, stored, place?.provider);
   const asShown = { ...change.resource, props: resource.inputs };
@@ -80,12 +87,20 @@ async function exposureOf(run: Run, stored: StoredGroup, state: State): Promise<
   };
 }
 
-function whereIs({ env }: Run, group: StoredGroup, state: State): AwsPlace | Problem {
+function whereIs({ env }: Run, group: StoredGroup, state: State, credentials: Credentials): Exposure["where"] {
   const provider = state.resources.get(group.resource.providerUrn ?? "");
   if (!provider) return NO_PROVIDER;
   const place = placeOf(group, group.resource.outputs, { urn: provider.urn, props: provider.inputs }, state);
   if (!place) return group.rules.wording.nameless ?? NAMELESS;
-  // Only a secret that takes part in reaching AWS stands in the way.
-  const isLocked = hasUnknown(provider.inputs) && !attempt(() => accessOf(place, env, "."));
-  return isLocked ? ENCRYPTED : place;
+
+  const byShell = withShellCredentials(place);
+  const chosen = credentials === "shell" ? byShell : place;
+  if (!isLocked(chosen, env)) return chosen;
+  const wouldShellDo = "locator" in byShell && !isLocked(byShell, env);
+  return wouldShellDo ? ENCRYPTED_CREDENTIALS : ENCRYPTED;
+}
+
+/** Only a secret that takes part in reaching AWS stands in the way. */
+function isLocked(where: Exposure["where"], env: Env): boolean {
+  return "locator" in where && hasUnknown(where.provider?.props) && !attempt(() => accessOf(where, env, "."));
 }

@@ -6,14 +6,19 @@ import { createRun } from "../core/run";
 import { storedState } from "../core/stack/stored-state";
 import type { Request } from "./arguments";
 import { exposuresOf } from "./exposure";
-import { type Row, rowOf, worded } from "./row";
+import { createPatterns } from "./patterns";
+import { withRefreshWarnings } from "./refresh-warning";
+import { type AuditedGroup, auditGroup, type Origin, type Row, worded } from "./row";
 import type { Source } from "./sources";
+import { parseStackName, stackOfUrn } from "./stack-name";
 
 export interface Audit {
   /** How many were read. */
   stacks: number;
-  groups: Row[];
-  unreadable: { stack: string; cause: string }[];
+  groups: AuditedGroup[];
+  unreadable: { stack: string; cause: string; excepted: boolean }[];
+  /** The patterns of --except that match nothing. */
+  unmatched: string[];
 }
 
 const RISKS: Row["risk"][] = ["armed", "stale", "unverified", "none"];
@@ -29,40 +34,53 @@ export async function auditFleet(
   const aws = createReader({ env, folder, now: Date.now, timeoutSeconds: request.timeoutSeconds });
   const limit = pLimit(request.concurrency);
   const unreadable: Audit["unreadable"] = [];
+  const patterns = createPatterns(request.except);
+  const credentials = request.usesShellCredentials ? "shell" : "stored";
   let done = 0;
 
-  async function take({ name, isFile, load }: Source) {
+  async function take(source: Source) {
     const run = {
       ...createRun({ mode: "analyze", env, now: Date.now, warn: () => undefined }),
       aws,
-      state: storedState(load, () => undefined),
+      state: storedState(source.load, () => undefined),
     };
     let fault: string | undefined;
-    const exposures = await exposuresOf(run).catch((error: unknown) => {
+    const exposures = await exposuresOf(run, credentials).catch((error: unknown) => {
       fault = `the audit met a fault of its own (${String(at(error, "name"))})`;
       return [];
     });
     const cause = run.state.error() ?? fault;
-    if (cause) unreadable.push({ stack: name, cause: worded(cause) });
+    const isSourceExcepted = patterns.matchSource(source);
+    if (cause) unreadable.push({ stack: source.name, cause: worded(cause), excepted: isSourceExcepted });
     if (exposures.length > 0) aws.warmUp();
     done += 1;
     show(`Read ${done} of ${sources.length} stacks`);
-    return exposures.map((exposure) => ({
-      exposure,
-      stack: isFile ? stackOf(exposure.urn) : name,
-      file: isFile ? name : null,
-    }));
+    return exposures.map((exposure) => {
+      const origin = originOf(source, exposure.urn);
+      const excepted = patterns.matchGroup(exposure, origin.stackName) || isSourceExcepted;
+      return { exposure, origin: { ...origin, excepted } };
+    });
   }
 
   const taken = (await Promise.all(sources.map((source) => limit(take, source)))).flat();
   show(`Reading ${taken.length} groups from AWS`);
-  const rows = await Promise.all(taken.map(({ exposure, ...origin }) => rowOf(aws, exposure, origin)));
-  const rank = ({ risk }: Row) => RISKS.indexOf(risk);
-  const byName = (a: Row, b: Row) => a.stack.localeCompare(b.stack) || a.urn.localeCompare(b.urn);
-  rows.sort((a, b) => b.loss - a.loss || rank(a.row) - rank(b.row) || byName(a.row, b.row));
-  unreadable.sort((a, b) => a.stack.localeCompare(b.stack));
-  return { stacks: sources.length - unreadable.length, groups: rows.map(({ row }) => row), unreadable };
+  const groups = await Promise.all(taken.map(({ exposure, origin }) => auditGroup(aws, exposure, origin)));
+  return {
+    stacks: sources.length - unreadable.length,
+    groups: withRefreshWarnings(groups.sort(worstFirst)),
+    unreadable: unreadable.sort((a, b) => a.stack.localeCompare(b.stack)),
+    unmatched: patterns.unmatched(),
+  };
 }
 
-/** An export does not name its organization. */
-const stackOf = (urn: string) => urn.replace("urn:pulumi:", "").split("::", 2).reverse().join("/");
+function originOf({ name, isFile }: Source, urn: string): Omit<Origin, "excepted"> {
+  const inUrn = stackOfUrn(urn);
+  if (isFile) return { stack: `${inUrn.project}/${inUrn.stack}`, file: name, stackName: inUrn };
+  return { stack: name, file: null, stackName: { ...parseStackName(name), ...inUrn } };
+}
+
+function worstFirst(a: AuditedGroup, b: AuditedGroup): number {
+  const byRisk = RISKS.indexOf(a.row.risk) - RISKS.indexOf(b.row.risk);
+  const byName = a.row.stack.localeCompare(b.row.stack) || a.row.urn.localeCompare(b.row.urn);
+  return b.loss - a.loss || byRisk || byName;
+}

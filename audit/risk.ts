@@ -1,6 +1,6 @@
 // What a later run would do to a stored group. It asks about a refresh, an edited bound and a pending replacement.
 import { type Drop, dropBy, dropByRefresh, forLaterRuns } from "../core/model/at-rest";
-import { OUTCOMES } from "../core/model/codes";
+import { type Forecast, OUTCOMES } from "../core/model/codes";
 import type { Problem } from "../core/model/doubt";
 import type { Found, Live } from "../core/model/live";
 import { forecastReplacement } from "../core/model/new-group";
@@ -9,7 +9,7 @@ import { type Update, withBoundEdited } from "../core/model/update";
 import { DECRYPT, type Exposure } from "./exposure";
 
 export type Risk =
-  | ({ status: "armed" | "stale"; isByReplacement?: boolean } & Drop)
+  | ({ status: "armed" | "stale" } & Drop)
   | ({ status: "unverified"; size?: undefined } & Problem)
   | { status: "none"; size?: undefined };
 
@@ -34,15 +34,12 @@ export function riskOf(exposure: Exposure, live: Live): Risk {
   return hangsOnSecret ? unverified(SECRET) : { status: "none" };
 }
 
+/** A tainted group is armed whichever drop is lowest, since its next update shrinks it with no edit. */
 function lowestDrop(exposure: Exposure, live: Found): Risk | undefined {
-  const inPlace = [dropByRefresh(forLaterRuns(exposure.plan), live.sizes), dropByEdit(exposure, live)];
-  const risks: (Risk & Drop)[] = [];
-  for (const drop of inPlace) {
-    if (drop) risks.push({ ...drop, status: drop.isIgnored ? "stale" : "armed" });
-  }
   const byReplacement = dropByReplacement(exposure, live);
-  if (byReplacement) risks.unshift({ ...byReplacement, status: "armed", isByReplacement: true });
-  return risks.sort((one, other) => one.size - other.size)[0];
+  const drops = [byReplacement, dropByRefresh(forLaterRuns(exposure.plan), live.sizes), dropByEdit(exposure, live)];
+  const [lowest] = drops.filter((drop) => drop !== undefined).sort((one, other) => one.size - other.size);
+  return lowest && { ...lowest, status: lowest.isIgnored && !byReplacement ? "stale" : "armed" };
 }
 
 /** An edit that does no harm by itself: that of a bound, or else of any other input that has the sizes sent. */
@@ -53,15 +50,20 @@ function dropByEdit({ plan, rules, storedOutputs }: Exposure, live: Found): Drop
   return editable && dropBy(withBoundEdited(update, editable), live.sizes);
 }
 
-function dropByReplacement({ plan, isTainted }: Exposure, live: Found): Drop | undefined {
-  if (!isTainted) return undefined;
+function dropByReplacement(exposure: Exposure, live: Found): Drop | undefined {
+  const { code, size } = forecastTaint(exposure, live);
+  if (OUTCOMES[code] !== "shrinks" || size === undefined) return undefined;
+  return { size, limitedBy: exposure.plan.limitingSize, isIgnored: false };
+}
+
+/** What the next update does to a group for its taint alone. */
+export function forecastTaint({ plan, isTainted }: Exposure, live: Found): Forecast {
+  if (!isTainted) return { code: "keeps" };
   const start = { ...plan.replacement.start };
   if (plan.isManagedByTransform) {
     start.desired = clamp(live.sizes.desired, known(start.min) ?? 0, known(start.max) ?? Infinity);
   }
-  const { code, size } = forecastReplacement({ ...plan, replacement: { ...plan.replacement, start } }, live);
-  if (OUTCOMES[code] !== "shrinks" || size === undefined) return undefined;
-  return { size, limitedBy: plan.limitingSize, isIgnored: false };
+  return forecastReplacement({ ...plan, replacement: { ...plan.replacement, start } }, live);
 }
 
 /** The worst that the secrets can turn out to be. */

@@ -1,12 +1,16 @@
 // One group, as the audit shows it.
 import type { Reader } from "../core/aws/reader";
+import { dropByRefresh, forLaterRuns } from "../core/model/at-rest";
 import { type Live, MISSING } from "../core/model/live";
+import type { AwsPlace } from "../core/model/locator";
 import { known } from "../core/model/sizes";
 import { unitName } from "../core/model/units";
 import { conceal, shownSize } from "../core/output/conceal";
 import { cureFor } from "./cures";
 import type { Exposure } from "./exposure";
 import { type Risk, riskOf } from "./risk";
+import { hasStoredCredentials, offerShellCredentials } from "./shell-credentials";
+import type { StackName } from "./stack-name";
 
 /** docs/audit.md has the JSON form, which later releases must keep readable. */
 export interface Row {
@@ -23,25 +27,34 @@ export interface Row {
   cause: string | null;
   fix: string | null;
   file: string | null;
+  excepted: boolean;
 }
 
-type Origin = Pick<Row, "stack" | "file">;
+/** A row, with what the audit knows of its group and does not print. */
+export interface AuditedGroup {
+  row: Row;
+  stackName: StackName;
+  place?: AwsPlace;
+  /** What is at risk, even where the row has to hide that. */
+  loss: number;
+  byRefresh: "shrinks" | "keeps" | "unknown";
+  fixSetsRefresh: boolean;
+}
+
+export type Origin = Pick<Row, "stack" | "file" | "excepted"> & { stackName: StackName };
 
 /** The core's messages name the pack's option. */
 export const worded = (text: string): string => text.replace("timeoutSeconds", "--timeout");
 
-/** `loss` is what is at risk, even where the row has to hide that. */
-export async function rowOf(
-  aws: Reader,
-  exposure: Exposure,
-  { stack, file }: Origin,
-): Promise<{ row: Row; loss: number }> {
-  const { urn, name, type, logicalId, rules, storedOutputs, secrets } = exposure;
+export async function auditGroup(aws: Reader, exposure: Exposure, origin: Origin): Promise<AuditedGroup> {
+  const { urn, name, type, logicalId, rules, storedOutputs, secrets, where } = exposure;
+  const { stack, stackName, file, excepted } = origin;
   const live = await readLive(aws, exposure);
   const found = live.status === "found" ? live : undefined;
   const liveSize = found?.sizes.desired ?? 0;
   const risk = riskOf(exposure, live);
   const loss = risk.size === undefined ? 0 : liveSize - risk.size;
+  const cure = found && loss > 0 ? cureFor(exposure, found) : undefined;
 
   const printable = (text?: string) => (text ? worded(conceal(text, secrets)) : null);
   const stored = shownSize(risk.size ?? known(storedOutputs[rules.limitingSize]), secrets);
@@ -59,14 +72,31 @@ export async function rowOf(
     logicalId: logicalId ?? null,
     unit: found ? unitName(found) : exposure.unit,
     cause: risk.status === "unverified" ? printable(risk.cause) : null,
-    fix: printable(cureFor(exposure, risk, liveSize)),
+    fix: printable(risk.status === "unverified" ? risk.remedy : cure?.text),
     file,
+    excepted,
   };
-  return { row, loss };
+  return {
+    row,
+    stackName,
+    place: "locator" in where ? where : undefined,
+    loss,
+    byRefresh: effectOfRefresh(exposure, live, risk),
+    fixSetsRefresh: cure?.setsRefresh ?? false,
+  };
 }
 
 async function readLive(aws: Reader, { where, isDeleted }: Exposure): Promise<Live> {
   if (!("locator" in where)) return { status: "unreadable", ...where };
   const live = await aws.read(where, "any");
-  return live.status === "unconfirmed" && isDeleted ? MISSING : live;
+  if (live.status === "unconfirmed" && isDeleted) return MISSING;
+  const isRejected = live.status === "unreadable" && live.isAboutCredentials;
+  return isRejected && hasStoredCredentials(where) ? offerShellCredentials(live) : live;
+}
+
+function effectOfRefresh({ plan }: Exposure, live: Live, risk: Risk): AuditedGroup["byRefresh"] {
+  // A refresh sends nothing to a template that is not edited.
+  if (plan.action === "none") return "keeps";
+  if (risk.status === "unverified") return "unknown";
+  return live.status === "found" && dropByRefresh(forLaterRuns(plan), live.sizes) ? "shrinks" : "keeps";
 }

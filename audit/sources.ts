@@ -1,8 +1,9 @@
 // Where the states come from: the Pulumi CLI, or saved exports.
 import { readFile } from "node:fs/promises";
-import { at, attempt, type Env, listOf, textOf } from "../core/model/values";
+import { quote } from "../core/model/text";
+import { at, attempt, listOf, textOf } from "../core/model/values";
 import { isWanted } from "../core/run";
-import { createCli } from "../core/stack/pulumi-cli";
+import type { Cli } from "../core/stack/pulumi-cli";
 import { toState } from "../core/stack/deployment";
 import type { LoadState } from "../core/stack/stored-state";
 import type { Request } from "./arguments";
@@ -16,29 +17,32 @@ export interface Source {
 }
 
 /** Rejects, in the same way, when there are no stacks to name. */
-export async function sourcesOf({ scope, names, timeoutSeconds }: Request, env: Env): Promise<Source[]> {
-  if (scope === "files")
-    return names.map((name) => ({ name, isFile: true, load: (secrets) => fromFile(name, secrets) }));
-  const cli = createCli(undefined, env, timeoutSeconds);
-  const stacks = {
-    // Asked first, so that a missing CLI is one line and not one for each stack.
-    async stacks() {
-      await cli.print(["version"]);
-      return names;
-    },
-    current: async () => [(await cli.print(["stack", "--show-name", "--fully-qualify-stack-names"])).trim()],
-    async all() {
-      const printed = await cli.print(["stack", "ls", "--all", "--json", "--fully-qualify-stack-names"]);
-      const list = attempt(() => JSON.parse(printed) as unknown);
-      if (!Array.isArray(list)) throw new Error("`pulumi stack ls` did not print a list");
-      return listOf(list).flatMap((entry) => textOf(at(entry, "name")) ?? []);
-    },
-  };
-  return (await stacks[scope]()).map((name) => ({
+export async function sourcesOf(request: Request, cli: Cli): Promise<Source[]> {
+  if (request.scope === "files") {
+    return request.names.map((name) => ({ name, isFile: true, load: (secrets) => fromFile(name, secrets) }));
+  }
+  return (await stackNames(request, cli)).map((name) => ({
     name,
     isFile: false,
     load: async (secrets) => toState(await cli.exportStack(name, secrets), undefined, isWanted, secrets),
   }));
+}
+
+async function stackNames({ scope, names, filters }: Request, cli: Cli): Promise<string[]> {
+  if (scope === "all") return listStacks(filters, cli);
+  if (scope === "current") return [(await cli.print(["stack", "--show-name", "--fully-qualify-stack-names"])).trim()];
+  // Asked first, so that a missing CLI is one line and not one for each stack.
+  await cli.print(["version"]);
+  return names;
+}
+
+async function listStacks(filters: string[], cli: Cli): Promise<string[]> {
+  const printed = await cli.print(["stack", "ls", "--all", "--json", "--fully-qualify-stack-names", ...filters]);
+  const list = attempt(() => JSON.parse(printed) as unknown);
+  if (!Array.isArray(list)) throw new Error("`pulumi stack ls` did not print a list");
+  // A misspelt filter would otherwise keep a nightly job green for ever.
+  if (list.length === 0 && filters.length > 0) throw new Error(`no stack matches ${quote(filters.join(" "))}`);
+  return listOf(list).flatMap((entry) => textOf(at(entry, "name")) ?? []);
 }
 
 async function fromFile(path: string, secrets: Parameters<LoadState>[0]) {

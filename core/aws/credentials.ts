@@ -3,7 +3,7 @@ import type { AssumeRoleCommandInput, STSClientConfig } from "@aws-sdk/client-st
 import { readFile } from "node:fs/promises";
 import { quote } from "../model/text";
 import type { Identity, Role } from "./identity";
-import { Fault, noCredentials, toFault } from "./faults";
+import { CredentialsFault, Fault, noCredentials, toFault } from "./faults";
 import type { Profile } from "./profile";
 
 type Keys = NonNullable<Identity["keys"]> & { expiration?: Date };
@@ -50,7 +50,10 @@ async function baseKeys(identity: Identity, profile: Profile, sts: STSClientConf
   if (Object.keys(section ?? {}).some((key) => /^(aws_|role_arn|sso_|credential_|login_)/.test(key))) {
     return profileKeys(profile, [profile.name], sts).catch((error: unknown) => {
       if (error instanceof Fault) throw error;
-      throw new Fault(`the profile ${name} gave no credentials`, "sign in again (aws sso login), or correct it");
+      throw new CredentialsFault(
+        `the profile ${name} gave no credentials`,
+        "sign in again (aws sso login), or correct it",
+      );
     });
   }
 

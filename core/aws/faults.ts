@@ -13,9 +13,13 @@ export class Fault extends Error {
   }
 }
 
+/** The credentials are missing, expired or rejected. */
+export class CredentialsFault extends Fault {}
+
 export function unreadable(error: unknown): Live {
-  const { message, remedy } = toFault(error, "reading AWS");
-  return { status: "unreadable", cause: message, remedy };
+  const fault = toFault(error, "reading AWS");
+  const live = { status: "unreadable", cause: fault.message, remedy: fault.remedy } as const;
+  return fault instanceof CredentialsFault ? { ...live, isAboutCredentials: true } : live;
 }
 
 const CHECK_NETWORK = "check the network path to AWS (endpoints, proxy, CA bundle), then run again";
@@ -27,7 +31,10 @@ export const timedOut = (action: string, seconds: number) =>
   new Fault(`${action} timed out after ${seconds} s`, `${CHECK_NETWORK}, or raise timeoutSeconds`, true);
 
 export const noCredentials = (detail: string) =>
-  new Fault(`no AWS credentials were found ${detail}`, "give this run the credentials that the provider uses");
+  new CredentialsFault(
+    `no AWS credentials were found ${detail}`,
+    "give this run the credentials that the provider uses",
+  );
 
 export function toFault(error: unknown, action: string): Fault {
   if (error instanceof Fault) return error;
@@ -35,12 +42,14 @@ export function toFault(error: unknown, action: string): Fault {
   const code = [at(error, "code"), at(error, "name")].map(textOf).find((name) => /^[A-Za-z_]{1,60}$/.test(name ?? ""));
   const is = (pattern: RegExp) => pattern.test(code ?? "");
 
-  if (is(/^Expired|RequestExpired/)) return new Fault(`the AWS token has expired (${code})`, "renew the credentials");
+  if (is(/^Expired|RequestExpired/)) {
+    return new CredentialsFault(`the AWS token has expired (${code})`, "renew the credentials");
+  }
   if (is(/AccessDenied|Unauthorized/)) {
     return new Fault(`access was denied to ${action}`, `allow ${action} for the identity that runs Pulumi`);
   }
   if (is(/InvalidClientTokenId|Signature|UnrecognizedClient|InvalidIdentityToken/)) {
-    return new Fault(`AWS rejected the credentials (${code})`, "correct or renew the credentials");
+    return new CredentialsFault(`AWS rejected the credentials (${code})`, "correct or renew the credentials");
   }
   if (is(/Throttl|TooManyRequests|LimitExceeded/) || status === 429) {
     return new Fault(`AWS throttled ${action} through every retry`, "wait a little, then run again", true);

@@ -113,6 +113,6 @@ async function accountOf({ mayAskAccount, identity }: Access, connection: Connec
 
 const inOtherAccount = (own: string, reached: string): Live => ({
   status: "other-account",
-  cause: `it is in account ${own}, but the provider's credentials are for account ${reached}`,
+  cause: `it is in account ${own}, but the credentials in use are for account ${reached}`,
   remedy: `use credentials for account ${own}; to move the group, add a new one and drain this one`,
 });

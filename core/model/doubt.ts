@@ -6,6 +6,8 @@ export interface Problem {
   remedy: string;
   /** AWS would reject the change for the same cause. */
   isRefused?: boolean;
+  /** Other credentials may get past it. */
+  isAboutCredentials?: boolean;
 }
 
 /** Something that is not known. Whatever it turns out to be, it leaves the group no lower than `least`. */

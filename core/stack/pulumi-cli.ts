@@ -1,5 +1,5 @@
 // The Pulumi CLI of this run: its flags, its version, and `pulumi stack export`.
-import { execFile, type ExecFileException, spawnSync } from "node:child_process";
+import { type ChildProcess, execFile, type ExecFileException, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -18,6 +18,8 @@ export interface Cli {
   /** These two reject with a message that is fit to print. */
   print(args: string[]): Promise<string>;
   exportStack(stack: string, secrets: "encrypted" | "decrypted"): Promise<unknown>;
+  /** Ends the commands that are still running. */
+  stop(): void;
 }
 
 export function createCli(running: CliProcess | undefined, env: Env, timeoutSeconds: number): Cli {
@@ -42,10 +44,16 @@ export function createCli(running: CliProcess | undefined, env: Env, timeoutSeco
     return parseFlags(running?.args, readsVariables ? env : {}, project()?.includes("refresh") ?? true);
   });
 
+  const children = new Set<ChildProcess>();
+  const stop = () => children.forEach((child) => child.kill("SIGTERM"));
+
   async function print(args: string[]) {
     const start = (program: string) => {
       const started = promisify(execFile)(program, [...args, "--non-interactive"], { ...options, encoding: "buffer" });
-      started.child.stdin?.end();
+      const { child } = started;
+      child.stdin?.end();
+      children.add(child);
+      child.once("close", () => children.delete(child));
       return started;
     };
     const command = ["pulumi", ...args.slice(0, 2)].join(" ");
@@ -69,7 +77,7 @@ export function createCli(running: CliProcess | undefined, env: Env, timeoutSeco
     });
     return attempt(() => JSON.parse(text) as unknown);
   }
-  return { flags, isBefore, language, print, exportStack };
+  return { flags, isBefore, language, print, exportStack, stop };
 }
 
 const NAME_REJECTED = "the backend does not take a stack of that name";

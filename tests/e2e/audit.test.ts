@@ -1,11 +1,12 @@
 // The command, on stacks that were really deployed. A risk is held to what the next update then does.
 import { secret } from "@pulumi/pulumi";
 import assert from "node:assert/strict";
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import manifest from "../../package.json";
 import { keepLiveSize } from "../../transform";
 import released from "../data/second-release.json";
-import { ONE_CHECKPOINT, succeeded, useBed } from "../support/bed";
+import { exec, ONE_CHECKPOINT, succeeded, useBed } from "../support/bed";
 import { STACK, template } from "../support/eks-fixtures";
 import { asg, ignoreCapacity, ignoreSize, nodeGroup, resource } from "../support/programs";
 import { root } from "../support/tools";
@@ -119,6 +120,11 @@ describe("capacity-guard audit", () => {
     "two formats": [["--json", "--markdown"], /not both/],
     "two scopes": [["--all", "--stack", "dev"], /--all takes no/],
     "no concurrency": [["--concurrency", "0"], /whole number/],
+    "an unknown risk": [["--fail-on", "none"], /--fail-on takes armed or stale/],
+    "an empty pattern": [["--except", ""], /pattern of --except is empty/],
+    "a filter without --all": [["--tag", "a=b"], /--tag needs --all/],
+    "an empty filter": [["--all", "--project", ""], /--project is empty/],
+    "a repeated filter": [["--all", "-t", "a", "-t", "b"], /Give --tag once/],
   };
   for (const [title, [args, says, env]] of Object.entries(mistakes)) {
     it(`gives ${title} one line`, async () => {
@@ -128,11 +134,43 @@ describe("capacity-guard audit", () => {
     });
   }
 
-  it("has every option in its help", async () => {
+  it("has the same options in its help as on its page", async () => {
     const { stdout } = succeeded(await bed.audit(["--help"]));
-    for (const option of ["stack", "all", "json", "markdown", "concurrency", "timeout"])
-      assert.ok(stdout.includes(` --${option} `));
+    const options = readFileSync(join(root, "docs/audit.md"), "utf8").matchAll(/^\| `(--[a-z-]+)/gm);
+    assert.deepEqual(
+      [...stdout.matchAll(/^ +(?:-\w, )?(--[a-z-]+)/gm)].map(([, option]) => option).sort(),
+      [...options].map(([, option]) => option).sort(),
+    );
   });
+
+  it("prints its version", async () => {
+    const { output } = succeeded(await exec(process.execPath, [join(root, "dist/cli.js"), "--version"]));
+    assert.equal(output, `${manifest.version}\n`);
+  });
+
+  it("passes stale groups under --fail-on armed, and no armed one", async () => {
+    const armed = JSON.parse(json.stdout).groups.filter(({ risk }) => risk === "armed");
+    const [first, ...rest] = armed.map(({ name }) => `--except=${name}`);
+    const codeOf = async (...args) => (await bed.audit(["plain.json", ...args])).code;
+    assert.deepEqual([await codeOf(first, ...rest), await codeOf("--fail-on=armed", ...rest)], [1, 1]);
+    assert.equal(await codeOf("--fail-on=armed", first, ...rest), 0);
+  });
+
+  const redirections = {
+    "a file that fills up": ["ulimit -f 1; trap '' XFSZ; audit > out.json", 2, /could not be written \(EFBIG\)/],
+    "a pipe that is closed early": ["set -o pipefail; audit | true", 1, /^$/],
+    ...(process.platform === "linux" && {
+      "a full device": ["audit > /dev/full", 2, /^capacity-guard: the output could not be written \(ENOSPC\)\.\n$/],
+    }),
+  };
+  for (const [title, [line, expected, says]] of Object.entries(redirections)) {
+    it(`exits with ${expected} when it writes to ${title}`, async () => {
+      const script = `audit() { node "${root}/dist/cli.js" audit plain.json --json; }; ${line}`;
+      const { code, output } = await exec("bash", ["-c", script], { cwd: bed.dir, env: bed.env });
+      assert.match(output, says);
+      assert.equal(code, expected);
+    });
+  }
 
   it("shows progress on a terminal alone", async () => {
     const preload = bed.write("tty.cjs", "process.stderr.isTTY = true;");

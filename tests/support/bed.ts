@@ -106,11 +106,12 @@ export class Bed {
   }
 
   /** The package's command. */
-  audit(args, env = {}, cwd = this.dir) {
+  audit(args, env = {}, cwd = this.dir, options = {}) {
     this.aws.calls = [];
     return exec(process.execPath, [join(root, "dist/audit/main.js"), "audit", ...args], {
       cwd,
       env: { ...this.env, ...env },
+      ...options,
     });
   }
 

@@ -10,6 +10,8 @@ export class PulumiCloud {
   tarball = undefined;
   enabled = undefined;
   deployment = {};
+  /** The filters of each listing of stacks. */
+  listings = [];
   server = createServer((request, response) => this.handle(request, response));
 
   async start() {
@@ -25,6 +27,13 @@ export class PulumiCloud {
     [
       /^POST \/api\/orgs\/acme\/policypacks$/,
       (body) => ((this.published = body), { version: 1, uploadURI: `${this.url}/pack.tgz` }),
+    ],
+    [
+      /^GET \/api\/user\/stacks$/,
+      (_, query) => {
+        this.listings.push(Object.fromEntries(query));
+        return { stacks: [{ orgName: "acme", projectName: "shop", stackName: "dev" }] };
+      },
     ],
     [/^PUT \/pack.tgz$/, (body) => void (this.tarball = body)],
     [/^GET \/pack.tgz$/, () => this.tarball],
@@ -53,7 +62,7 @@ export class PulumiCloud {
     const text = () => (request.headers["content-encoding"] === "gzip" ? gunzipSync(raw) : raw).toString();
     const body = request.url.startsWith("/api/") ? JSON.parse(text() || "{}") : raw;
     const route = this.routes.find(([pattern]) => pattern.test(`${request.method} ${request.url.split("?")[0]}`));
-    const reply = route?.[1](body) ?? {};
+    const reply = route?.[1](body, new URL(request.url, this.url).searchParams) ?? {};
     response.writeHead(route ? 200 : 404).end(Buffer.isBuffer(reply) ? reply : JSON.stringify(reply));
   }
 }

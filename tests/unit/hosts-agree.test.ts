@@ -2,6 +2,7 @@
 // forecast-property.test.ts and tests/e2e hold that story to what a provider then does.
 import fc from "fast-check";
 import assert from "node:assert/strict";
+import { cureFor } from "../../audit/cures";
 import { exposuresOf } from "../../audit/exposure";
 import { riskOf } from "../../audit/risk";
 import { kinds } from "../../core/kinds";
@@ -82,7 +83,7 @@ function hostsOf({ type, program, inAws, haveBoundsMoved, ignoredNames, isTainte
     boundEdit,
     async audit() {
       const [exposure] = await exposuresOf(fakeRun({ mode: "analyze", state: stateWith(isTainted) }));
-      return riskOf(exposure, live);
+      return { ...riskOf(exposure, live), cure: () => cureFor(exposure, live) };
     },
     analyze() {
       const run = fakeRun({ mode: "analyze", state: null, live: { "*": live } });
@@ -117,6 +118,16 @@ describe("the hosts", () => {
       const risk = await hosts.audit();
       assert.equal(risk.size, drops.length > 0 ? Math.min(...drops) : undefined);
       return risk.status;
+    }));
+
+  it("the audit has a cure for every risk, and calls a group armed if its taint shrinks it", () =>
+    forEveryStory(["armed", "stale"], async (given) => {
+      const hosts = hostsOf(given);
+      const { status, cure } = await hosts.audit();
+      if (status === "none") return undefined;
+      assert.match(cure().text, /^[a-z]{3,} /);
+      if (given.isTainted && dropIn(await hosts.packOnTaint()) !== undefined) assert.equal(status, "armed");
+      return status;
     }));
 
   it("policy analyze calls a group armed exactly when the pack forecasts that a refresh shrinks it", () =>

@@ -1,0 +1,25 @@
+// What the plain table and the Markdown one say of a group.
+import { quote } from "../../core/model/text";
+import type { Row } from "../row";
+
+export const HEADS = ["Stack", "Group", "Stored", "Live", "At risk", "Risk", "Fix"];
+
+export const isNumberColumn = (column: number): boolean => column >= 2 && column <= 4;
+
+/** A name without control characters. */
+export const plain = (text: string): string =>
+  quote(text)
+    .slice(1, -1)
+    .replace(/\\(["\\])/g, "$1");
+
+/** Every cell but the last. */
+export function cellsOf({ stack, name, logicalId, stored, live, atRisk, risk, excepted }: Row): string[] {
+  const group = logicalId ? `${name}/${logicalId}` : name;
+  const sizes = [stored, live, atRisk].map((size) => String(size ?? "-"));
+  return [plain(stack), plain(group), ...sizes, excepted ? `${risk} (excepted)` : risk];
+}
+
+const sentence = (text: string) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+
+export const adviceOf = ({ cause, fix }: Row): string =>
+  [cause, fix].flatMap((text) => (text ? sentence(text) : [])).join(" ");

@@ -1,0 +1,48 @@
+// The audit's last line.
+import type { Audit } from "../fleet";
+import type { AuditedGroup } from "../row";
+
+const counted = (count: number, plural: string) => `${count} ${count === 1 ? plural.replace(/s$/, "") : plural}`;
+
+export function totalOf({ stacks, groups, unreadable }: Audit): string {
+  const exposed = groups.filter(({ row }) => row.risk === "armed" || row.risk === "stale");
+  const unverified = groups.filter(({ row }) => row.risk === "unverified").length;
+  const excepted = groups.filter(({ row }) => row.excepted).length;
+
+  const units = [...new Set(exposed.map(({ row }) => row.unit))];
+  const amounts = units.map((unit) => amountAtRisk(exposed, unit)).join(" and ");
+  const noRisk = unverified > 0 || unreadable.length > 0 ? "no known risk in any" : "no risk in any";
+  const risk = exposed.length > 0 ? `${amounts} at risk in ${exposed.length}` : noRisk;
+
+  const parts = [`${risk} of ${counted(groups.length, "groups")}, in ${counted(stacks, "stacks")}`];
+  if (unverified > 0) parts.push(`${counted(unverified, "groups")} unverified`);
+  if (excepted > 0) parts.push(`${counted(excepted, "groups")} excepted`);
+  if (unreadable.length > 0) parts.push(`${counted(unreadable.length, "stacks")} could not be read`);
+  return `Total: ${parts.join("; ")}.`;
+}
+
+/** A service and its scalable target put the same tasks at risk, so the larger loss stands for both. */
+function amountAtRisk(exposed: AuditedGroup[], unit: string): string {
+  const own = exposed.filter(({ row }) => row.unit === unit);
+  const worstFirst = [...own].sort((one, other) => (other.row.atRisk ?? 0) - (one.row.atRisk ?? 0));
+  const distinct: AuditedGroup[] = [];
+  for (const group of worstFirst) {
+    if (!distinct.some((other) => isSameService(group, other))) distinct.push(group);
+  }
+  const amount = counted(
+    distinct.reduce((sum, { row }) => sum + (row.atRisk ?? 0), 0),
+    unit,
+  );
+  const hasSecretLoss = distinct.some(({ row }) => row.atRisk === null);
+  return hasSecretLoss ? `more than ${amount}` : amount;
+}
+
+function isSameService({ place: one }: AuditedGroup, { place: other }: AuditedGroup): boolean {
+  if (one?.locator.service !== "ecs" || other?.locator.service !== "ecs") return false;
+  const hasSameName =
+    one.locator.clusterName === other.locator.clusterName && one.locator.serviceName === other.locator.serviceName;
+  // An old provider stores no ARN for a target, which then belongs to whichever service has that name.
+  const isTargetOfOther = one.locator.withTarget !== other.locator.withTarget;
+  const agree = (a?: string, b?: string) => (a && b ? a === b : isTargetOfOther);
+  return hasSameName && agree(one.account, other.account) && agree(one.region, other.region);
+}
