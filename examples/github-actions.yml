@@ -16,7 +16,7 @@ jobs:
   pulumi:
     runs-on: ubuntu-24.04
     env:
-      # 1-advisory, then 2-block-shrinks, then 3-mandatory.
+      # 1-advisory, then 2-block-shrinks, then 3-mandatory, then 4-block-services.
       STAGE: 2-block-shrinks
       STACK: ${{ vars.PULUMI_STACK }}
       PULUMI_ACCESS_TOKEN: ${{ secrets.PULUMI_ACCESS_TOKEN }}
@@ -26,6 +26,11 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 24
+          # The cache would look for the project's package manager before that is installed, and fail the job.
+          package-manager-cache: false
+      - name: Provide pnpm, for a project that uses it
+        if: hashFiles('pnpm-lock.yaml') != ''
+        run: corepack enable pnpm
       - uses: pulumi/actions@v6
         with:
           pulumi-version: 3.277.0
@@ -45,9 +50,21 @@ jobs:
       - name: Preview
         if: github.event_name == 'pull_request'
         run: |
-          trap 'cp "$GITHUB_STEP_SUMMARY" "$RUNNER_TEMP/result.md"' EXIT
+          set -o pipefail
+          status=0
           pulumi preview --stack "$STACK" \
-            --policy-pack "$RUNNER_TEMP/guard" --policy-pack-config "$RUNNER_TEMP/guard/examples/$STAGE.json"
+            --policy-pack "$RUNNER_TEMP/guard" --policy-pack-config "$RUNNER_TEMP/guard/examples/$STAGE.json" \
+            2>&1 | tee "$RUNNER_TEMP/preview.log" || status=$?
+          # A policy is not told its level, so only Pulumi knows whether a finding has blocked the run.
+          if [ "$status" = 0 ]; then
+            verdict="**Not blocked.** The preview passed."
+          elif grep -qF '[mandatory]' "$RUNNER_TEMP/preview.log"; then
+            verdict="**Blocked** by a mandatory policy."
+          else
+            verdict="**The preview failed,** and not on a policy. The job's log says why."
+          fi
+          { echo "$verdict"; cat "$GITHUB_STEP_SUMMARY"; } > "$RUNNER_TEMP/result.md"
+          exit "$status"
       - name: Show the result on the pull request
         if: ${{ !cancelled() && github.event_name == 'pull_request' }}
         env:

@@ -19,8 +19,11 @@ if (existsSync(join(dirname(realpathSync(pulumiCli())), "pulumi-language-nodejs"
     const project = join(bed.dir, "project");
     const shell = (script, env = {}) =>
       exec("bash", ["-eo", "pipefail", "-c", script], { cwd: project, env: { ...bed.env, ...env } });
-    const edit = (max) =>
-      bed.write("project/index.js", poolSource(max, { ignoreChanges: ["scalingConfig.desiredSize"] }));
+    const edit = (max, opts = { ignoreChanges: ["scalingConfig.desiredSize"] }) =>
+      bed.write("project/index.js", poolSource(max, opts));
+    const github = example("github-actions.yml").jobs.pulumi;
+    const run = (name, STAGE = github.env.STAGE) =>
+      shell(stepOf(github, name), { STAGE, NUMBER: "1", GITHUB_STEP_SUMMARY: bed.write("summary.md", "") });
     let registry;
 
     function assertBlocked({ code, output }) {
@@ -50,17 +53,19 @@ if (existsSync(join(dirname(realpathSync(pulumiCli())), "pulumi-language-nodejs"
     after(() => registry.stop());
 
     it("GitHub: blocks the preview, comments on the pull request, and blocks the deployment", async () => {
-      const job = example("github-actions.yml").jobs.pulumi;
-      const run = (name) =>
-        shell(stepOf(job, name), {
-          STAGE: job.env.STAGE,
-          NUMBER: "1",
-          GITHUB_STEP_SUMMARY: bed.write("summary.md", ""),
-        });
       succeeded(await run("Install"));
       assertBlocked(await run("Preview"));
-      assert.match(succeeded(await run("Show")).stdout, /### Capacity Guard[^]*from 40 nodes to 2/);
+      assert.match(succeeded(await run("Show")).stdout, /^\*\*Blocked[^]*### Capacity Guard[^]*from 40 nodes to 2/);
       assertBlocked(await run("Deploy"));
+    });
+
+    it("GitHub: its comment tells a finding that does not block, and a failure that is no policy's", async () => {
+      succeeded(await run("Preview", "1-advisory"));
+      assert.match(succeeded(await run("Show")).stdout, /^\*\*Not blocked[^]*from 40 nodes to 2/);
+      bed.write("project/index.js", "throw new Error('a bug');");
+      assert.notEqual((await run("Preview")).code, 0);
+      assert.match(succeeded(await run("Show")).stdout, /^\*\*The preview failed/);
+      edit(60);
     });
 
     it("GitLab: blocks the preview, keeps its report, and blocks the deployment", async () => {
@@ -74,12 +79,25 @@ if (existsSync(join(dirname(realpathSync(pulumiCli())), "pulumi-language-nodejs"
       assertBlocked(await shell(deploy.script.join("\n"), env));
     });
 
-    it("the nightly audit fails, with its table in the summary", async () => {
+    it("the nightly audit fails for an armed group, and passes once its advice is taken", async () => {
       const job = example("nightly-audit.yml").jobs.audit;
+      const [account, otherAccount] = job.strategy.matrix.account;
+      const audit = (ACCOUNT) =>
+        shell(stepOf(job, "Audit"), { ACCOUNT, GITHUB_STEP_SUMMARY: bed.write("summary.md", "") });
       succeeded(await shell(stepOf(job, "Install")));
-      const { code } = await shell(stepOf(job, "Audit"), { GITHUB_STEP_SUMMARY: bed.write("summary.md", "") });
-      assert.equal(code, 1);
-      assert.match(bed.read("summary.md"), /\| pool \| 2 \| 40 \| 38 \| stale \|/);
+      succeeded(await shell(`pulumi stack tag set aws-account ${account} --stack dev`));
+      edit(50, {});
+      succeeded(await shell("pulumi up --yes --stack dev"));
+      assert.equal((await audit(account)).code, 1);
+      assert.match(bed.read("summary.md"), /\| pool \| 2 \| 40 \| 38 \| armed \|.*refresh&#58; always/);
+
+      edit(50);
+      bed.write("project/Pulumi.yaml", `${bed.read("Pulumi.yaml")}options: { refresh: always }\n`);
+      succeeded(await shell("pulumi up --yes --stack dev"));
+      bed.aws.scale("pool", 45);
+      succeeded(await audit(account));
+      assert.match(bed.read("summary.md"), /\| pool \| 40 \| 45 \| 5 \| stale \|/);
+      assert.match((await audit(otherAccount)).output, /no stack matches/);
     });
   });
 }
