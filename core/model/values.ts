@@ -49,7 +49,9 @@ export function once<T>(make: () => T): () => T {
 }
 
 /** The environment that a provider sees. Its `envVarMappings` go from a variable that is set to the one that it reads. */
-export function mappedEnv(shell: Env, mappings: Record<string, string> = {}): Env {
+export function mappedEnv(shell: Env, mappings?: Record<string, string>): Env {
+  // A copy of process.env is slow, and this is asked for each group.
+  if (!mappings) return shell;
   const env = { ...shell };
   for (const [source, target] of Object.entries(mappings)) env[target] = shell[source] ?? env[target];
   return env;
