@@ -1,19 +1,15 @@
 // Takes each way in docs/runbooks.md, from the message that links to it.
 import * as aws from "@pulumi/aws";
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { keepLiveSize } from "../../transform";
 import { awsError } from "../support/aws";
 import { Bed, succeeded } from "../support/bed";
+import { blockIn, sectionsOf } from "../support/pages";
 import { asg, ignoreSize, nodeGroup } from "../support/programs";
-import { root } from "../support/tools";
+import { cliIsAtLeast } from "../support/tools";
 
-const page = readFileSync(join(root, "docs/runbooks.md"), "utf8");
-const sections = new Map(
-  page.split("\n## ").map((text) => [text.split("\n")[0].toLowerCase().replace("/", "").replaceAll(" ", "-"), text]),
-);
-const block = (runbook) => /```\w+\n([^]*?)```/.exec(sections.get(runbook))[1];
+const sections = sectionsOf("runbooks.md");
+const block = (runbook) => blockIn(sections.get(runbook));
 const config = { all: "mandatory" };
 const refresh = { config, flags: ["--refresh"] };
 
@@ -89,7 +85,7 @@ describe("the runbook to", () => {
     bed.aws.scale("named", 18);
     const { name } = bed.aws.of("workers");
     await blocked(program(large), "change-the-instance-type");
-    succeeded(await bed.previewAndUp(program(large, "b", 18), refresh));
+    succeeded(await bed.previewAndUp(program(large, "b", 20), cliIsAtLeast(249) ? { config } : refresh));
     assert.notEqual(bed.aws.of("workers").name, name);
     assert.deepEqual([bed.aws.lowest.get("workers"), bed.aws.lowest.get("named")], [18, 18]);
   });

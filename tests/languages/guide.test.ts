@@ -1,0 +1,127 @@
+// Follows docs/guide.md from top to bottom, in both of its languages, with every policy mandatory.
+import assert from "node:assert/strict";
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import ts from "typescript";
+import { IN_FOLDER, succeeded, useBed } from "../support/bed";
+import { makePythonProject } from "../support/languages";
+import { blockIn, sectionsOf } from "../support/pages";
+import { root } from "../support/tools";
+
+const guide = sectionsOf("guide.md");
+const config = { all: "mandatory" };
+
+const languages = {
+  TypeScript: {
+    block: "ts",
+    column: 1,
+    call: "keepLiveSize();",
+    setUp(bed) {
+      mkdirSync(join(bed.dir, "node_modules"));
+      symlinkSync(join(root, "node_modules/@pulumi"), join(bed.dir, "node_modules/@pulumi"));
+      symlinkSync(root, join(bed.dir, "node_modules/pulumi-capacity-guard"));
+      bed.write("package.json", { name: "shop", main: "index.js" });
+    },
+    save: (bed, source) => bed.write("index.js", ts.transpile(source, { module: "commonjs", target: "es2022" })),
+    withOption: (source, option) => source.replace(/\}\);\n$/, `}, ${option});\n`),
+  },
+  Python: {
+    block: "python",
+    column: 2,
+    call: "keep_live_size()",
+    setUp: makePythonProject,
+    save: (bed, source) => bed.write("__main__.py", source),
+    withOption: (source, option) => `import pulumi\n${source.replace(/\)\n$/, `${option})\n`)}`,
+  },
+};
+
+for (const [title, language] of Object.entries(languages)) {
+  describe(`the guide, in ${title}`, () => {
+    const bed = useBed();
+    let source = blockIn(guide.get("add-the-line"), language.block);
+
+    const cellOf = (section) => /^\| `(.*?)` +\| `(.*?)` +\|$/m.exec(guide.get(section))[language.column];
+    const sizes = () => ["min", "max", "desired"].map((size) => bed.aws.of("workers")[size]);
+
+    /** Gives each setting that the section's table names its new value. */
+    function edit(section) {
+      for (const setting of cellOf(section).split(", ")) {
+        const [key] = /^.*?[:=]/.exec(setting);
+        assert.ok(source.includes(key), key);
+        source = source.replace(new RegExp(`${key} ?(\\d+|\\[.*?\\])`), setting);
+      }
+    }
+
+    function up(text = source) {
+      language.save(bed, text);
+      return bed.previewAndUp(IN_FOLDER, { config });
+    }
+
+    before(async () => {
+      language.setUp(bed);
+      language.save(bed, source.replace(language.call, ""));
+      await bed.deploy(IN_FOLDER);
+      bed.aws.scale("workers", 23);
+    });
+
+    it("adds the line, which changes nothing in AWS", async () => {
+      succeeded(await up());
+      assert.deepEqual([sizes(), bed.aws.sent.has("workers")], [[1, 30, 23], false]);
+    });
+
+    it("edits the bounds", async () => {
+      edit("edit-the-bounds");
+      succeeded(await up());
+      assert.deepEqual([sizes(), bed.aws.lowest.get("workers")], [[5, 60, 23], 23]);
+    });
+
+    it("scales up", async () => {
+      edit("scale-up");
+      succeeded(await up());
+      assert.deepEqual(sizes(), [5, 60, 40]);
+    });
+
+    it("scales down a group that has grown since, with the waiver that is offered", async () => {
+      bed.aws.scale("workers", 44);
+      succeeded(await up(source.replace(": 40", ": 44")));
+      edit("scale-down");
+      const blocked = await up();
+      assert.deepEqual([blocked.code !== 0, bed.aws.size("workers")], [true, 44]);
+
+      const waiver = blocked.about("workers").split("\n").at(-1).replace('"reason":""', '"reason":"The sale is over"');
+      const settings = bed.read("Pulumi.dev.yaml");
+      bed.write("Pulumi.dev.yaml", settings + blockIn(guide.get("scale-down"), "yaml").replace(/<.*>/, waiver));
+      succeeded(await up());
+      bed.write("Pulumi.dev.yaml", settings);
+      assert.deepEqual(sizes(), [5, 60, 10]);
+    });
+
+    it("changes the instance type", async () => {
+      const { name } = bed.aws.of("workers");
+      bed.aws.scale("workers", 11);
+      edit("change-the-instance-type");
+      succeeded(await up());
+      assert.notEqual(bed.aws.of("workers").name, name);
+      assert.deepEqual([sizes(), bed.aws.lowest.get("workers")], [[5, 60, 11], 11]);
+    });
+
+    it("runs a group of fixed size", async () => {
+      const restore = bed.snapshot();
+      const autoscaled = source;
+      edit("run-a-group-of-fixed-size");
+      succeeded(await up());
+      assert.deepEqual(sizes(), [12, 12, 12]);
+      restore();
+      source = autoscaled;
+    });
+
+    it("takes the line out, and is then told to refresh for a new max", async () => {
+      bed.aws.scale("workers", 35);
+      source = language.withOption(source.replace(language.call, ""), cellOf("take-the-line-out"));
+      succeeded(await up());
+      assert.match((await up(source.replace(": 60", ": 70"))).about("workers"), /Fix: run with --refresh/);
+      succeeded(await bed.previewAndUp(IN_FOLDER, { config, flags: ["--refresh"] }));
+      assert.deepEqual([sizes(), bed.aws.lowest.get("workers")], [[5, 70, 35], 35]);
+    });
+  });
+}
