@@ -8,7 +8,10 @@ const on = (capacityProvider) => ({ capacityProviderStrategies: [{ capacityProvi
 const base = { name: "web-0000000", cluster: "main", desiredCount: 2, ...on("FARGATE") };
 
 async function judge(version, edit) {
-  const run = fakeRun({ state: [entry(SERVICE, base, { ignoreChanges })], live: { "*": { ...found(10), unit: "tasks" } } });
+  const run = fakeRun({
+    state: [entry(SERVICE, base, { ignoreChanges })],
+    live: { "*": { ...found(10), unit: "tasks" } },
+  });
   const provider = { urn: urnOf("pulumi:providers:aws", "team"), props: { region: "us-east-1", version } };
   const verdict = await verdictOf(run, shown(SERVICE, { ...base, ...edit }, { ignoreChanges, provider }));
   return { action: verdict.plan.action, message: await messageOf(run, verdict) };
