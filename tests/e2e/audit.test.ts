@@ -158,6 +158,7 @@ describe("capacity-guard audit", () => {
 
   const redirections = {
     "a file that fills up": ["ulimit -f 1; trap '' XFSZ; audit > out.json", 2, /could not be written \(EFBIG\)/],
+    "a socket that the next command shares": ["audit; echo next", 0, /\}\nnext\n$/],
     "a pipe that is closed early": ["set -o pipefail; audit | true", 1, /^$/],
     ...(process.platform === "linux" && {
       "a full device": ["audit > /dev/full", 2, /^capacity-guard: the output could not be written \(ENOSPC\)\.\n$/],
