@@ -107,11 +107,11 @@ export function createFollower(aws, groups) {
   function takeSteps(group, text) {
     let rest = text;
     for (const [name, [pattern, take]] of Object.entries(steps)) {
-      const [words, ...values] = pattern.exec(rest) ?? [];
-      if (!words) continue;
-      take(group, ...values);
-      follower.seen.add(name);
-      rest = rest.replace(words, "");
+      for (const [words, ...values] of rest.matchAll(new RegExp(pattern, "g"))) {
+        take(group, ...values);
+        follower.seen.add(name);
+        rest = rest.replace(words, "");
+      }
     }
     assert.equal(rest.replaceAll(", and ", ""), "", `no step for ${group.name} in: ${text}`);
   }
