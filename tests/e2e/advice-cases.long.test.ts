@@ -91,6 +91,18 @@ describe("a node group that ignores a stored 2 and runs 20, beside an armed serv
   });
 });
 
+describe("a stale node group beside a service whose count is a secret", () => {
+  const bed = useBed();
+  const program = (max) => () => [nodeGroup("pool", { max }, ignoreSize), service("api", { count: pulumi.secret(2) })];
+
+  it("has its own size of 2 printed, and not the service's", async () => {
+    await bed.deploy(program(50));
+    for (const owner of ["pool", "api"]) bed.aws.scale(owner, 12);
+    const message = (await bed.preview(program(60))).about("pool");
+    assert.match(message, /from 12 nodes to 2\.[^]*"api" would shrink from 12 tasks to \[secret\]/);
+  });
+});
+
 describe("a service and its scalable target", () => {
   const bed = useBed();
   const program =
