@@ -133,7 +133,10 @@ describe("capacity-guard audit of a fleet", () => {
       const cloud = new PulumiCloud();
       await cloud.start();
       const env = { PULUMI_BACKEND_URL: cloud.url, PULUMI_ACCESS_TOKEN: "dummy" };
-      const run = await bed.audit(["--all", "-o", "acme", "--tag", "account=prod"], env).finally(() => cloud.stop());
+      // Outside the project, whose selected stack is another backend's.
+      const run = await bed
+        .audit(["--all", "-o", "acme", "--tag", "account=prod"], env, dirname(bed.dir))
+        .finally(() => cloud.stop());
       assert.match(succeeded(run).output, /in 1 stack\./);
       assert.deepEqual(cloud.listings, [{ organization: "acme", tagName: "account", tagValue: "prod" }]);
     });
