@@ -51,13 +51,17 @@ export async function situationOf(
   const { live, storedOutputs } = await readingOf(sources, stored, options);
   const isOmitted = at(props, kind.rules.paths.desired) === undefined;
   const unitOf = ({ unit = "units" }: ProgramGroup | StoredGroup) => unit;
+  const replacement = replacementOf(run, group, stored, options);
+  // If the engine does not replace a gone group after all, a size that is sent makes an update that fails. From CLI
+  // 3.249 on, an ignored size starts the replacement just as well.
+  const isRiskyToSend = live.status === "gone" && replacement === "certain" && !run.cli.isBefore(249);
   return {
     program: isOmitted ? { ...group.sizes, desired: undefined } : group.sizes,
     said: lastApplied(readRecord(self.ignoreChanges), self.failed),
     storedInputs: kind.groups(self.inputs, run.memo)[0]?.sizes ?? NO_SIZES,
     storedOutputs,
     live,
-    replacement: replacementOf(run, group, stored, options),
+    replacement: isRiskyToSend ? "possible" : replacement,
     sends: kind.rules.sends,
     ignoredBounds: {
       min: covers(ignoreChanges, kind.rules.paths.min),

@@ -72,6 +72,16 @@ const withoutRefresh = {
     after: ng({ max: 10 }, { ...maxIgnored, provider: provider({ region: "us-east-1" }) }),
     ends: 45,
   },
+  // The engine does not replace it, since the default provider has stored no region to compare.
+  "gone-and-moved": {
+    since: 249,
+    live: 1,
+    before: ng({ desired: 5 }),
+    outside: deleted,
+    after: ng({ desired: 5 }, { provider: provider({ region: "eu-west-1" }) }),
+    ends: undefined,
+    isReplaced: false,
+  },
   imported: {
     live: 3,
     before: asg({ name: "small" }),
@@ -148,7 +158,7 @@ function compared(language, title, table, flags, prepare = () => undefined) {
 
     for (const [name, { ends, isReplaced, isUnsent }] of cases) {
       const allowed = [ends].flat();
-      it(`${name} ends at ${allowed.join(" or ")}`, () => {
+      it(`${name} ends at ${allowed.join(" or ") || "no group"}`, () => {
         const kept = runs.kept.outcomes[name];
         assertNoWorse(kept, runs.plain.outcomes[name]);
         assert.ok(allowed.includes(kept.ends), `it ends at ${kept.ends}`);
