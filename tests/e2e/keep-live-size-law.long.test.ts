@@ -72,6 +72,8 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + HISTORIES; seed++) {
         for (const story of stories.values()) story.push(`pulumi up ${flags.join(" ")}`);
         const { kept, plain } = await twinUpdates(bed, node, program(), flags);
         for (const group of groups) compare(group, kept.outcomes[group.name], plain.outcomes[group.name]);
+        // Under --continue-on-error the CLI can delete a provider that a failed replacement still needs. No update runs after that.
+        if (plain.output.includes("snapshot integrity failure")) break;
         // A failure that is no group's own would end the run early, and leave little to compare.
         const skipped = Object.values(kept.outcomes).filter(({ isSkipped }) => isSkipped);
         assert.ok(skipped.length < GROUPS / 4, kept.output);
