@@ -33,7 +33,9 @@ export interface RefreshHarm extends Pair {
 export async function refreshHarmsIn(run: Run, changes: Change[]): Promise<RefreshHarm[]> {
   const state = await run.state.get();
   const pairs = changes.flatMap((change) => change.pairs.map((pair) => harmTo(run, state, change, pair)));
-  return (await Promise.all(pairs)).filter((harm) => harm !== undefined);
+  const harms = (await Promise.all(pairs)).filter((harm) => harm !== undefined);
+  // The engine shows resources in any order, and a message names only the first few.
+  return harms.sort((one, other) => one.group.resource.urn.localeCompare(other.group.resource.urn));
 }
 
 /** `up` is shown one resource at a time, so there the state has to stand in for the rest of the program. */

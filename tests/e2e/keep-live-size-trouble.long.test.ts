@@ -46,7 +46,7 @@ describe("keepLiveSize()", () => {
       /23 nodes to 10.\n.*maxSize to 10.*\nFix: raise scalingConfig.maxSize to at least 23\. See/,
     );
     assert.match(run.about("web"), /from 23 nodes to 10[^]*Fix: raise maxSize to at least 23\. See/);
-    assert.match(run.about("named"), /23 nodes to 0[^]*Fix: remove the explicit nodeGroupName so that .* first.\n/);
+    assert.match(run.about("named"), /23 nodes to 0[^]*Fix: remove the explicit nodeGroupName so that .* first\. See/);
   });
 
   describe("when AWS cannot be read", () => {

@@ -103,7 +103,8 @@ for (const refresh of [false, true]) {
       it(`${row.id}: a preview says what then happens, and so does up`, () => {
         const { outcome, size, action } = truth.get(row);
         // The engine files a finding about a deleted resource under the stack.
-        const about = (run) => run.findings.find(({ message }) => message.includes(`"${row.id}"`))?.message ?? "";
+        const isAbout = ({ message }) => message.split("\nFix: ")[0].includes(`"${row.id}"`);
+        const about = (run) => run.findings.find(isAbout)?.message ?? "";
         const [message, inUp] = [about(preview), about(update)];
         assert.match(message, WORDS[outcome]);
         if (outcome !== "safe")
