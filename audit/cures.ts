@@ -47,14 +47,14 @@ function byHand(exposure: Exposure, live: Found, forMax: string[]): string {
   const steps = [...forTaint, ...forMax, ...stepsForSize(exposure, live)];
   const text = inOrder([...new Set(steps)]);
   if (steps.includes(ALWAYS_REFRESH)) return `${text}. That ${STAYS_STALE}`;
-  return statesSizeForGood(exposure) ? `${text}. ${COMES_BACK}` : text;
+  return hasSizeThatCannotBeIgnored(exposure) ? `${text}. ${COMES_BACK}` : text;
 }
 
 /** A replacement that AWS refuses takes no nodes, but it keeps any other fix from being deployed. */
 const isTaintHarmful = (exposure: Exposure, live: Found) => OUTCOMES[forecastTaint(exposure, live).code] !== "safe";
 
 /** A size in a template cannot be ignored, and aws-native sends one that is. */
-function statesSizeForGood({ type, plan }: Exposure): boolean {
+function hasSizeThatCannotBeIgnored({ type, plan }: Exposure): boolean {
   return !transformKinds.has(type) && plan.sizes.desired !== undefined;
 }
 
@@ -64,7 +64,7 @@ function stepsForSize(exposure: Exposure, live: Found): string[] {
   const { paths, wording, sends } = rules;
   const size = live.sizes.desired;
   if (plan.isManagedByTransform || rules.limitingSize === "max") return [];
-  if (statesSizeForGood(exposure)) {
+  if (hasSizeThatCannotBeIgnored(exposure)) {
     const isTooLow = (known(plan.sizes.desired) ?? 0) < size;
     const set = `set ${paths.desired} to ${size}, and do not ignore it while you deploy that`;
     if (!isTooLow) return [];

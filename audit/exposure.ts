@@ -31,7 +31,7 @@ export interface Exposure extends About {
 }
 
 /** Whose credentials read a group whose provider has some in the state. */
-export type Credentials = "stored" | "shell";
+export type CredentialSource = "stored" | "shell";
 
 export const DECRYPT =
   "let `pulumi stack export --show-secrets` run without a prompt, or audit a file that it has saved";
@@ -44,7 +44,7 @@ const ENCRYPTED = {
 };
 const ENCRYPTED_CREDENTIALS = offerShellCredentials(ENCRYPTED);
 
-export async function exposuresOf(run: Run, credentials: Credentials = "stored"): Promise<Exposure[]> {
+export async function exposuresOf(run: Run, credentials: CredentialSource = "stored"): Promise<Exposure[]> {
   const encrypted = await run.state.get();
   if (!encrypted) return [];
   const needsSecrets = groupsIn(run, encrypted).some((group) =>
@@ -87,7 +87,7 @@ async function exposureOf(run: Run, stored: StoredGroup, where: Exposure["where"
   };
 }
 
-function whereIs({ env }: Run, group: StoredGroup, state: State, credentials: Credentials): Exposure["where"] {
+function whereIs({ env }: Run, group: StoredGroup, state: State, credentials: CredentialSource): Exposure["where"] {
   const provider = state.resources.get(group.resource.providerUrn ?? "");
   if (!provider) return NO_PROVIDER;
   const place = placeOf(group, group.resource.outputs, { urn: provider.urn, props: provider.inputs }, state);

@@ -8,8 +8,9 @@ export interface StackName {
 
 /** The CLI takes <stack>, <org>/<stack> and <org>/<project>/<stack>. */
 export function parseStackName(name: string): StackName {
-  const [stack = "", ...owners] = name.split("/").reverse();
-  const [organization, project] = owners.reverse();
+  const parts = name.split("/");
+  const stack = parts.pop() ?? "";
+  const [organization, project] = parts;
   return { organization, project, stack };
 }
 

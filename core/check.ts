@@ -1,4 +1,4 @@
-// A group becomes a verdict. Every hook comes through here, and nothing changes a verdict afterwards.
+// A group becomes a verdict. Every hook comes through here. Only preview/for-update.ts changes a verdict afterwards.
 import { asLastDeclared } from "./match/groups";
 import { readLive, whereaboutsOf } from "./match/in-aws";
 import { forecastAtRest } from "./model/at-rest";

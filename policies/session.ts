@@ -21,7 +21,6 @@ export function createSession(host: PackHost) {
   const program = new Map<string, Resource>();
   const changes = new Map<string, Promise<Change | undefined>>();
   const prefetches = new Map<string, Promise<void>>();
-  let refreshHarms: Promise<RefreshHarm[]> | undefined;
   let preview: Promise<Preview> | undefined;
 
   const report = createReport();
@@ -59,10 +58,7 @@ export function createSession(host: PackHost) {
       return preview;
     },
 
-    refreshHarms(): Promise<RefreshHarm[]> {
-      refreshHarms ??= findRefreshHarms();
-      return refreshHarms;
-    },
+    refreshHarms: once(findRefreshHarms),
     /** Every policy reads the stack's waivers, and only the first to meet a faulty one reports it. */
     reportedErrors: new Set<string>(),
 

@@ -1,8 +1,7 @@
 // The audit's last line.
+import { counted } from "../../core/output/phrases";
 import type { Audit } from "../fleet";
 import type { AuditedGroup } from "../row";
-
-const counted = (count: number, plural: string) => `${count} ${count === 1 ? plural.replace(/s$/, "") : plural}`;
 
 export function totalOf({ stacks, groups, unreadable }: Audit): string {
   const exposed = groups.filter(({ row }) => row.risk === "armed" || row.risk === "stale");

@@ -7,11 +7,10 @@ import { unitName } from "../model/units";
 export const titleOf = (group: ProgramGroup | StoredGroup): string => group.rules.wording.title(aboutGroup(group));
 
 /** Such as "1 node" or "12 tasks". */
-export function amountOf(live: Found): string {
-  const { desired } = live.sizes;
-  const plural = unitName(live);
-  return `${desired} ${desired === 1 ? plural.replace(/s$/, "") : plural}`;
-}
+export const counted = (count: number, plural: string): string =>
+  `${count} ${count === 1 ? plural.replace(/s$/, "") : plural}`;
+
+export const amountOf = (live: Found): string => counted(live.sizes.desired, unitName(live));
 
 /** `risk` is a sentence on what the update may do. */
 export function unverifiedMessage(title: string, problem: Problem, risk: string): string {
