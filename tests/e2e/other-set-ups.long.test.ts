@@ -131,10 +131,8 @@ describe("the file that a preview hands over", () => {
     return () => asg("web", { namePrefix, max: secret(9000), desired: secret(desired) }, ignoreCapacity);
   };
 
-  before(async () => {
-    await bed.deploy(replaced(2));
-    bed.aws.scale("web", 30);
-  });
+  before(() => bed.deploy(replaced(2)));
+  beforeEach(() => bed.aws.scale("web", 30));
 
   it("holds no secret size, and still gets a safe replacement through", async () => {
     const program = replaced(4242);
@@ -148,9 +146,9 @@ describe("the file that a preview hands over", () => {
     // The update's resource hook takes the file, so the program still sees it.
     succeeded(await bed.previewAndUp(reading, { config }));
     assert.match(handedOver, /create-first/);
-    assert.doesNotMatch(handedOver, /4242|9000/);
+    // Whole numbers only: the group's generated name holds the time, which can spell any digits.
+    assert.doesNotMatch(handedOver, /(?<!\d)(4242|9000)(?!\d)/);
     assert.equal(bed.aws.size("web"), 4242);
-    bed.aws.scale("web", 30);
   });
 
   it("is one for each backend", async () => {
