@@ -20,7 +20,7 @@ import { sceneOf } from "./scene";
 export interface RefreshHarm extends Pair {
   plan: Plan;
   place: AwsPlace;
-  /** Undefined if AWS could not be read, and then the harm is only possible. */
+  /** Undefined if the group could not be read in its own account, and then the harm is only possible. */
   live?: Found;
   /** What the refresh would leave. Undefined if AWS would refuse the group's update. */
   size?: number;
@@ -66,8 +66,8 @@ async function harmTo(
   if (!place || (change.effect === "untouched" && group.rules.atRest === "none")) return undefined;
   const plan = planOf(run, change, pair);
   const live = await run.aws.read(place, "any");
-  if (live.status === "unreadable") return possibleHarm(group, plan, place);
-  if (live.status !== "found") return undefined;
+  if (live.status === "missing") return undefined;
+  if (live.status !== "found") return possibleHarm(group, plan, place);
 
   const scene = sceneOf(run, { ...pair, plan }, live);
   const harm = harmByRefresh(scene);

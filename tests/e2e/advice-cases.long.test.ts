@@ -103,6 +103,30 @@ describe("a stale node group beside a service whose count is a secret", () => {
   });
 });
 
+describe("a stale node group beside a service that the pack cannot find", () => {
+  const bed = useBed();
+  const program = (max) => () => {
+    const provider = new aws.Provider("own", { region: "us-east-1", skipRequestingAccountId: true });
+    nodeGroup("pool", { max }, ignoreSize);
+    service("api", {}, { provider });
+  };
+
+  it("is told that a refresh may shrink the service", async () => {
+    await bed.deploy(program(50));
+    for (const owner of ["pool", "api"]) bed.aws.scale(owner, 12);
+    // The pack's credentials stand in for another account's, which does not show the service.
+    const failures = [{ arn: "service", reason: "MISSING" }];
+    const answerMissing = (response) => response.end(JSON.stringify({ services: [], failures }));
+    bed.aws.fault = ({ action }) => action === "DescribeServices" && answerMissing;
+    const message = (await bed.preview(program(60), { config: only(POLICY) })).about("pool");
+    assert.match(message, /Fix: run with --refresh\. .*"api" could not be read, and would go back to 2, so first add/);
+
+    bed.aws.fault = undefined;
+    await bed.deploy(program(60), { flags: ["--refresh"] });
+    assert.equal(bed.aws.size("api"), 2);
+  });
+});
+
 describe("a service and its scalable target", () => {
   const bed = useBed();
   const program =
