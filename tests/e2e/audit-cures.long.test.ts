@@ -30,6 +30,7 @@ const CASES = {
   "template-armed": { kind: "template", ...GROWN },
   "template-outgrown": { kind: "template", ...OUTGROWN },
   "native-stale": { kind: "native", ...GROWN, ignoreChanges: [SIZE] },
+  "native-ignored-max": { kind: "native", ...OUTGROWN, ignoreChanges: [SIZE, "scalingConfig.maxSize"] },
   ...(cliIsAtLeast(249) && {
     "ng-tainted": { kind: "ng", ...GROWN, ignoreChanges: [SIZE], taint: NODE_GROUP },
     "asg-tainted": { kind: "asg", ...GROWN, ignoreChanges: ["desiredCapacity"], taint: ASG },
@@ -81,8 +82,15 @@ for (const way of ["the transform", "its alternative"]) {
         /add ("\S+"(?: and "\S+")?) to the resource's ignoreChanges option(?:, since something else sets them)?/,
         (group, paths) => group.ignoreChanges.push(...paths.split(" and ").map((path) => JSON.parse(path))),
       ],
+      [
+        /, and take it out of ignoreChanges/,
+        (group) => (group.ignoreChanges = group.ignoreChanges.filter((path) => !/max/i.test(path))),
+      ],
       [/raise \S*max\w+ to at least (\d+), as it is in AWS/i, (group, size) => (group.max = Number(size))],
-      [/set DesiredCapacity to at least (\d+) in the template, or leave it out/, (group, n) => (group.desired = +n)],
+      [
+        /set DesiredCapacity to at least (\d+) in the template, or leave it out/,
+        (group, size) => (group.desired = way === "its alternative" ? null : Number(size)),
+      ],
       [
         /set \S+ to (\d+), and do not ignore it while you deploy that/,
         (group, size) => Object.assign(group, { desired: Number(size), ignoreChanges: [] }),
@@ -128,9 +136,11 @@ for (const way of ["the transform", "its alternative"]) {
 
       for (const group of followed) grow(group, bed.aws.size(group.name) + 3);
       const grown = await rowsAtRisk();
-      for (const { name } of followed) {
+      for (const { name, desired } of followed) {
         const { staysStale, comesBack } = fixes.get(name);
-        if (!comesBack) assert.ok(!grown.has(name) || (staysStale && grown.get(name).risk === "stale"), name);
+        // A size that is left out is not one that the program states.
+        if (!comesBack || desired === null)
+          assert.ok(!grown.has(name) || (staysStale && grown.get(name).risk === "stale"), name);
         else assert.equal(grown.get(name).risk, "armed", name);
       }
     }
