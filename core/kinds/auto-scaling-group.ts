@@ -1,7 +1,7 @@
 import type { Locator } from "../model/locator";
 import { quote } from "../model/text";
-import { at, listOf, type Props, textOf } from "../model/values";
-import { weightsOf } from "../model/weights";
+import { at, listOf, type Props, textOf, UNKNOWN } from "../model/values";
+import { isUnknownWeight, type TypeAndWeight, weightsOf } from "../model/weights";
 import { componentOf, ignoreFix } from "./components";
 import { pick, sizesAt, unitOf, unordered } from "./props";
 import { rulesForInputs, type Wording } from "./rules";
@@ -13,12 +13,18 @@ export const locateByName = (name?: string): Locator | undefined =>
   name ? { service: "autoscaling", name } : undefined;
 
 export function readAutoScalingGroup(props: Props) {
-  const overrides = listOf(at(props, "mixedInstancesPolicy.launchTemplate.overrides"));
+  const overrides = at(props, "mixedInstancesPolicy.launchTemplate.overrides");
+  const typesAndWeights = listOf(overrides).map(typeAndWeightOf);
   return {
     sizes: sizesAt(props, paths),
     unit: unitOf(props.desiredCapacityType),
-    weights: weightsOf(overrides.map((override) => [at(override, "instanceType"), at(override, "weightedCapacity")])),
+    weights: weightsOf(typesAndWeights),
+    hasUnknownWeights: overrides === UNKNOWN || typesAndWeights.some(isUnknownWeight),
   };
+}
+
+function typeAndWeightOf(override: unknown): TypeAndWeight {
+  return [at(override, "instanceType"), at(override, "weightedCapacity")];
 }
 
 const resizeCommand: Wording["resizeCommand"] = ({ name }, { min, max, desired }) => {

@@ -14,6 +14,7 @@ export interface Group {
   sizes: PlannedSizes;
   unit?: string;
   weights?: Weights;
+  hasUnknownWeights?: boolean;
   /** AWS alone decides how large it is, as it does for a daemon. */
   hasNoSize?: boolean;
   inTemplate?: InTemplate;

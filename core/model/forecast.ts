@@ -59,7 +59,10 @@ function forecastUnread(plan: Plan, stored: StoredSizes | undefined, problem: Pr
 function forecastFound(plan: Plan, stored: StoredSizes | undefined, live: Found): Forecast {
   if (plan.action === "none") return { code: "keeps", size: live.sizes.desired };
   const result = plan.action === "replace" ? forecastReplacement(plan, live) : forecastUpdate(plan, stored, live);
-  return withDoubts(plan, result, live.sizes.desired);
+  const settled = withDoubts(plan, result, live.sizes.desired);
+  // An unknown weight may turn out to be a higher one.
+  const hangsOnWeights = plan.hasUnknownWeights && plan.canDefer && live.sizes.desired > 0;
+  return hangsOnWeights && settled.code === "keeps" ? { code: "deferred" } : settled;
 }
 
 function forecastUpdate(plan: Plan, stored: StoredSizes | undefined, live: Found): Forecast {

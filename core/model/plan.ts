@@ -39,6 +39,8 @@ export interface Plan extends Omit<Update, "baseline"> {
   /** What the desired size counts: "units", "vcpu", "memory-mib", or "unknown". */
   unit?: string;
   weights?: Weights;
+  /** Some weight is missing from `weights`, because it is not known yet. */
+  hasUnknownWeights?: boolean;
   refresh: Refresh;
   /** Whether an update follows, in which an unknown size will be known. */
   canDefer: boolean;

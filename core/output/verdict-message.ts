@@ -143,8 +143,9 @@ function riskOf({ risk, size, plan }: Verdict & { code: "unverified" }): string 
 /** For a verdict that blocks nothing, but has something to tell. */
 function noticeOf({ code, plan, live }: Verdict): string | undefined {
   const amount = live.status === "found" ? `(${amountOf(live)}) ` : "";
+  const unknown = plan.hasUnknownWeights ? "an instance weight" : "a size";
   const notices: Partial<Record<Verdict["code"], string>> = {
-    deferred: "has a size that this preview cannot know. The check is deferred to `pulumi up`, which enforces it",
+    deferred: `has ${unknown} that this preview cannot know. The check is deferred to \`pulumi up\`, which enforces it`,
     "may-be-updated":
       "is unchanged in the program, but would shrink if this run's refresh has found its stack changed outside Pulumi, " +
       "which only a preview shows. Run `pulumi refresh` first, or `pulumi up` without --skip-preview",

@@ -45,6 +45,7 @@ export function planOf(run: Run, change: Change, pair: Pair, isDeletedWithDepend
     plannedDesired: ignored.desired || group.sizes.desired === undefined ? plannedDesired(change) : undefined,
     unit: group.unit,
     weights: group.weights,
+    hasUnknownWeights: group.hasUnknownWeights,
     refresh: run.mode === "analyze" ? "no" : run.cli.flags().refresh,
     canDefer: run.mode === "preview",
     doubts: inTemplate?.doubts,

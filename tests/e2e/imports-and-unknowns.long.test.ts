@@ -60,3 +60,37 @@ describe("unknown values", () => {
     assert.equal(bed.aws.size("desired"), 10);
   });
 });
+
+describe("unknown instance weights", () => {
+  const bed = useBed();
+  const config = only(POLICY);
+  const weighted = (weightedCapacity) => [{ instanceType: "c5.xlarge", weightedCapacity }];
+  const mixed = (overrides, launchTemplateId = "lt-1") => ({
+    mixedInstancesPolicy: { launchTemplate: { launchTemplateSpecification: { launchTemplateId }, overrides } },
+  });
+  const names = ["weight", "list", "template-id", "shrinking"];
+
+  before(async () => {
+    await bed.deploy(() => names.forEach((name) => asg(name, mixed(weighted("4")), ignoreCapacity)));
+    for (const name of names) bed.aws.scale(name, 16, { weights: { "c5.xlarge": 4 } });
+  });
+
+  it("are announced as deferred, and hide no shrink", async () => {
+    const program = () => {
+      asg("weight", mixed(weighted(later("8"))), ignoreCapacity);
+      asg("list", mixed(later(weighted("8"))), ignoreCapacity);
+      asg("template-id", mixed(weighted("4"), later("lt-2")), ignoreCapacity);
+      asg("shrinking", { ...mixed(weighted(later("4"))), desired: 3 });
+    };
+    const preview = await bed.preview(program, { config });
+    const deferred = preview.warnings.map((line) => /"(.*?)" .*deferred/.exec(line)[1]);
+    assert.deepEqual([...new Set(deferred)].sort(), ["list", "weight"]);
+    assert.deepEqual(preview.flagged(), ["shrinking"]);
+  });
+
+  it("are enforced in up", async () => {
+    const update = await bed.up(() => asg("weight", mixed(weighted(later("8"))), ignoreCapacity), { config });
+    assert.notEqual(update.code, 0);
+    assert.match(update.about("weight"), /leave the instance weights as AWS has them/);
+  });
+});

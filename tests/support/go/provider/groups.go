@@ -106,6 +106,14 @@ func autoScalingGroup() *schema.Resource {
 		"launch_template": blocks(attributes{
 			"id": text(optional, computed), "name": text(optional, computed), "version": text(optional, computed),
 		}, optional, computed, single),
+		"mixed_instances_policy": blocks(attributes{
+			"launch_template": blocks(attributes{
+				"launch_template_specification": blocks(attributes{"launch_template_id": text(optional)}, required, single),
+				"override": blocks(attributes{
+					"instance_type": text(optional), "weighted_capacity": text(optional),
+				}, optional),
+			}, required, single),
+		}, optional, single),
 		"initial_lifecycle_hook": blocks(attributes{
 			"name": text(required, forceNew), "lifecycle_transition": text(required, forceNew),
 		}, optional, forceNew, asSet),
