@@ -1,8 +1,9 @@
 // A group becomes a verdict. Every hook comes through here. Only preview/for-update.ts changes a verdict afterwards.
-import { asLastDeclared } from "./match/groups";
+import { asLastDeclared, isStandIn } from "./match/groups";
 import { readLive, whereaboutsOf } from "./match/in-aws";
 import { forecastAtRest } from "./model/at-rest";
 import type { Forecast } from "./model/codes";
+import { withoutState } from "./model/doubt";
 import { forecast } from "./model/forecast";
 import type { Live } from "./model/live";
 import type { AwsPlace } from "./model/locator";
@@ -33,9 +34,19 @@ export async function check(run: Run, change: Change, overview?: Overview): Prom
     const where = await whereaboutsOf(run, change, group, stored, overview?.isStateConfirmed ?? false);
     const live = await readLive(run, where, group, plan);
     const result = run.mode === "analyze" ? forecastAtRest(plan, live) : forecast(plan, storedSizesOf(run, pair), live);
-    return { ...result, group, stored, change, plan, place: where.place, live };
+    return doubtIfOnlySeemsNew(run, { ...result, group, stored, change, plan, place: where.place, live });
   }
   return Promise.all(change.pairs.map(checkGroup));
+}
+
+/** Without the state, a group that takes the place of a running one under another name looks like a new one. */
+function doubtIfOnlySeemsNew(run: Run, verdict: Verdict): Verdict {
+  const { code, change, group } = verdict;
+  const stateError = run.state.error();
+  if (code !== "absent" || !stateError) return verdict;
+  const mayTakeAPlace = change.kind.ownsGroups && change.planned.status !== "in-place" && !isStandIn(group);
+  if (!mayTakeAPlace) return verdict;
+  return { ...verdict, code: "unverified", size: 0, problem: withoutState(stateError), risk: "seems-new" };
 }
 
 export function storedSizesOf(run: Run, { stored }: Pair): StoredSizes | undefined {

@@ -1,7 +1,7 @@
 // Fits a policy to the engine's hooks. It reads the options, passes findings on, and turns an error into a finding.
 import type * as sdk from "@pulumi/policy";
 import { kinds } from "../core/kinds";
-import type { About, Resource } from "../core/model/resource";
+import { type About, aboutStack, type Resource } from "../core/model/resource";
 import { quote } from "../core/model/text";
 import { at, type Props, remember } from "../core/model/values";
 import type { PolicyName } from "../core/model/waivers";
@@ -17,11 +17,12 @@ export interface Definition extends Pick<sdk.Policy, "displayName" | "descriptio
   name: PolicyName;
   enforcementLevel: sdk.EnforcementLevel;
   options?: Record<string, Option>;
-  /** On a stack with no such resource, the policy does and says nothing. */
+  /** The types that `checkResource` and `remediate` are shown. */
   covers: (type: string) => boolean;
   /** Called once the policy's options are known, at the stack's first resource. */
   start?: (session: Session) => void;
   checkResource: (session: Session, resource: Resource, config: Config) => Findings;
+  /** Runs on every stack, since a program that declares nothing can still delete groups. */
   checkStack?: (session: Session, resources: Resource[]) => Findings;
   /** Changes the engine's own `props` in place, which keeps their secrets and unknowns, and says whether it did. */
   remediate?: (session: Session, resource: Resource, props: Props, config: Config) => Promise<boolean>;
@@ -42,8 +43,7 @@ export function adapt(definition: Definition, session: () => Session, filesAreWa
     return config;
   }
 
-  async function findAndEmit(config: Config, about: About, violate: sdk.ReportViolation, find: () => Findings) {
-    const findings = await findingsOrFault(about, find);
+  function emitAll(findings: Finding[], config: Config, about: About, violate: sdk.ReportViolation): void {
     const { reportedErrors } = session();
     const newStackErrors = config.stackErrors.filter((error) => !reportedErrors.has(error));
     for (const error of newStackErrors) reportedErrors.add(error);
@@ -65,16 +65,20 @@ export function adapt(definition: Definition, session: () => Session, filesAreWa
     // A copy, so as not to keep the engine's whole request alive.
     const resource = kinds.has(args.type) ? remember(program, args.urn, () => ({ ...shown })) : shown;
     if (!covers(args.type)) return;
-    await findAndEmit(config, resource, report, () => checkResource(session(), resource, config));
+    const findings = await findingsOrFault(resource, () => checkResource(session(), resource, config));
+    emitAll(findings, config, resource, report);
   };
 
   const validateStack: sdk.StackValidation = async (args, report) => {
     const config = configOf(args);
-    const first = args.resources.find(({ type }) => covers(type));
-    if (checkStack && first) {
+    if (checkStack) {
+      const resources = args.resources.map(session().toResource);
       // A fault here concerns every group, so it must not fall under the waiver of one.
-      const stack = args.resources.find(({ type }) => type === "pulumi:pulumi:Stack") ?? first;
-      await findAndEmit(config, stack, report, () => checkStack(session(), args.resources.map(session().toResource)));
+      const stack = aboutStack(session().host.stack);
+      const findings = await findingsOrFault(stack, () => checkStack(session(), resources));
+      // A faulty option is no reason to block a stack that the policy has nothing to do with.
+      const isConcerned = findings.length > 0 || resources.some(({ type }) => covers(type));
+      if (isConcerned) emitAll(findings, config, stack, report);
     }
     session().writeFiles(true);
   };

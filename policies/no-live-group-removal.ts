@@ -1,25 +1,21 @@
 import { kinds } from "../core/kinds";
 import { removalsFrom } from "../core/preview/removals";
 import type { Definition } from "./adapter";
-import { removalFindings } from "./shrink-findings";
-import { checkRemovals, isAws } from "./shrink-policy";
+import { checkRemovals, removalFindings } from "./removal-findings";
 
 export const noLiveGroupRemoval: Definition = {
   name: "no-live-group-removal",
   displayName: "No removal of a group that has nodes",
   description: "A group should be drained before it is removed from the program.",
-  enforcementLevel: "advisory",
+  enforcementLevel: "mandatory",
   severity: "high",
   remediationSteps: "For a rename, add aliases. Otherwise drain the group, or deploy it with retainOnDelete first.",
-  covers: isAws,
+  covers: (type) => kinds.get(type)?.policy === "no-shrink-below-live",
 
   async checkResource(session, resource) {
-    const { host, run } = session;
-    // The export runs while the engine carries on.
-    if (host.mode === "preview") void run().state.get();
-    if (host.mode !== "update" || kinds.get(resource.type)?.policy !== "no-shrink-below-live") return [];
+    if (session.host.mode !== "update") return [];
     const change = await session.change(resource);
-    return change ? removalFindings(session, await removalsFrom(run(), change)) : [];
+    return change ? removalFindings(session, await removalsFrom(session.run(), change)) : [];
   },
 
   checkStack: (session, resources) => checkRemovals(session, resources, "no-shrink-below-live"),

@@ -27,10 +27,11 @@ export const noShrinkBelowLive: Definition = {
   },
   covers: (type) => kinds.get(type)?.policy === name,
 
-  // Most AWS stacks say so in their config, and then the export and the SDK load while the program itself starts.
+  // The export and the SDK load while the program itself starts. Every preview needs the state, to see what is removed.
+  // An update needs it only for groups, and most stacks that have any say in their config that they use AWS.
   start({ host, run }) {
     const hasAwsSetting = Object.keys(host.config).some((key) => /^aws(-native)?:/.test(key));
-    if (hasAwsSetting) void exportAndWarmUp(run());
+    if (host.mode === "preview" || hasAwsSetting) void exportAndWarmUp(run());
   },
 
   checkResource,

@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import { sizeOf } from "../core/kinds/props";
+import { decrypted } from "../core/match/in-state";
 import { diffOf } from "../core/model/diff";
 import { type Resource, type StoredResource, storedSelf } from "../core/model/resource";
 import { quote } from "../core/model/text";
-import type { Props } from "../core/model/values";
+import { hasUnknown, type Props } from "../core/model/values";
 import { spell } from "../core/output/spelling";
 import type { Run } from "../core/run";
 import type { Definition } from "./adapter";
@@ -16,7 +18,7 @@ export const scheduleStatesEverySize: Definition = {
   name: "schedule-states-every-size",
   displayName: "Schedules state every size",
   description: "A scheduled action should state all three sizes, since one that is left out is sent as 0.",
-  enforcementLevel: "advisory",
+  enforcementLevel: "mandatory",
   severity: "high",
   remediationSteps: "Set each size that the schedule should leave alone to -1.",
   covers: (type) => type === "aws:autoscaling/schedule:Schedule",
@@ -26,8 +28,9 @@ export const scheduleStatesEverySize: Definition = {
     if (leftOut.length === 0) return [];
 
     const stored = storedSelf(await run().state.get(), resource);
+    const staying = stored && staysInPlace(run(), resource, stored) ? stored : undefined;
     // A schedule that stays keeps the stored value of a size that the program has dropped.
-    const storedSizes = stored && staysInPlace(run(), resource, stored) ? stored.outputs : {};
+    const storedSizes = staying?.outputs ?? {};
     const sent = (key: string) => sizeOf(props[key]) ?? sizeOf(storedSizes[key]) ?? 0;
     const omitted = leftOut.filter((key) => sent(key) !== 0 || !canOnlyBeZero(key, props));
     if (omitted.length === 0) return [];
@@ -47,7 +50,11 @@ export const scheduleStatesEverySize: Definition = {
         : "A size that is left out keeps its stored value, and becomes 0 when the schedule is created again.",
       `Fix: set ${spell(list(omitted), run().cli.language())} to -1, which leaves a size alone, or to 0 if that is meant.`,
     ];
-    return [{ about: resource, message: lines.join("\n"), status: "violation", runbook: "scale-to-zero-at-night" }];
+    // A min of 0 only lets an autoscaler go lower.
+    const emptiesGroup = omitted.some((key) => key !== "minSize" && (sent(key) === 0 || sent(key) === "unknown"));
+    const blocks = emptiesGroup && (await isSent(run(), resource, staying));
+    const status = blocks ? "violation" : "warning";
+    return [{ about: resource, message: lines.join("\n"), status, runbook: "scale-to-zero-at-night" }];
   },
 };
 
@@ -59,8 +66,18 @@ function canOnlyBeZero(key: string, props: Props): boolean {
 
 function staysInPlace({ cli }: Run, { urn, props }: Resource, stored: StoredResource): boolean {
   if (stored.tainted || cli.flags().replaces(urn)) return false;
-  const { autoscalingGroupName, scheduledActionName } = props;
-  return diffOf({ autoscalingGroupName, scheduledActionName }, stored.outputs).changed.length === 0;
+  const { autoscalingGroupName, scheduledActionName, region } = props;
+  return diffOf({ autoscalingGroupName, scheduledActionName, region }, stored.outputs).changed.length === 0;
+}
+
+/** Whether this run creates or changes the schedule. To block one that it leaves as it is would save no node. */
+async function isSent(run: Run, { urn, props }: Resource, staying: StoredResource | undefined): Promise<boolean> {
+  if (run.cli.flags().leavesOut(urn)) return false;
+  if (!staying) return true;
+  const { inputs } = hasUnknown(staying.inputs) ? await decrypted(run, staying) : staying;
+  // aws v7 adds the region to the inputs, with no edit.
+  const keys = Object.keys({ ...inputs, ...props }).filter((key) => key !== "region");
+  return keys.some((key) => !isDeepStrictEqual(props[key], inputs[key]));
 }
 
 /** Takes the min, the max and the desired size. One that is not sent or not known is at odds with no other. */

@@ -1,4 +1,4 @@
-// Turns verdicts and removals into findings, and adds their figures to the report.
+// Turns verdicts into findings, and adds their figures to the report.
 import { type Advice, adviceFor, isRefused } from "../core/advice/gather";
 import type { Verdict } from "../core/check";
 import type { Kind } from "../core/kinds/kind";
@@ -8,11 +8,9 @@ import type { Claim } from "../core/model/waivers";
 import { MOST_HARMS_NAMED, scaleDownLine } from "../core/output/advice-text";
 import { conceal, shownSize, shownSizes } from "../core/output/conceal";
 import { acceptedDrop } from "../core/output/phrases";
-import { removalMessage } from "../core/output/removal-message";
 import { runbookOf } from "../core/output/runbooks";
 import { secretsOf } from "../core/output/secrets";
 import { noticeMessage, verdictMessage } from "../core/output/verdict-message";
-import type { Removal } from "../core/preview/removals";
 import type { Run } from "../core/run";
 import type { Finding } from "./findings";
 import type { Session } from "./session";
@@ -24,11 +22,6 @@ export const claimOf = (verdict: Verdict): Claim => ({
   isRefused: isRefused(verdict),
 });
 
-export async function removalFindings(session: Session, removals: Removal[]): Promise<Finding[]> {
-  const findings = await Promise.all(removals.map((removal) => recordRemoval(session, removal)));
-  return findings.filter((finding) => finding !== undefined);
-}
-
 export async function verdictFindings(session: Session, verdicts: Verdict[]): Promise<Finding[]> {
   const findings = await Promise.all(verdicts.map((verdict) => recordVerdict(session, verdict)));
   return findings.filter((finding) => finding !== undefined);
@@ -36,10 +29,10 @@ export async function verdictFindings(session: Session, verdicts: Verdict[]): Pr
 
 /** Adds the group's figures to the report, and gives its finding if it has one. */
 async function recordVerdict(session: Session, verdict: Verdict): Promise<Finding | undefined> {
-  const { code, size, group, stored, change, plan, live } = verdict;
+  const { code, size, stored, change, plan, live } = verdict;
   // Such a group only stood for those of a template, and the stack turns out to have none.
-  const isStandIn = change.effect === "untouched" && Boolean(plan.doubts?.length);
-  if (code === "absent" && isStandIn) return undefined;
+  const isUnreadTemplate = change.effect === "untouched" && Boolean(plan.doubts?.length);
+  if (code === "absent" && isUnreadTemplate) return undefined;
 
   const secrets = await secretsAbout(session.run(), verdict);
   const claim = claimOf(verdict);
@@ -61,7 +54,7 @@ async function recordVerdict(session: Session, verdict: Verdict): Promise<Findin
   return {
     ...common,
     message: verdictMessage(verdict, advice),
-    status: code === "unverified" ? unverifiedStatus(session, group.kind) : "violation",
+    status: statusOf(session, verdict),
     waiverAccepts: code === "unverified" ? acceptedDrop(size ?? 0, live) : undefined,
     noWaiver: advice.wayThrough?.action === "waive" ? undefined : { instead: insteadOfWaiver(verdict, advice) },
   };
@@ -99,28 +92,13 @@ async function withOthersConcealed(run: Run, advice: Advice): Promise<Advice> {
   return { ...advice, refreshHarms: await Promise.all(refreshHarms) };
 }
 
-async function recordRemoval(session: Session, removal: Removal): Promise<Finding | undefined> {
-  const { code, group, live, provider, place } = removal;
-  const message = removalMessage(removal, session.run().cli.language());
-  if (!message) return undefined;
-  const about = aboutGroup(group);
-  const liveSizes = live.status === "found" ? live.sizes : undefined;
-  // The state's secret sizes are not decrypted for a removal, and any live one may equal them.
-  const resource = { urn: about.urn, aliases: [], props: {}, provider };
-  const secrets = await secretsOf(session.run(), resource, [liveSizes, group.sizes], place?.locator);
-
-  // For the other codes, the report's row is that of the group which takes this one's place.
-  if (code === "removed") {
-    const sizes = { stored: shownSizes(group.sizes, secrets), live: shownSizes(liveSizes, secrets) };
-    session.report.addFigures(about, { outcome: "removed", forecast: 0, ...sizes });
-  }
-  const finding = { about, size: 0, live: liveSizes?.desired, message, secrets };
-  if (!liveSizes) {
-    const status = unverifiedStatus(session, group.kind);
-    return { ...finding, status, waiverAccepts: acceptedDrop(0, live), runbook: "deploy-while-aws-cannot-be-read" };
-  }
-  return liveSizes.desired > 0 ? { ...finding, status: "violation", runbook: "bluegreen" } : undefined;
-}
-
-const unverifiedStatus = ({ configs }: Session, { policy }: Kind) =>
+export const unverifiedStatus = ({ configs }: Session, policy: Kind["policy"]) =>
   configs.get(policy)?.values.onUnverified === "warn" ? "warning" : "violation";
+
+function statusOf(session: Session, verdict: Verdict): Finding["status"] {
+  if (verdict.code !== "unverified") return "violation";
+  const { policy } = verdict.group.kind;
+  // Most services have no autoscaler and state their count. One that this run sends nothing to is only warned of.
+  const isIdleService = policy === "no-service-shrink-below-live" && verdict.risk === "armed";
+  return isIdleService ? "warning" : unverifiedStatus(session, policy);
+}

@@ -1,4 +1,4 @@
-// What the policies that forecast a size, or watch for removals, share.
+// What the two policies that forecast a size share.
 import { plainReferencesTo } from "../core/advice/plain-references";
 import { check, type Verdict } from "../core/check";
 import { kinds } from "../core/kinds";
@@ -8,16 +8,12 @@ import { OUTCOMES } from "../core/model/codes";
 import type { Resource } from "../core/model/resource";
 import { leftBehindMessage } from "../core/output/verdict-message";
 import { leaveForUpdate } from "../core/preview/for-update";
-import { removalsOf } from "../core/preview/removals";
 import type { Finding } from "./findings";
 import { tally } from "./report";
 import type { Session } from "./session";
-import { removalFindings, verdictFindings } from "./shrink-findings";
+import { verdictFindings } from "./shrink-findings";
 
 type Name = Kind["policy"];
-
-/** A stack with nothing in AWS is spared the export. */
-export const isAws = (type: string): boolean => /^(pulumi:providers:)?aws(-native)?(:|$)|^eks:/.test(type);
 
 /**
  * In a preview the stack hook holds the truth, and can read all groups at once. In `up` it comes after the harm, so there
@@ -70,13 +66,4 @@ async function leftBehindFindings(session: Session, verdict: Verdict, planned: R
     status: "warning",
     message: leftBehindMessage(verdict, reference, session.run().cli.language()),
   }));
-}
-
-/** In `up` the stack hook runs after the deletions, when there is nothing left to read or to prevent. */
-export async function checkRemovals(session: Session, resources: Resource[], policy: Name): Promise<Finding[]> {
-  const run = session.run();
-  if (run.mode !== "preview" || run.cli.flags().command === "other") return [];
-  const preview = await session.preview(resources);
-  const removals = await removalsOf(run, preview, [...session.program.values()], policy);
-  return removalFindings(session, removals);
 }

@@ -27,7 +27,7 @@ export function usedText({ expires, reason }: Waiver, policy: string, message: s
 
 /** The last line is JSON, which is also YAML, so it can be pasted into either kind of config. */
 export function waiverToPaste(
-  { about, size = 0, live }: Claim,
+  { about, size, live }: Claim,
   rules: Rules,
   now: number,
   secrets: Secrets = NO_SECRETS,
@@ -39,10 +39,8 @@ export function waiverToPaste(
     logicalId: about.logicalId,
     reason: "",
     // Without a starting size it accepts a drop from any, so it is short-lived.
-    ...(isBounded(policy) && {
-      expires: dayOf(now + (live === undefined ? 1 : 7) * DAY),
-      allowDownTo: shownSize(size, secrets),
-    }),
+    ...(size !== undefined && { expires: dayOf(now + (live === undefined ? 1 : 7) * DAY) }),
+    ...(isBounded(policy) && { allowDownTo: shownSize(size, secrets) }),
     ...(live !== undefined && { from: shownSize(live, secrets) }),
   };
   const fill = Object.values(waiver).includes(null) ? "a reason and the secret sizes" : "a reason";

@@ -18,6 +18,9 @@ export interface StoredGroup extends Group {
 export const aboutGroup = ({ resource, inTemplate }: ProgramGroup | StoredGroup): About =>
   aboutOf(resource, inTemplate?.logicalId);
 
+/** Whether it only stands for any groups of a CloudFormation stack that its template does not name. */
+export const isStandIn = ({ inTemplate }: Group): boolean => inTemplate !== undefined && !inTemplate.logicalId;
+
 /** Undefined for a resource of another type, and for one that the program only looks up. */
 export function kindOf(run: Run, { type, props }: Resource): Kind | undefined {
   const kind = kinds.get(type);

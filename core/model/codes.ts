@@ -41,11 +41,13 @@ export interface Harm {
   isRefreshed?: boolean;
 }
 
+/** What an update may do to an unverified group, where that can be told. */
+type Risk = Harm["code"] | "starts-unseen" | "seems-new";
+
 export type Forecast =
   | Harm
   | { code: CodeOf<"safe" | "deferred"> | "absent"; size?: number }
-  /** `risk` is what the update does to a large enough group, where that can be told. */
-  | { code: "unverified"; size: number; problem: Problem; risk?: Harm["code"] | "starts-unseen"; isRefreshed?: boolean }
+  | { code: "unverified"; size: number; problem: Problem; risk?: Risk; isRefreshed?: boolean }
   | { code: "nothing-to-check"; size?: undefined; problem: Problem };
 
 export const isHarm = (forecast: Forecast): forecast is Harm =>

@@ -18,3 +18,9 @@ export interface Doubt {
 }
 
 export const ANY_SIZE: Doubt["least"] = { update: 0, replace: 0 };
+
+/** `stateError` is why the stored state could not be used. */
+export const withoutState = (stateError: string): Problem => ({
+  cause: `the stored state could not be used: ${stateError}`,
+  remedy: "make `pulumi stack export` give this stack's state where Pulumi runs, and run again",
+});

@@ -64,6 +64,14 @@ export type About = Pick<Resource, "urn" | "name" | "type"> & { logicalId?: stri
 
 export const aboutOf = ({ urn, name, type }: About, logicalId?: string): About => ({ urn, name, type, logicalId });
 
+/** The stack's own resource. `stack` is `<org>/<project>/<stack>`, where the run names one. */
+export function aboutStack(stack = ""): About {
+  const [, project = "project", stackName = "stack"] = stack.split("/");
+  const type = "pulumi:pulumi:Stack";
+  const name = `${project}-${stackName}`;
+  return { urn: `urn:pulumi:${stackName}::${project}::${type}::${name}`, name, type };
+}
+
 /** The chain of types in a URN, from the resource's own outward to its furthest parent. */
 export const typeChain = (urn: string): string[] => (urn.split("::")[2] ?? "").split("$").reverse();
 

@@ -1,4 +1,6 @@
 // Words the removal of a group. It decides nothing.
+import { withoutState } from "../model/doubt";
+import type { About } from "../model/resource";
 import { quote } from "../model/text";
 import type { Removal } from "../preview/removals";
 import type { Language } from "../stack/project";
@@ -19,6 +21,16 @@ export function removalMessage(removal: Removal, language?: Language): string | 
   const drain = resizeCommand(removal, live.sizes, 0);
   const howToDrain = drain ? ` To drain it, once its work has moved: run ${drain}.` : "";
   return [deleted, `Fix: ${spell(fix, language)}.${howToDrain}`].join("\n");
+}
+
+/** For a preview that has no state to compare the program with. `noun` is "group" or "service". */
+export function unseenRemovalsMessage(stack: About, noun: string, stateError: string): string {
+  const { cause, remedy } = withoutState(stateError);
+  return [
+    `Stack ${quote(stack.name)}: could not verify that no ${noun} is removed or renamed.`,
+    `Cause: ${cause}.`,
+    `Fix: ${remedy}.`,
+  ].join("\n");
 }
 
 function wordsFor({ code, group }: Removal): { what: string; fix: string } {

@@ -132,6 +132,7 @@ function riskOf({ risk, size, plan }: Verdict & { code: "unverified" }): string 
     "out-of-bounds": `The update sends sizes that are outside their bounds, and as low as ${size}`,
     "starts-smaller": `The update replaces it with a group of ${size}`,
     "starts-unseen": `The update replaces it with a group that may start as low as ${size}`,
+    "seems-new": "It looks new, but may take the place of a running group",
     "delete-first": deleted,
     "deleted-with-dependency": deleted,
     "name-taken": "The update replaces it under a name that is taken, and could leave 0",

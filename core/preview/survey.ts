@@ -49,7 +49,8 @@ function compareIds(resources: Resource[], state: State | undefined): { evidence
     const planned = planOnBridge(resource.props);
     if (planned.status === "created") replaced.set(stored.urn, resource);
     else if (planned.id === stored.id) evidence.confirms = true;
-    else if (planned.id !== undefined) evidence.contradicts = true;
+    // Under another provider, an output named id need not be the resource's id.
+    else if (planned.id !== undefined && resource.type.startsWith("aws:")) evidence.contradicts = true;
   }
   return { evidence, replaced };
 }

@@ -21,10 +21,7 @@ export function storedState(load: LoadState | undefined, warn: (message: string)
   let error: string | undefined;
   function giveUp(reason: string): undefined {
     error = reason;
-    warn(
-      `The stored state could not be used: ${reason}. Judging by the plan and AWS alone, which cannot see a renamed ` +
-        "or removed group or a dropped subnet tag, nor a replacement in an update without a preview.",
-    );
+    warn(`The stored state could not be used: ${reason}. Only it shows a group that is removed or renamed.`);
   }
   const first = once(async () => load?.("encrypted").catch((failure: Error) => giveUp(failure.message)));
 

@@ -1,0 +1,72 @@
+// Turns removals into findings, and adds their figures to the report.
+import type { Kind } from "../core/kinds/kind";
+import { aboutGroup, isStandIn } from "../core/match/groups";
+import { aboutStack, type Resource } from "../core/model/resource";
+import { shownSizes } from "../core/output/conceal";
+import { acceptedDrop } from "../core/output/phrases";
+import { removalMessage, unseenRemovalsMessage } from "../core/output/removal-message";
+import { secretsOf } from "../core/output/secrets";
+import { type Removal, removalsOf } from "../core/preview/removals";
+import type { Preview } from "../core/preview/survey";
+import type { Finding } from "./findings";
+import type { Session } from "./session";
+import { unverifiedStatus } from "./shrink-findings";
+
+/** In `up` the stack hook runs after the deletions, when there is nothing left to read or to prevent. */
+export async function checkRemovals(
+  session: Session,
+  resources: Resource[],
+  policy: Kind["policy"],
+): Promise<Finding[]> {
+  const run = session.run();
+  if (run.mode !== "preview" || run.cli.flags().command === "other") return [];
+  const preview = await session.preview(resources);
+  const stateError = run.state.error();
+  if (stateError) return unseenRemovals(session, preview, policy, stateError);
+  return removalFindings(session, await removalsOf(run, preview, [...session.program.values()], policy));
+}
+
+/** Only the state shows a removal. A program with no group gives no sign that the stack has any, and is not blocked. */
+function unseenRemovals(session: Session, { changes }: Preview, policy: Kind["policy"], cause: string): Finding[] {
+  const pairs = changes.filter(({ kind }) => kind.policy === policy).flatMap((change) => change.pairs);
+  if (pairs.every(({ group }) => isStandIn(group))) return [];
+  const about = aboutStack(session.host.stack);
+  const noun = policy === "no-shrink-below-live" ? "group" : "service";
+  return [
+    {
+      about,
+      size: 0,
+      message: unseenRemovalsMessage(about, noun, cause),
+      status: unverifiedStatus(session, policy),
+      waiverAccepts: `A waiver would accept the removal of any ${noun} while the state cannot be used.`,
+    },
+  ];
+}
+
+export async function removalFindings(session: Session, removals: Removal[]): Promise<Finding[]> {
+  const findings = await Promise.all(removals.map((removal) => recordRemoval(session, removal)));
+  return findings.filter((finding) => finding !== undefined);
+}
+
+async function recordRemoval(session: Session, removal: Removal): Promise<Finding | undefined> {
+  const { code, group, live, provider, place } = removal;
+  const message = removalMessage(removal, session.run().cli.language());
+  if (!message) return undefined;
+  const about = aboutGroup(group);
+  const liveSizes = live.status === "found" ? live.sizes : undefined;
+  // The state's secret sizes are not decrypted for a removal, and any live one may equal them.
+  const resource = { urn: about.urn, aliases: [], props: {}, provider };
+  const secrets = await secretsOf(session.run(), resource, [liveSizes, group.sizes], place?.locator);
+
+  // For the other codes, the report's row is that of the group which takes this one's place.
+  if (code === "removed") {
+    const sizes = { stored: shownSizes(group.sizes, secrets), live: shownSizes(liveSizes, secrets) };
+    session.report.addFigures(about, { outcome: "removed", forecast: 0, ...sizes });
+  }
+  const finding = { about, size: 0, live: liveSizes?.desired, message, secrets };
+  if (!liveSizes) {
+    const status = unverifiedStatus(session, group.kind.policy);
+    return { ...finding, status, waiverAccepts: acceptedDrop(0, live), runbook: "deploy-while-aws-cannot-be-read" };
+  }
+  return liveSizes.desired > 0 ? { ...finding, status: "violation", runbook: "bluegreen" } : undefined;
+}
