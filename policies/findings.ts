@@ -2,7 +2,7 @@
 import type { ReportViolation } from "@pulumi/policy";
 import { type Claim, type Rules, standings, waiverFor } from "../core/model/waivers";
 import { conceal, NO_SECRETS } from "../core/output/conceal";
-import { type Runbook, runbookLink } from "../core/output/runbooks";
+import { type Link, linkText } from "../core/output/links";
 import type { Secrets } from "../core/output/secrets";
 import type { Session } from "./session";
 import { standingText, usedText, waiverToPaste } from "./waiver-text";
@@ -17,7 +17,7 @@ export interface Finding extends Claim {
   waiverAccepts?: string;
   /** Set where no waiver is offered. `instead` is the way through, if there is one. */
   noWaiver?: { instead?: string };
-  runbook?: Runbook;
+  link?: Link;
 }
 
 export function emit({ host, report }: Session, finding: Finding, rules: Rules, violate: ReportViolation): void {
@@ -25,7 +25,7 @@ export function emit({ host, report }: Session, finding: Finding, rules: Rules, 
   const { policy } = rules;
   const now = host.now();
   const message = conceal(finding.message, secrets);
-  const link = finding.runbook ? [runbookLink(finding.runbook)] : [];
+  const link = finding.link ? [linkText(finding.link)] : [];
 
   if (finding.status === "warning") {
     report.addFinding(about, { policy, status: "warning", message, waiver: null });

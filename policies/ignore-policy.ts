@@ -38,7 +38,7 @@ export const ignorePolicy = (
     ].join("\n");
     const secrets = await secretsOf(session.run(), resource, [sizes]);
     const status = isScalingDown(session, group, config.rules) ? "warning" : "violation";
-    return [{ about: resource, message, secrets, status, runbook: "exempt-a-development-stack" }];
+    return [{ about: resource, message, secrets, status, link: `${name}.md#how-to-fix` }];
   },
 });
 

@@ -66,7 +66,14 @@ async function recordRemoval(session: Session, removal: Removal): Promise<Findin
   const finding = { about, size: 0, live: liveSizes?.desired, message, secrets };
   if (!liveSizes) {
     const status = unverifiedStatus(session, group.kind.policy);
-    return { ...finding, status, waiverAccepts: acceptedDrop(0, live), runbook: "deploy-while-aws-cannot-be-read" };
+    return {
+      ...finding,
+      status,
+      waiverAccepts: acceptedDrop(0, live),
+      link: "runbooks.md#deploy-while-aws-cannot-be-read",
+    };
   }
-  return liveSizes.desired > 0 ? { ...finding, status: "violation", runbook: "bluegreen" } : undefined;
+  return liveSizes.desired > 0
+    ? { ...finding, status: "violation", link: "no-live-group-removal.md#how-to-fix" }
+    : undefined;
 }

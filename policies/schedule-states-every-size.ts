@@ -54,7 +54,7 @@ export const scheduleStatesEverySize: Definition = {
     const emptiesGroup = omitted.some((key) => key !== "minSize" && (sent(key) === 0 || sent(key) === "unknown"));
     const blocks = emptiesGroup && (await isSent(run(), resource, staying));
     const status = blocks ? "violation" : "warning";
-    return [{ about: resource, message: lines.join("\n"), status, runbook: "scale-to-zero-at-night" }];
+    return [{ about: resource, message: lines.join("\n"), status, link: "schedule-states-every-size.md#how-to-fix" }];
   },
 };
 

@@ -8,7 +8,7 @@ import type { Claim } from "../core/model/waivers";
 import { MOST_HARMS_NAMED, scaleDownLine } from "../core/output/advice-text";
 import { conceal, shownSize, shownSizes } from "../core/output/conceal";
 import { acceptedDrop } from "../core/output/phrases";
-import { runbookOf } from "../core/output/runbooks";
+import { linkFor } from "../core/output/links";
 import { secretsOf } from "../core/output/secrets";
 import { noticeMessage, verdictMessage } from "../core/output/verdict-message";
 import type { Run } from "../core/run";
@@ -44,7 +44,7 @@ async function recordVerdict(session: Session, verdict: Verdict): Promise<Findin
     live: shownSizes(live.status === "found" ? live.sizes : undefined, secrets),
   });
 
-  const common = { ...claim, secrets, runbook: runbookOf(verdict) };
+  const common = { ...claim, secrets, link: linkFor(verdict) };
   if (!isHarm(verdict) && code !== "unverified") {
     const message = noticeMessage(verdict);
     return message === undefined ? undefined : { ...common, message, status: "warning" };

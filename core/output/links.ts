@@ -1,20 +1,22 @@
-// The section of docs/runbooks.md that a finding calls for.
+// The section of the manual that a finding points to.
 import type { Verdict } from "../check";
 import { OUTCOMES } from "../model/codes";
 import { known } from "../model/sizes";
+import type { PolicyName } from "../model/waivers";
 
-export type Runbook =
-  | "scale-down-on-purpose"
-  | "change-the-instance-type"
-  | "bluegreen"
-  | "scale-to-zero-at-night"
-  | "exempt-a-development-stack"
-  | "deploy-while-aws-cannot-be-read";
+type Runbook = "scale-down-on-purpose" | "change-the-instance-type" | "bluegreen" | "deploy-while-aws-cannot-be-read";
+
+export type Link = `runbooks.md#${Runbook}` | `${PolicyName}.md#how-to-fix`;
 
 /** The project has no public address, and every installed copy has its docs. */
-export const runbookLink = (runbook: Runbook): string => `See docs/runbooks.md#${runbook}, in the pack.`;
+export const linkText = (link: Link): string => `See docs/${link}, in the pack.`;
 
-export function runbookOf({ code, plan, live, group }: Verdict): Runbook | undefined {
+export function linkFor(verdict: Verdict): Link | undefined {
+  const runbook = runbookOf(verdict);
+  return runbook && `runbooks.md#${runbook}`;
+}
+
+function runbookOf({ code, plan, live, group }: Verdict): Runbook | undefined {
   if (live.status === "unreadable") return code === "unverified" ? "deploy-while-aws-cannot-be-read" : undefined;
   const blocksNothing = code === "deferred" || OUTCOMES[code] === "safe";
   if (blocksNothing || !group.rules.wording.hasRunbooks) return undefined;
