@@ -36,8 +36,8 @@ const options = {
 };
 const COMMANDS = ["up", "update", "preview", "pre", "destroy", "down", "dn", "refresh", "import", "policy", "watch"];
 
-/** `env` is empty for a CLI that does not read flags from it. `projectMayRefresh` is about Pulumi.yaml. */
-export function parseFlags(args: string[] | undefined, env: Env, projectMayRefresh: boolean): Flags {
+/** `env` is empty for a CLI that does not read flags from it. `projectRefresh` is what Pulumi.yaml says. */
+export function parseFlags(args: string[] | undefined, env: Env, projectRefresh: Refresh): Flags {
   // Unlike the CLI, parseArgs does not know `-t=URN` and `-r=false`.
   const long = (short: string) => Object.entries(options).find(([, it]) => "short" in it && it.short === short)?.[0];
   const words = (args ?? []).flatMap((arg) => {
@@ -71,7 +71,7 @@ export function parseFlags(args: string[] | undefined, env: Env, projectMayRefre
     if (!args) return "unknown";
     if (isOn("refresh")) return "yes";
     const isTurnedOff = values("refresh").length > 0;
-    return isTurnedOff || !projectMayRefresh ? "no" : "unknown";
+    return isTurnedOff ? "no" : projectRefresh;
   }
 
   return {

@@ -1,15 +1,43 @@
-// What Pulumi.yaml says of a project.
+// What a project's own files say.
 import type * as Yaml from "js-yaml";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Refresh } from "../model/plan";
 import { at, attempt } from "../model/values";
 
 const LANGUAGES = ["nodejs", "python", "go", "dotnet", "java", "yaml"] as const;
 export type Language = (typeof LANGUAGES)[number];
 
-/** `text` is that of Pulumi.yaml, where the runtime is a name, or an object that has one. */
-export function languageIn(text: string): Language | undefined {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- only a finding needs it
+/** In the order in which the CLI tries them. */
+const EXTENSIONS = [".json", ".yaml", ".yml"];
+
+export interface Project {
+  language?: Language;
+  /** Whether a run refreshes, unless a flag says otherwise. */
+  refresh: Refresh;
+}
+
+/** `folder` is where the CLI runs, if that can be seen. */
+export function readProject(folder: string | undefined): Project {
+  const path = folder && projectFileFrom(folder);
+  const settings = path ? attempt(() => parseFile(path)) : undefined;
+  if (settings === undefined) return { refresh: "unknown" };
+  // The runtime is a name, or an object that has one.
+  const runtime = at(settings, "runtime.name") ?? at(settings, "runtime");
+  return {
+    language: LANGUAGES.find((language) => language === runtime),
+    refresh: at(settings, "options.refresh") === "always" ? "yes" : "no",
+  };
+}
+
+/** The CLI takes the nearest one at or above its folder. */
+function projectFileFrom(folder: string): string | undefined {
+  const own = EXTENSIONS.map((extension) => join(folder, `Pulumi${extension}`)).find(existsSync);
+  return own ?? (dirname(folder) === folder ? undefined : projectFileFrom(dirname(folder)));
+}
+
+function parseFile(path: string): unknown {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- the audit never needs it
   const { load } = require("js-yaml") as typeof Yaml;
-  const runtime = attempt(() => at(load(text), "runtime"));
-  const name = typeof runtime === "string" ? runtime : at(runtime, "name");
-  return LANGUAGES.find((language) => language === name);
+  return load(readFileSync(path, "utf8"));
 }

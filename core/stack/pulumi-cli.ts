@@ -1,12 +1,10 @@
 // The Pulumi CLI of this run: its flags, its version, and `pulumi stack export`.
 import { type ChildProcess, execFile, type ExecFileException, spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { promisify } from "node:util";
 import { attempt, type Env, once } from "../model/values";
 import { type Flags, parseFlags } from "./flags";
 import type { CliProcess } from "./process";
-import { type Language, languageIn } from "./project";
+import { type Language, readProject } from "./project";
 
 const MAX_MEGABYTES = 256;
 
@@ -37,11 +35,11 @@ export function createCli(running: CliProcess | undefined, env: Env, timeoutSeco
   const version = once(() => String(spawnSync(running?.program ?? "pulumi", ["version"], options).stdout));
   const isBefore = (minor: number) => Number(/^v?3\.(\d+)/.exec(version())?.[1]) < minor;
 
-  const project = once(() => running && attempt(() => readFileSync(join(running.folder, "Pulumi.yaml"), "utf8")));
-  const language = once(() => languageIn(project() ?? ""));
+  const project = once(() => readProject(running?.folder));
+  const language = () => project().language;
   const flags = once(() => {
     const readsVariables = Object.keys(env).some(isOption) && !isBefore(208);
-    return parseFlags(running?.args, readsVariables ? env : {}, project()?.includes("refresh") ?? true);
+    return parseFlags(running?.args, readsVariables ? env : {}, project().refresh);
   });
 
   const children = new Set<ChildProcess>();

@@ -52,7 +52,7 @@ export function fakeRun({
     const { nodegroupName, name, tags } = place.locator;
     return live[nodegroupName ?? name ?? tags?.["aws:cloudformation:stack-name"]] ?? live["*"] ?? { status: "missing" };
   };
-  const flags = parseFlags(args?.split(" "), {}, false);
+  const flags = parseFlags(args?.split(" "), {}, "no");
   return {
     ...createRun({ mode, env: {}, now: () => 0, warn }),
     ...{ warnings, reads, state: storedState(state ? load : undefined, warn) },

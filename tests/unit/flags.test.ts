@@ -4,11 +4,11 @@ import { parseFlags } from "../../core/stack/flags";
 const URN = "urn:pulumi:dev::shop::eks:index:Cluster$aws:autoscaling/group:Group::web";
 
 /** A line may start with variables, as in a shell. `?` stands for a command line that cannot be seen. */
-function parse(line, mayRefresh = false) {
+function parse(line, projectRefresh = "no") {
   const words = line.split(" ");
   const isVariable = (word) => /^[A-Z_]+=/.test(word);
   const env = Object.fromEntries(words.filter(isVariable).map((word) => `PULUMI_OPTION_${word}`.split("=")));
-  return parseFlags(words.includes("?") ? undefined : words.filter((word) => !isVariable(word)), env, mayRefresh);
+  return parseFlags(words.includes("?") ? undefined : words.filter((word) => !isVariable(word)), env, projectRefresh);
 }
 
 function table(title, read, expected) {
@@ -34,8 +34,12 @@ describe("the engine's flags", () => {
     unknown: ["?", "REFRESH=true ?"],
   });
 
-  it("leave a refresh open where the project could turn it on", () => {
-    assert.deepEqual([parse("up", true).refresh, parse("up --refresh=false", true).refresh], ["unknown", "no"]);
+  it("leave a refresh to the project, unless they name it", () => {
+    const refreshes = [parse("up", "yes"), parse("up", "unknown"), parse("up --refresh=false", "yes")];
+    assert.deepEqual(
+      refreshes.map(({ refresh }) => refresh),
+      ["yes", "unknown", "no"],
+    );
   });
 
   table("say whether a preview comes first", (flags) => flags.command, {
