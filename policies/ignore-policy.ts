@@ -26,7 +26,7 @@ export const ignorePolicy = (
     const [group] = declaredGroups(session.run(), resource);
     if (!group) return [];
     const { rules, sizes } = group;
-    if (rules.ignoredSizes(resource.ignoreChanges).desired || isManagedByTransform(group)) return [];
+    if (rules.ignoredSizes(resource.ignoreChanges).desired || isManagedByTransform(session.run(), group)) return [];
     const why = explain(group, String(known(sizes.desired) ?? "the program's size"), config.values);
     if (!why) return [];
 

@@ -1,6 +1,6 @@
 // The transform itself, which the engine calls for every resource of the stack.
 import { transformKinds } from "../core/kinds";
-import { TRANSFORM_MARK } from "../core/model/ignore-changes";
+import { hasRecord } from "../core/model/program-record";
 import type { Props } from "../core/model/values";
 import { createRun } from "../core/run";
 import { createHandover } from "../core/stack/handover";
@@ -35,8 +35,8 @@ export function createStackTransform(address: RunAddress, engine: Engine, except
     // Where the parent is not shown, only the state has the whole URN.
     const storedUrn = registered.parent ? undefined : selves?.find(({ name }) => name === declared.name)?.urn;
     const group = { ...declared, urn: storedUrn ?? declared.urn };
-    // The mark is there already if the program has asked for the transform twice.
-    if (exceptions.includes(group) || group.options.ignoreChanges.includes(TRANSFORM_MARK)) return undefined;
+    // The record is there already if the program has asked for the transform twice.
+    if (exceptions.includes(group) || hasRecord(group.options.ignoreChanges)) return undefined;
     return keepGroup(sources, engine, group, wrappedProps, selves);
   }
 

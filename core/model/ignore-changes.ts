@@ -1,4 +1,5 @@
 // Which ignoreChanges entries protect a size. The engine parses a path grammar, but the provider compares strings.
+import { hasRecord } from "./program-record";
 
 /** An entry that matches no input, by which keepLiveSize() tells the pack that it manages a group. */
 export const TRANSFORM_MARK = "capacityGuardKeepsLiveSize";
@@ -11,6 +12,9 @@ export const protects = (ignoreChanges: string[], path: string): boolean =>
 /** The entries that look meant for `path` and do not protect it, each with the reason. */
 export function nearMisses(ignoreChanges: string[], path: string): { entry: string; why: string }[] {
   if (protects(ignoreChanges, path)) return [];
+  if (ignoreChanges.includes(TRANSFORM_MARK) && !hasRecord(ignoreChanges)) {
+    return [{ entry: TRANSFORM_MARK, why: "that is only a mark, which the transform leaves where it runs" }];
+  }
   const [whole, parent, leaf] = [path, parentOf(path), path.split(".").at(-1) ?? path].map(letters);
   return ignoreChanges
     .filter((entry) => [whole, parent, leaf, `${parent}*`, `*${leaf}`, "*"].includes(letters(entry)))

@@ -28,8 +28,12 @@ export function readRecord(ignoreChanges: string[]): ProgramRecord {
   return { latest: read(PREFIXES.latest), earlier: read(PREFIXES.earlier) };
 }
 
+/** keepLiveSize() writes an entry for the desired size in every run, even where it has no number to put there. */
+export const hasRecord = (ignoreChanges: string[]): boolean =>
+  ignoreChanges.some((entry) => entry.startsWith(PREFIXES.latest.desired));
+
 export function recordEntries({ latest, earlier }: ProgramRecord): string[] {
-  const entries: string[] = [];
+  const entries = latest.desired === undefined ? [`${PREFIXES.latest.desired}hidden`] : [];
   for (const name of ["desired", "max"] as const) {
     if (latest[name] === undefined) continue;
     entries.push(`${PREFIXES.latest[name]}${latest[name]}`);

@@ -4,6 +4,7 @@ import type { ProgramGroup } from "../match/groups";
 import { TRANSFORM_MARK } from "../model/ignore-changes";
 import type { Action, Plan, Replacement } from "../model/plan";
 import { type Previewed, previewedKey, type PreviewedReplacement } from "../model/previewed";
+import { hasRecord } from "../model/program-record";
 import { known, mapSizes } from "../model/sizes";
 import type { Run } from "../run";
 import { actionOf, causesInTemplate, isResourceReplaced } from "./action";
@@ -11,8 +12,12 @@ import { certainCauses, possibleCauses } from "./causes";
 import type { Change, Pair } from "./change";
 import { orderOf } from "./order";
 
-export const isManagedByTransform = ({ resource }: ProgramGroup): boolean =>
-  transformKinds.has(resource.type) && resource.ignoreChanges.includes(TRANSFORM_MARK);
+/** In a program, a mark without the record was written by hand. A stored mark may be older than the record's format. */
+export function isManagedByTransform({ mode }: Run, { resource }: ProgramGroup): boolean {
+  const { type, ignoreChanges } = resource;
+  const isMarked = transformKinds.has(type) && ignoreChanges.includes(TRANSFORM_MARK);
+  return isMarked && (mode === "analyze" || hasRecord(ignoreChanges));
+}
 
 export function planOf(run: Run, change: Change, pair: Pair, isDeletedWithDependency = false): Plan {
   const { group } = pair;
@@ -41,7 +46,7 @@ export function planOf(run: Run, change: Change, pair: Pair, isDeletedWithDepend
     limitingSize: rules.limitingSize,
     sizes: mapSizes((name) => (inTemplate?.unsent.includes(name) ? undefined : group.sizes[name])),
     ignored,
-    isManagedByTransform: isManagedByTransform(group),
+    isManagedByTransform: isManagedByTransform(run, group),
     plannedDesired: ignored.desired || group.sizes.desired === undefined ? plannedDesired(change) : undefined,
     unit: group.unit,
     weights: group.weights,
