@@ -5,25 +5,34 @@ import type { Provider, Resource } from "../core/model/resource";
 import { attempt, type Env, once, type Props, remember, UNKNOWN } from "../core/model/values";
 import type { Host } from "../core/run";
 import { findCli } from "../core/stack/process";
+import { isPlainConfig } from "../core/stack/project";
+import type { SecretMarks } from "./secret-marks";
 
 export interface PackHost extends Host {
   /** The stack's config. */
   config: Env;
+  /** Whether any part of a key's value is a secret. */
+  isSecretConfig: (key: string) => boolean;
+  secretPathsOf: SecretMarks["pathsOf"];
   /** Prints a line that is no warning. */
   inform: (message: string) => void;
 }
 
-export function engineHost(): PackHost {
+export function engineHost(marks: SecretMarks): PackHost {
   // `pulumi policy analyze` names no stack, and then there is no organization to get.
   const stack = attempt(() => `${pulumi.getOrganization()}/${pulumi.getProject()}/${pulumi.getStack()}`);
   const modeOutsidePreview = stack ? "update" : "analyze";
   const warned = new Map<string, unknown>();
+  const cliProcess = findCli();
   return {
     mode: pulumi.runtime.isDryRun() ? "preview" : modeOutsidePreview,
     stack,
     env: process.env,
     config: pulumi.runtime.allConfig(),
-    cliProcess: findCli(),
+    isSecretConfig: (key) =>
+      marks.configKeys?.includes(key) ?? !isPlainConfig(cliProcess?.folder, pulumi.getStack(), key),
+    secretPathsOf: (urn) => marks.pathsOf(urn),
+    cliProcess,
     now: () => Date.now(),
     inform: (text) => void pulumi.log.info(`capacity-guard: ${text}`),
     // Not an advisory violation, since `"all": "mandatory"` would promote that.
@@ -32,7 +41,7 @@ export function engineHost(): PackHost {
 }
 
 /** Gives a function that turns the SDK's resources into plain data, in which reading an unknown value cannot throw. */
-export function resourceReader() {
+export function resourceReader({ secretPathsOf }: PackHost) {
   const providers = new Map<string, Provider>();
   const providerAliases = new Map<string, string[]>();
   return (args: ResourceValidationArgs | PolicyResource): Resource => {
@@ -45,6 +54,7 @@ export function resourceReader() {
       urn,
       props: copy(props) as Props,
       aliases: providerAliases.get(urn),
+      secretPaths: secretPathsOf(urn),
     });
     return {
       urn,
@@ -53,6 +63,7 @@ export function resourceReader() {
       ignoreChanges: opts.ignoreChanges,
       aliases: opts.aliases,
       deleteBeforeReplace: opts.deleteBeforeReplace,
+      secretPaths: secretPathsOf(urn),
       provider: provider && remember(providers, provider.urn, () => plain(provider)),
       get props() {
         return props();

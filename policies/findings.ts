@@ -1,9 +1,10 @@
 // Passes a finding on to the engine and to the report, once its secrets are concealed and its waivers applied.
 import type { ReportViolation } from "@pulumi/policy";
-import { type Claim, type Rules, standings, waiverFor } from "../core/model/waivers";
-import { conceal, NO_SECRETS } from "../core/output/conceal";
+import { type Claim, type Rules, standings, type Waiver, waiverFor } from "../core/model/waivers";
+import { conceal, NO_SECRETS, shownSize } from "../core/output/conceal";
 import { type Link, linkText } from "../core/output/links";
 import type { Secrets } from "../core/output/secrets";
+import type { ShownWaiver } from "./report";
 import type { Session } from "./session";
 import { standingText, usedText, waiverToPaste } from "./waiver-text";
 
@@ -34,7 +35,7 @@ export function emit({ host, report }: Session, finding: Finding, rules: Rules, 
   }
   const waiver = waiverFor(finding, rules, now);
   if (waiver) {
-    report.addFinding(about, { policy, status: "waived", message, waiver });
+    report.addFinding(about, { policy, status: "waived", message, waiver: shownWaiver(waiver, secrets) });
     host.warn(usedText(waiver, policy, message));
     return;
   }
@@ -49,4 +50,10 @@ export function emit({ host, report }: Session, finding: Finding, rules: Rules, 
   if (!noWaiver) wayThrough.push(waiverToPaste(finding, rules, now, secrets));
   const lines = [[message, ...link].join(" "), wayThrough.filter(Boolean).join(" ")];
   violate(lines.filter(Boolean).join("\n"), about.urn);
+}
+
+/** A waiver for a secret size has that size in it. */
+function shownWaiver(waiver: Waiver, secrets: Secrets): ShownWaiver {
+  const shown = (size?: number) => (size === undefined ? undefined : shownSize(size, secrets));
+  return { ...waiver, allowDownTo: shown(waiver.allowDownTo), from: shown(waiver.from) };
 }

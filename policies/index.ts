@@ -2,8 +2,11 @@
 import type { Policies } from "@pulumi/policy";
 import { engineHost } from "./engine";
 import { createPolicies } from "./list";
+import { watchSecretMarks } from "./secret-marks";
+
+const secretMarks = watchSecretMarks();
 
 export const policies: Policies = createPolicies(
-  engineHost,
+  () => engineHost(secretMarks),
   Boolean(process.env.CAPACITY_GUARD_REPORT || process.env.GITHUB_STEP_SUMMARY),
 );

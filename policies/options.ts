@@ -82,9 +82,10 @@ const hintsOf = ({ config }: PackHost) =>
     )
     .map(([key]) => `The stack's config has ${quote(key)}, which is not read. Waivers go under ${STACK_KEY}.`);
 
-function stackWaivers(policy: PolicyName, { config, stack }: PackHost) {
+function stackWaivers(policy: PolicyName, { config, isSecretConfig, stack }: PackHost) {
   const entries = structured(config[STACK_KEY]) ?? [];
-  const parsed = parseWaivers(policy, Array.isArray(entries) ? entries : [], "stack");
+  const isSecret = STACK_KEY in config && isSecretConfig(STACK_KEY);
+  const parsed = parseWaivers(policy, Array.isArray(entries) ? entries : [], "stack", isSecret);
   if (!Array.isArray(entries)) parsed.errors.push(`${STACK_KEY} is not a list. Allowed: a list of waivers.`);
   // A project that is itself named capacity-guard keeps its own settings in this namespace.
   const keys = stack?.split("/")[1] === "capacity-guard" ? [] : Object.keys(config);

@@ -55,7 +55,7 @@ async function recordRemoval(session: Session, removal: Removal): Promise<Findin
   const about = aboutGroup(group);
   const liveSizes = live.status === "found" ? live.sizes : undefined;
   // The state's secret sizes are not decrypted for a removal, and any live one may equal them.
-  const resource = { urn: about.urn, aliases: [], props: {}, provider };
+  const resource = { ...about, aliases: [], props: {}, provider };
   const secrets = await secretsOf(session.run(), resource, [liveSizes, group.sizes], place?.locator);
 
   // For the other codes, the report's row is that of the group which takes this one's place.

@@ -3,7 +3,8 @@ import { sizeOf } from "../core/kinds/props";
 import { decrypted } from "../core/match/in-state";
 import { diffOf } from "../core/model/diff";
 import { type Resource, type StoredResource, storedSelf } from "../core/model/resource";
-import { quote } from "../core/model/text";
+import { secretPathsOf } from "../core/model/secret-paths";
+import { CONCEALED, quote } from "../core/model/text";
 import { hasUnknown, type Props } from "../core/model/values";
 import { spell } from "../core/output/spelling";
 import type { Run } from "../core/run";
@@ -36,7 +37,7 @@ export const scheduleStatesEverySize: Definition = {
     if (omitted.length === 0) return [];
 
     function shown(key: string): string {
-      if (stored?.secretPaths.includes(key)) return "[secret]";
+      if (secretPathsOf(resource, stored).includes(key)) return CONCEALED;
       return sent(key) === "unknown" ? "a value that is not known yet" : String(sent(key));
     }
 

@@ -47,7 +47,7 @@ export function createSession(host: PackHost) {
     report,
     /** Each resource that can hold groups, as the resource hook saw it. */
     program,
-    toResource: resourceReader(),
+    toResource: resourceReader(host),
     /** `isComplete` says that the engine has reached the end of the program. */
     writeFiles: (isComplete: boolean) => writeFiles({ isComplete, run: run() }),
 

@@ -53,7 +53,8 @@ export async function keepGroup(
   if (mayBeDroppedByRefresh(situation) && !self.awaitsReplacement) {
     // The update may find no trace of the group, and must still do what its plan says.
     if (flags.usesPlan && situation.live.status === "gone") return onlyIgnored(firstRecord);
-    const lastKnown = self.secretPaths.length === 0 ? known(situation.storedOutputs.desired) : undefined;
+    const hasSecrets = self.secretPaths.length + secrets.length > 0;
+    const lastKnown = hasSecrets ? undefined : known(situation.storedOutputs.desired);
     if (sources.run.mode === "preview" && lastKnown) sources.lastSizes.leave({ [declared.urn]: lastKnown });
   }
 
@@ -75,7 +76,7 @@ export async function keepGroup(
 
 /** Where a group starts that this update's refresh has dropped from the state. Its preview still saw the last size. */
 function sizeFromPreview({ run, lastSizes }: Sources, { urn, kind, props }: Declared): number | undefined {
-  const lastKnown = run.mode === "update" ? lastSizes.take()[urn] : undefined;
+  const lastKnown = run.mode === "update" ? lastSizes.take(urn) : undefined;
   const [group] = kind.groups(props, run.memo);
   return group && lastKnown ? comebackSize(group.sizes, lastKnown) : undefined;
 }

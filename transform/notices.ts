@@ -1,6 +1,6 @@
 // What the transform prints. Each text is about one group, and says what to do.
 import { type SizeName, SIZES } from "../core/model/sizes";
-import { quote } from "../core/model/text";
+import { CONCEALED, quote } from "../core/model/text";
 import type { Need, Notice, Situation } from "./decide";
 import { DEADLINE_SECONDS } from "./engine/client";
 import type { Declared } from "./situation";
@@ -42,7 +42,7 @@ export function noticeText(declared: Declared, situation: Situation, notice: Not
   const title = titleOf(declared);
   // Any size may equal a secret one.
   const secretValues: unknown[] = SIZES.filter((name) => secrets.includes(name)).map((name) => program[name]);
-  const shown = (size: number | string | undefined) => (secretValues.includes(size) ? "[secret]" : String(size));
+  const shown = (size: number | string | undefined) => (secretValues.includes(size) ? CONCEALED : String(size));
   const size = shown(program.desired);
   const max = shown(situation.ignoredBounds.max ? situation.storedOutputs.max : program.max);
   const now = live.status === "found" ? shown(live.sizes.desired) : "";

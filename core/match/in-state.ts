@@ -38,7 +38,7 @@ export async function decrypted(run: Run, stored: StoredResource): Promise<Store
 
 function isSwappedByImport(run: Run, planned: Planned, stored: StoredResource): boolean {
   if (planned.status === "in-place") return planned.id !== stored.id;
-  return run.mode === "update" && run.handover.take()[previewedKey(stored)] === "swapped";
+  return run.mode === "update" && run.handover.take(previewedKey(stored)) === "swapped";
 }
 
 /**

@@ -5,6 +5,7 @@ export interface Provider {
   urn: string;
   props: Props;
   aliases?: string[];
+  secretPaths?: string[];
 }
 
 export interface Resource {
@@ -18,6 +19,8 @@ export interface Resource {
   aliases: string[];
   deleteBeforeReplace?: boolean;
   provider?: Provider;
+  /** The dotted paths of the props that the engine has marked as secrets in this run. */
+  secretPaths?: string[];
 }
 
 export interface StoredResource extends Pick<Resource, "urn" | "name" | "type"> {

@@ -1,5 +1,8 @@
 // Names and reasons come from users, and go to terminals, CI logs and Markdown. They must stay plain text in each.
 
+/** Stands in the place of a secret. */
+export const CONCEALED = "[secret]";
+
 const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 /**

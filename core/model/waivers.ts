@@ -1,6 +1,6 @@
 // Reads waivers, and says whether one covers a finding. A faulty entry is reported and never applied.
 import type { About } from "./resource";
-import { quote } from "./text";
+import { CONCEALED, quote } from "./text";
 import { isObject, type Props, structured } from "./values";
 
 export interface Waiver {
@@ -52,22 +52,21 @@ export const FIELDS = {
   from: { read: size, allowed: "a whole number from 0 up, the largest live size to allow it from" },
 };
 
-export function parseWaivers(policy: PolicyName, entries: unknown[], source: Waiver["source"]) {
+/** With `isSecret`, some part of the entries is a secret. No reason is then kept, and no error quotes a value. */
+export function parseWaivers(policy: PolicyName, entries: unknown[], source: Waiver["source"], isSecret = false) {
+  const shown = (value: unknown) => (isSecret ? CONCEALED : quote(value));
   const waivers: Waiver[] = [];
   const errors: string[] = [];
   entries.forEach((entry, index) => {
     const key = `${source === "stack" ? STACK_KEY : "waivers"}[${index}]`;
     // `pulumi config set --path` stores a whole waiver that it is given as text.
     const isJsonText = typeof entry === "string" && isObject(structured(entry));
-    const parsed = parseWaiver(policy, isJsonText ? structured(entry) : entry, key, source);
+    const parsed = parseWaiver(policy, isJsonText ? structured(entry) : entry, key, source, shown);
     errors.push(...parsed.errors);
-    if (parsed.waiver) waivers.push(parsed.waiver);
+    if (parsed.waiver) waivers.push(isSecret ? { ...parsed.waiver, reason: CONCEALED } : parsed.waiver);
   });
   return { waivers, errors };
 }
-
-const faultText = (key: string, value: unknown, allowed: string) =>
-  `${key} is ${value === undefined ? "missing" : quote(value)}. Allowed: ${allowed}.`;
 
 /** Gives neither a waiver nor errors for a stack's entry that is another policy's. */
 function parseWaiver(
@@ -75,7 +74,11 @@ function parseWaiver(
   entry: unknown,
   key: string,
   source: Waiver["source"],
+  shown: (value: unknown) => string,
 ): { waiver?: Waiver; errors: string[] } {
+  const faultText = (path: string, value: unknown, allowed: string) =>
+    `${path} is ${value === undefined ? "missing" : shown(value)}. Allowed: ${allowed}.`;
+
   if (!isObject(entry)) return { errors: [faultText(key, entry, "an object")] };
   const isForThisPolicy = source === "policy" || entry.policy === policy || entry.policy === "*";
   if (!isForThisPolicy) {

@@ -1,6 +1,6 @@
 // Takes secrets out of what is printed and written.
 import { mapSizes, type PlannedSizes } from "../model/sizes";
-import { quote } from "../model/text";
+import { CONCEALED, quote } from "../model/text";
 import type { Secrets } from "./secrets";
 
 export const NO_SECRETS: Secrets = { texts: [], sizes: [] };
@@ -14,7 +14,7 @@ export function conceal(message: string, { texts, sizes }: Secrets): string {
     ...forms.sort((a, b) => b.length - a.length).map((text) => `(?<!\\w)${literal(text)}(?!\\w)`),
     ...sizes.map((size) => `(?<![\\w.-])${size}(?![\\w-]|\\.\\d)`),
   ];
-  return patterns.length > 0 ? message.replace(new RegExp(patterns.join("|"), "g"), "[secret]") : message;
+  return patterns.length > 0 ? message.replace(new RegExp(patterns.join("|"), "g"), CONCEALED) : message;
 }
 
 /** Null for a size that is secret or not known. */

@@ -1,9 +1,9 @@
-// The values of a resource that must not be printed. The engine shows a policy plain text, and only the state marks
-// which of it is secret.
+// The values of a resource that must not be printed: those that the state or this run marks as secret.
 import { kinds } from "../kinds";
 import type { Group, Kind } from "../kinds/kind";
 import type { Locator } from "../model/locator";
-import { type Resource, type StoredResource, storedSelf } from "../model/resource";
+import { type Resource, storedSelf } from "../model/resource";
+import { secretPathsOf, withSecretsHidden } from "../model/secret-paths";
 import { type SizeName, SIZES } from "../model/sizes";
 import { at, isObject, type Props, structured, textOf } from "../model/values";
 import type { Run } from "../run";
@@ -21,7 +21,7 @@ const SHORTEST_LABEL = 5;
 /** `sizesInMessages` has every set of sizes that a message may draw on, and `locator` every name. */
 export async function secretsOf(
   run: Run,
-  resource: Pick<Resource, "urn" | "aliases" | "props" | "provider">,
+  resource: Pick<Resource, "urn" | "type" | "aliases" | "props" | "provider" | "secretPaths">,
   sizesInMessages: SomeSizes[],
   locator?: Locator,
 ): Promise<Secrets> {
@@ -29,24 +29,25 @@ export async function secretsOf(
   const stored = storedSelf(state, resource);
   const providerUrns = [resource.provider?.urn, stored?.providerUrn];
   const storedProvider = providerUrns.map((urn) => state?.resources.get(urn ?? "")).find(Boolean);
+  const paths = secretPathsOf(resource, stored);
 
-  const settings = secretTextsIn(resource.provider?.props, storedProvider);
-  const labels = secretTextsIn(resource.props, stored).filter((text) => text.length >= SHORTEST_LABEL);
+  const settings = textsAt(resource.provider?.props, secretPathsOf(resource.provider, storedProvider));
+  const labels = textsAt(resource.props, paths).filter((text) => text.length >= SHORTEST_LABEL);
   const texts = [...settings, ...labels].flatMap(withItsAccount);
-  const kind = stored && kinds.get(stored.type);
-  if (!stored || !kind || stored.secretPaths.length === 0) return { texts, sizes: [] };
+  const kind = kinds.get(resource.type);
+  if (!kind || paths.length === 0) return { texts, sizes: [] };
 
-  const names = secretNames(kind, stored, resource.props, locator);
-  const groups = [stored.inputs, stored.outputs].flatMap((props) => kind.groups(props, run.memo));
+  const names = secretNames(kind, paths, resource.props, [locator, stored && kind.locate(stored.outputs)]);
+  const sides = [stored?.inputs, stored?.outputs, resource.props].filter((props) => props !== undefined);
+  // A removed resource has no props.
+  const present = sides.filter((props) => Object.keys(props).length > 0);
+  const groups = present.flatMap((props) => kind.groups(withSecretsHidden(props, paths), run.memo));
   const secretSizes = SIZES.filter((name) => groups.some((group) => isSecretSize(group, name)));
   const sizes = secretSizes.flatMap((name) => sizesInMessages.map((some) => some?.[name]));
   return { texts: [...texts, ...names], sizes: sizes.filter((size) => typeof size === "number") };
 }
 
-/** The texts in `props` at the paths that the state marks as secret. */
-function secretTextsIn(props: Props | undefined, stored: StoredResource | undefined): string[] {
-  return (stored?.secretPaths ?? []).flatMap((path) => textsIn(at(props, path)));
-}
+const textsAt = (props: Props | undefined, paths: string[]) => paths.flatMap((path) => textsIn(at(props, path)));
 
 function textsIn(value: unknown): string[] {
   if (Array.isArray(value) || isObject(value)) return Object.values(value).flatMap(textsIn);
@@ -62,13 +63,13 @@ function withItsAccount(text: string): string[] {
 }
 
 /** The names in the program, and those in AWS, which the stored id holds in plain text. */
-function secretNames(kind: Kind, stored: StoredResource, props: Props, locator: Locator | undefined): string[] {
-  const isSecret = (key: string) => stored.secretPaths.includes(key);
+function secretNames(kind: Kind, paths: string[], props: Props, locators: (Locator | undefined)[]): string[] {
+  const isSecret = (key: string) => paths.includes(key);
   const secretKeys = [kind.nameKey, kind.scopeKey ?? ""].filter(isSecret);
   if (secretKeys.length === 0 && !kind.otherNamingKeys?.some(isSecret)) return [];
 
   const inProgram = secretKeys.map((key) => props[key]);
-  const inAws = [locator, kind.locate(stored.outputs)].flatMap((located) =>
+  const inAws = locators.flatMap((located) =>
     ["name", "clusterName", "nodegroupName", "serviceName"].map((key) => at(located, key)),
   );
   return [...inProgram, ...inAws].flatMap((name) => textOf(name) ?? []);

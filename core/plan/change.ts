@@ -51,7 +51,7 @@ async function editOf(run: Run, { resource, planned, stored }: Match, causes: Ca
   const settings = resource.provider?.props;
   const storedSettings = state?.resources.get(stored?.providerUrn ?? "")?.inputs ?? settings;
   const defaultTagsIn = (props?: Props) => at(structured(props?.defaultTags), "tags");
-  const previewed = stored && run.mode === "update" ? run.handover.take()[previewedKey(stored)] : undefined;
+  const previewed = stored && run.mode === "update" ? run.handover.take(previewedKey(stored)) : undefined;
   return {
     props: resource.props,
     ignoreChanges: resource.ignoreChanges,

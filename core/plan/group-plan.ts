@@ -59,9 +59,9 @@ export function planOf(run: Run, change: Change, pair: Pair, isDeletedWithDepend
 
 function previewedOf(run: Run, { stored }: Pair): Previewed | undefined {
   if (run.mode !== "update" || !stored) return undefined;
-  const previewed = run.handover.take();
-  const ofGroup = previewed[previewedKey(stored.resource, stored.inTemplate?.logicalId)];
-  return ofGroup ?? (previewed[previewedKey(stored.resource)] === "untouched" ? "untouched" : undefined);
+  const ofGroup = run.handover.take(previewedKey(stored.resource, stored.inTemplate?.logicalId));
+  const ofResource = run.handover.take(previewedKey(stored.resource));
+  return ofGroup ?? (ofResource === "untouched" ? ofResource : undefined);
 }
 
 function causesFor(action: Action, change: Change, pair: Pair): string[] {

@@ -4,6 +4,7 @@ import { OUTCOMES } from "../model/codes";
 import type { Replacement } from "../model/plan";
 import { type Previewed, previewedKey } from "../model/previewed";
 import { type State, storedSelf } from "../model/resource";
+import { secretPathsOf } from "../model/secret-paths";
 import { mapSizes } from "../model/sizes";
 import { hasUnknown } from "../model/values";
 import { hasAnyCause } from "../plan/causes";
@@ -49,7 +50,8 @@ function entryFor(verdict: Verdict, state: State | undefined): [string, Previewe
 
   const key = previewedKey(stored.resource, stored.inTemplate?.logicalId);
   if (plan.action === "replace") {
-    return [key, stored.resource.secretPaths.length > 0 ? withoutSizes(verdict) : plan.replacement];
+    const hasSecrets = secretPathsOf(resource, stored.resource).length > 0;
+    return [key, hasSecrets ? withoutSizes(verdict) : plan.replacement];
   }
   if (!isInPlace) return undefined;
   // The update cannot compare a secret that it cannot decrypt.

@@ -1,6 +1,7 @@
 // Reads an exported deployment.
 import { logicalName, type State, type StoredResource } from "../model/resource";
-import { at, isObject, listOf, type Props, SECRET_KEY, structured, textOf, UNKNOWN } from "../model/values";
+import { isSecret, secretPathsIn } from "../model/secret-paths";
+import { at, isObject, listOf, type Props, structured, textOf, UNKNOWN } from "../model/values";
 
 /** A state can be very large, so only the types that `isWanted` keep more than their id and name. */
 export function toState(
@@ -44,7 +45,7 @@ function toStored(entry: Props, isWanted: (type: string) => boolean, reveals: bo
     inputs: props("inputs"),
     outputs: { id, ...props("outputs") },
     defaults: at(entry, "inputs.__defaults") as unknown[] | undefined,
-    secretPaths: isWanted(type) ? [...secretPaths(entry.inputs), ...secretPaths(entry.outputs)] : [],
+    secretPaths: isWanted(type) ? [...secretPathsIn(entry.inputs), ...secretPathsIn(entry.outputs)] : [],
     envMappings: at(entry, "inputs.__internal.envVarMappings") as StoredResource["envMappings"],
     dependencies: texts(entry.dependencies, entry.parent, providerUrn),
     propertyDependencies: (entry.propertyDependencies ?? {}) as StoredResource["propertyDependencies"],
@@ -57,14 +58,6 @@ function toStored(entry: Props, isWanted: (type: string) => boolean, reveals: bo
     retainOnDelete: entry.retainOnDelete === true,
     failed: listOf(entry.initErrors).length > 0,
   };
-}
-
-const isSecret = (value: Props) => value[SECRET_KEY] === "1b47061264138c4ac30d75fd1eb44270";
-
-function secretPaths(value: unknown, path: string[] = []): string[] {
-  if (typeof value !== "object" || value === null) return [];
-  if (isSecret(value as Props)) return [path.join(".")];
-  return Object.entries(value).flatMap(([key, item]) => secretPaths(item, [...path, key]));
 }
 
 /** Gives the shape that the engine shows a policy: no `__` keys. A secret that is still encrypted is unknown. */

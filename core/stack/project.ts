@@ -30,6 +30,13 @@ export function readProject(folder: string | undefined): Project {
   };
 }
 
+/** Whether the stack's own file shows a key of its config to hold no secret. */
+export function isPlainConfig(folder: string | undefined, stack: string, key: string): boolean {
+  const stackFile = folder && projectFileFrom(folder)?.replace(/\.\w+$/, (extension) => `.${stack}${extension}`);
+  const value = stackFile ? attempt(() => at(parseFile(stackFile), `config.${key}`)) : undefined;
+  return value !== undefined && !JSON.stringify(value).includes('"secure":');
+}
+
 /** The CLI takes the nearest one at or above its folder. */
 function projectFileFrom(folder: string): string | undefined {
   const own = EXTENSIONS.map((extension) => join(folder, `Pulumi${extension}`)).find(existsSync);

@@ -6,11 +6,14 @@ import type { About } from "../../core/model/resource";
 import { remember } from "../../core/model/values";
 import type { Waiver } from "../../core/model/waivers";
 
+/** A size is null when it is a secret. */
+export type ShownWaiver = Omit<Waiver, "allowDownTo" | "from"> & { allowDownTo?: number | null; from?: number | null };
+
 export interface Entry {
   policy: string;
   status: "violation" | "waived" | "warning";
   message: string;
-  waiver: Waiver | null;
+  waiver: ShownWaiver | null;
 }
 
 /** A size is null when it is a secret. */

@@ -57,7 +57,7 @@ export function fakeRun({
     ...createRun({ mode, env: {}, now: () => 0, warn }),
     ...{ warnings, reads, state: storedState(state ? load : undefined, warn) },
     cli: { flags: () => flags, isBefore: (other) => minor < other, language: () => language },
-    handover: { take: () => previewed, leave: (left) => Boolean(Object.assign(previewed, left)) },
+    handover: { take: (key) => previewed[key], leave: (left) => Boolean(Object.assign(previewed, left)) },
     aws: { read, withReported: async (_, reading) => reading },
   };
 }

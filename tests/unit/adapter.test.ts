@@ -8,7 +8,14 @@ const fail = () => {
 };
 
 async function violations(hook, args) {
-  const session = createSession({ mode: "update", env: {}, config: {}, now: Date.now, warn() {} });
+  const session = createSession({
+    mode: "update",
+    env: {},
+    config: {},
+    now: Date.now,
+    warn() {},
+    secretPathsOf: () => [],
+  });
   const definition = {
     name: "no-live-group-removal",
     options: {},

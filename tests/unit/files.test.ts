@@ -12,7 +12,13 @@ describe("the report of an update that ends without notice", () => {
 
   it("has every finding so far", async () => {
     const path = join(folder, "report.json");
-    const session = createSession({ mode: "update", env: { CAPACITY_GUARD_REPORT: path }, config: {}, now: Date.now });
+    const session = createSession({
+      mode: "update",
+      env: { CAPACITY_GUARD_REPORT: path },
+      config: {},
+      now: Date.now,
+      secretPathsOf: () => [],
+    });
     const checkResource = (_, about) => [{ about, status: "violation", message: "too small" }];
     const policy = adapt({ name: "no-live-group-removal", covers: () => true, checkResource }, () => session, true);
 

@@ -33,6 +33,7 @@ describe("two stacks that are checked in one process", () => {
       stack: "organization/shop/dev",
       env,
       config: {},
+      secretPathsOf: () => [],
       now: Date.now,
       warn: (text) => said.push(`warning: ${text}`),
     };
