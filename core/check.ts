@@ -9,7 +9,7 @@ import type { Live } from "./model/live";
 import type { AwsPlace } from "./model/locator";
 import type { Plan, StoredSizes } from "./model/plan";
 import { planOf } from "./plan/group-plan";
-import { isDeletedWithDependency, type Replaced } from "./plan/cascade";
+import { cascadeOf, type Successors } from "./plan/cascade";
 import type { Change, Pair } from "./plan/change";
 import type { Run } from "./run";
 
@@ -19,18 +19,18 @@ export type Verdict = Forecast & Pair & { change: Change; plan: Plan; place?: Aw
 export interface Overview {
   /** The engine has shown a resource with its stored id, so the state is this stack's. */
   isStateConfirmed: boolean;
-  replaced: Replaced;
+  successors: Successors;
 }
 
 /** Gives a verdict for each group of the resource. */
 export async function check(run: Run, change: Change, overview?: Overview): Promise<Verdict[]> {
   const state = await run.state.get();
-  const goesWithDependency = state && overview && isDeletedWithDependency(change, state, overview.replaced);
+  const cascade = state && overview && cascadeOf(change, state, overview.successors);
   if (change.stored) run.judged.add(change.stored.urn);
 
   async function checkGroup(pair: Pair): Promise<Verdict> {
     const { group, stored } = pair;
-    const plan = planOf(run, change, pair, goesWithDependency);
+    const plan = planOf(run, change, pair, cascade);
     const where = await whereaboutsOf(run, change, group, stored, overview?.isStateConfirmed ?? false);
     const live = await readLive(run, where, group, plan);
     const result = run.mode === "analyze" ? forecastAtRest(plan, live) : forecast(plan, storedSizesOf(run, pair), live);

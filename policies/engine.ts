@@ -64,6 +64,7 @@ export function resourceReader({ secretPathsOf }: PackHost) {
       aliases: opts.aliases,
       deleteBeforeReplace: opts.deleteBeforeReplace,
       secretPaths: secretPathsOf(urn),
+      parent: "parent" in args ? args.parent?.urn : undefined,
       provider: provider && remember(providers, provider.urn, () => plain(provider)),
       get props() {
         return props();

@@ -15,12 +15,14 @@ import type { Run } from "../core/run";
 import type { Finding } from "./findings";
 import type { Session } from "./session";
 
-export const claimOf = (verdict: Verdict): Claim => ({
-  about: aboutGroup(verdict.group),
-  size: verdict.size,
-  live: verdict.live.status === "found" ? verdict.live.sizes.desired : undefined,
-  isRefused: isRefused(verdict),
-});
+export function claimOf(verdict: Verdict): Claim {
+  const about = aboutGroup(verdict.group);
+  const live = verdict.live.status === "found" ? verdict.live.sizes.desired : undefined;
+  const isLeftToUpdate = verdict.code === "unverified" && verdict.problem.isKnownInUpdate && live !== undefined;
+  // A waiver from the live size down to the live size allows no shrink.
+  if (isLeftToUpdate) return { about, live, size: live, isLeftToUpdate };
+  return { about, live, size: verdict.size, isRefused: isRefused(verdict) };
+}
 
 export async function verdictFindings(session: Session, verdicts: Verdict[]): Promise<Finding[]> {
   const findings = await Promise.all(verdicts.map((verdict) => recordVerdict(session, verdict)));
@@ -55,9 +57,15 @@ async function recordVerdict(session: Session, verdict: Verdict): Promise<Findin
     ...common,
     message: verdictMessage(verdict, advice),
     status: statusOf(session, verdict),
-    waiverAccepts: code === "unverified" ? acceptedDrop(size ?? 0, live) : undefined,
+    waiverAccepts: whatWaiverAccepts(verdict, claim),
     noWaiver: advice.wayThrough?.action === "waive" ? undefined : { instead: insteadOfWaiver(verdict, advice) },
   };
+}
+
+function whatWaiverAccepts({ code, size = 0, live }: Verdict, { isLeftToUpdate }: Claim): string | undefined {
+  if (code !== "unverified") return undefined;
+  if (!isLeftToUpdate) return acceptedDrop(size, live);
+  return "A waiver lets the preview pass and allows no shrink: `pulumi up` with this pack then judges the real value.";
 }
 
 function insteadOfWaiver(verdict: Verdict, advice: Advice): string | undefined {

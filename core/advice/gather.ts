@@ -39,9 +39,14 @@ export async function adviceFor(
     plainReferences: [],
     language: run.cli.language(),
   };
-  if (!isHarm(verdict) || live.status !== "found") return advice;
+  if (live.status !== "found") return advice;
+  const mayBeReplaced =
+    verdict.code === "unverified" && plan.action === "update-or-replace" && verdict.problem.isKnownInUpdate;
+  const isReplacedForDrift = plan.action === "replace" && Boolean(plan.replacement.drifted?.length);
+  if (!isHarm(verdict) && !mayBeReplaced && !isReplacedForDrift) return advice;
 
-  const scene = sceneOf(run, verdict, live);
+  // What may be replaced is safe once its replacement would be.
+  const scene = sceneOf(run, mayBeReplaced ? { ...verdict, plan: { ...plan, action: "replace" } } : verdict, live);
   const scaleDown = advice.wayThrough ? undefined : findScaleDown(scene);
   advice.fix = findFix(scene, !group.inTemplate);
   advice.wayThrough ??= scaleDown && { action: "scale-down", ...scaleDown };

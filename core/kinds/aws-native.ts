@@ -12,6 +12,7 @@ import { type Definition, singleGroupKind } from "./single-group";
 const NATIVE = {
   policy: "no-shrink-below-live",
   deletesFirst: "always",
+  comparesWith: "inputs",
   readPlan: (outputs) => ({ status: "unseen", outputs }),
   needsDecrypting: hasUnknown,
   effectOf({ props, stored }) {

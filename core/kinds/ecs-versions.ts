@@ -32,7 +32,9 @@ export function versionedServiceCauses(props: Props, stored: StoredResource, ver
     if (own && isBefore(own, surelyBefore)) causes.certain.push(key);
     else if (!own || isBefore(own, notFrom)) causes.possible.push(key);
   }
-  const { changed } = diffOf(comparedIn(props), comparedIn(stored.inputs), comparedIn(stored.outputs));
+  // A refresh can store a strategy that the program has never had, such as the default one of the cluster.
+  const storedForms = stored.inputs.capacityProviderStrategies ? [stored.inputs, stored.outputs] : [stored.outputs];
+  const { changed } = diffOf(comparedIn(props), ...storedForms.map(comparedIn));
 
   // Leaving the controller out changes nothing.
   if (changed.includes("controller") && props.deploymentController) add("deploymentController", CONTROLLER);

@@ -74,6 +74,8 @@ export interface Kind {
   ownsGroups: boolean;
   /** When the provider deletes the old resource before it creates a replacement. */
   deletesFirst: "if-named" | "always";
+  /** What the program is compared with, of the stored resource, to find a replacement. */
+  comparesWith: "inputs" | "outputs";
 
   /** The input that names it, and the one within which that name is unique. */
   nameKey: string;

@@ -28,6 +28,7 @@ export function singleGroupKind({ readGroup, effectOf, ...own }: Definition): Si
   return {
     ownsGroups: true,
     deletesFirst: "if-named",
+    comparesWith: "outputs",
     groups,
     quickGroups: groups,
     isAtStake: (props) => groups(props).some((group) => !group.hasNoSize),

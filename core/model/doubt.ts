@@ -6,6 +6,8 @@ export interface Problem {
   remedy: string;
   /** AWS would reject the change for the same cause. */
   isRefused?: boolean;
+  /** It is a value that only a preview does not know. The update will, and can be judged on it. */
+  isKnownInUpdate?: boolean;
   /** Other credentials may get past it. */
   isAboutCredentials?: boolean;
 }

@@ -67,9 +67,22 @@ function forecastFound(plan: Plan, stored: StoredSizes | undefined, live: Found)
 
 function forecastUpdate(plan: Plan, stored: StoredSizes | undefined, live: Found): Forecast {
   const inPlace = forecastInPlace(plan, stored, live);
-  if (inPlace.code !== "keeps" || plan.action !== "update-or-replace") return inPlace;
+  const isHarmless = inPlace.code === "keeps" || inPlace.code === "deferred";
+  if (!isHarmless || plan.action !== "update-or-replace") return inPlace;
   const ifReplaced = forecastReplacement(plan, live);
-  return OUTCOMES[ifReplaced.code] === "safe" ? inPlace : { ...inPlace, code: "may-be-replaced" };
+  if (OUTCOMES[ifReplaced.code] === "safe") return inPlace;
+  if (!plan.canDefer) return inPlace.code === "keeps" ? { ...inPlace, code: "may-be-replaced" } : inPlace;
+  if (!isHarm(ifReplaced)) return ifReplaced;
+  return { code: "unverified", size: ifReplaced.size, risk: ifReplaced.code, problem: unknownInputs(plan) };
+}
+
+function unknownInputs({ replacement }: Plan): Problem {
+  const inputs = replacement.causes.join(" and ");
+  return {
+    cause: `this preview does not know its ${inputs}, and a change there replaces the group`,
+    remedy: `give ${inputs} a value that a preview can know`,
+    isKnownInUpdate: true,
+  };
 }
 
 /** What is not known stands in the way only where it could lower the size. */

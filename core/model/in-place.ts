@@ -12,13 +12,23 @@ const SECRET_BOUND = {
   remedy: "run with --refresh, or let `pulumi stack export --show-secrets` run without a prompt",
 };
 
+/** It differs from every stored min, and every size fits above it. */
+const EDITED_MIN = -1;
+
 export function forecastInPlace(plan: Plan, stored: StoredSizes | undefined, live: Found): Forecast {
   const results = baselines(plan, stored, live).map((baseline) => forecastFrom(baseline, plan, stored, live.sizes));
   const result = forecastUnitChange(plan.unit, plan.weights, live) ?? results.reduce(worseOf);
   // What is known may already prove a shrink. Anything short of that has to wait for the real values.
-  const hasUnknownSize = SIZES.some((name) => plan.sizes[name] === "unknown" && !plan.ignored[name]);
+  const unknownSizes = SIZES.filter((name) => plan.sizes[name] === "unknown" && !plan.ignored[name]);
   const isUnproven = result.code === "keeps" || result.code === "out-of-bounds";
-  return hasUnknownSize && isUnproven ? { code: "deferred" } : result;
+  if (unknownSizes.length === 0 || !isUnproven) return result;
+  const isOnlyMinUnknown = unknownSizes.every((name) => name === "min");
+  return isOnlyMinUnknown && isSafeWithAnyMin(plan, stored, live) ? { code: "keeps" } : { code: "deferred" };
+}
+
+/** A min cannot lower a group by itself, but an edit of it can have a stale size sent along. */
+function isSafeWithAnyMin(plan: Plan, stored: StoredSizes | undefined, live: Found): boolean {
+  return forecastInPlace({ ...plan, sizes: { ...plan.sizes, min: EDITED_MIN } }, stored, live).code === "keeps";
 }
 
 function forecastFrom(baseline: Baseline, plan: Plan, stored: StoredSizes | undefined, live: Sizes): Forecast {

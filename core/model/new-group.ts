@@ -17,10 +17,11 @@ const UNKNOWN_START = {
 };
 
 export function forecastReplacement(plan: Plan, live: Found): Forecast {
-  const { order } = plan.replacement;
+  const { order, cascade } = plan.replacement;
   const liveSize = live.sizes.desired;
   if (plan.limitingSize === "max") return forecastNewBounds(plan, liveSize);
   if (order === "retained") return { code: "retained", size: liveSize };
+  if (cascade && liveSize > 0) return { code: "deleted-with-dependency", size: 0 };
   if (order !== "create-first" && liveSize > 0) return { code: order, size: 0 };
   return forecastUnitChange(plan.unit ?? "units", plan.weights, live) ?? forecastStart(plan, liveSize);
 }

@@ -10,12 +10,25 @@ export type Action =
   | "none-or-update" // only a preview would tell whether this run's refresh has found a change
   | "idle" // nothing is sent, unless a refresh finds that the bounds have moved
   | "update"
-  | "update-or-replace" // only a preview would tell which
+  | "update-or-replace" // in `up` only a preview would tell which, and in a preview only an input that it does not know
   | "replace";
+
+/** The engine deletes a group ahead of a resource that it depends on, because that one is deleted first. */
+export interface Cascade {
+  /** The logical name of that resource, and the group's input that depends on it, where they can be told. */
+  origin?: string;
+  input?: string;
+  /** The input only waits for that resource, and takes no value from it. */
+  isOnlyAwaited: boolean;
+}
 
 export interface Replacement {
   causes: string[];
-  order: "create-first" | "delete-first" | "deleted-with-dependency" | "name-taken" | "retained";
+  /** Those of the causes that are inputs which the program leaves out, and for which a refresh has stored a value. */
+  drifted?: string[];
+  /** What becomes of the old group, unless a cascade has deleted it already. */
+  order: "create-first" | "delete-first" | "name-taken" | "retained";
+  cascade?: Cascade;
   /** The new group's sizes. The program's value of an ignored size is "hidden" outside a preview. */
   start: Record<SizeName, PlannedSize | "hidden">;
   /** What a preview has shown a hidden start to reach. */

@@ -21,6 +21,8 @@ export interface Resource {
   provider?: Provider;
   /** The dotted paths of the props that the engine has marked as secrets in this run. */
   secretPaths?: string[];
+  /** Only the stack hook shows it. */
+  parent?: string;
 }
 
 export interface StoredResource extends Pick<Resource, "urn" | "name" | "type"> {
@@ -34,6 +36,7 @@ export interface StoredResource extends Pick<Resource, "urn" | "name" | "type"> 
   /** The dotted paths of the inputs and outputs that are secrets. */
   secretPaths: string[];
   providerUrn?: string;
+  parent?: string;
   /** A provider's `envVarMappings`, from the variable that is set to the one that the provider sees. */
   envMappings?: Record<string, string>;
   /** Everything that it depends on, with its parent and provider. */

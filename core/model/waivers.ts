@@ -138,6 +138,8 @@ export interface Claim {
   live?: number;
   /** AWS will refuse the change, so no waiver can let it through. */
   isRefused?: boolean;
+  /** The update will judge it on values that this preview lacks, and hold the waiver's sizes against those. */
+  isLeftToUpdate?: boolean;
 }
 
 export type Standing =
@@ -146,12 +148,17 @@ export type Standing =
 export const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
 
 /** Each waiver that names the group, or would in another case, and how it stands. */
-export function standings({ about, size, live, isRefused }: Claim, rules: Rules, now: number): [Waiver, Standing][] {
+export function standings(
+  { about, size, live, isRefused, isLeftToUpdate }: Claim,
+  rules: Rules,
+  now: number,
+): [Waiver, Standing][] {
   const standing = ({ resource, source, expires, allowDownTo = 0, from }: Waiver): Standing => {
     if (!matches(resource, about)) return "wrong-case";
     if (isRefused) return "refused";
     if (source === "stack" && !rules.allowStackWaivers) return "not-allowed";
     if (expires !== undefined && expires < dayOf(now)) return "expired";
+    if (isLeftToUpdate) return "applies";
     if (from !== undefined && !(Number(live) <= from)) return live === undefined ? "no-reading" : "outgrown";
     return (size ?? Infinity) < allowDownTo ? "too-low" : "applies";
   };

@@ -18,6 +18,8 @@ export function linkFor(verdict: Verdict): Link | undefined {
 
 function runbookOf({ code, plan, live, group }: Verdict): Runbook | undefined {
   if (live.status === "unreadable") return code === "unverified" ? "deploy-while-aws-cannot-be-read" : undefined;
+  // No runbook helps with what the pack could not tell, unless that is where a replacement starts.
+  if (code === "unverified" && (plan.action !== "replace" || live.status !== "found")) return undefined;
   const blocksNothing = code === "deferred" || OUTCOMES[code] === "safe";
   if (blocksNothing || !group.rules.wording.hasRunbooks) return undefined;
 

@@ -12,12 +12,12 @@ export const counted = (count: number, plural: string): string =>
 
 export const amountOf = (live: Found): string => counted(live.sizes.desired, unitName(live));
 
-/** `risk` is a sentence on what the update may do. */
-export function unverifiedMessage(title: string, problem: Problem, risk: string): string {
+/** `risk` is a sentence on what the update may do. `fixLine` takes the place of the problem's own remedy. */
+export function unverifiedMessage(title: string, problem: Problem, risk: string, fixLine?: string): string {
   return [
     `${title}: could not verify that it keeps its capacity. ${risk}.`,
     `Cause: ${problem.cause}.`,
-    `Fix: ${problem.remedy}.`,
+    fixLine ?? `Fix: ${problem.remedy}.`,
   ].join("\n");
 }
 

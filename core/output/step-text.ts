@@ -3,6 +3,7 @@ import type { PlainReference } from "../advice/plain-references";
 import type { Verdict } from "../check";
 import type { Step } from "../model/fixes/steps";
 import type { Found } from "../model/live";
+import type { Cascade } from "../model/plan";
 import { quote } from "../model/text";
 import type { Language } from "../stack/project";
 import { resizeCommand } from "./aws-command";
@@ -36,6 +37,12 @@ function stepText(step: Step, subject: Subject): string {
       const command = live && resizeCommand(subject, live.sizes, step.size);
       return command ? `run ${command}` : `set its size to ${step.size} in AWS`;
     }
+    case "ignore-inputs": {
+      const entries = new Set(step.inputs.map((path) => quote(path.replace(/\..*/, ""))));
+      return spell(`add ${[...entries].join(" and ")} to the resource's ignoreChanges option`, language);
+    }
+    case "break-cascade":
+      return cascadeText(step.cascade, language);
     case "create-first":
       return [spell(orderText(subject), language), ...plainReferences.map((it) => referenceText(it, language))].join(
         ", and ",
@@ -50,8 +57,8 @@ function stepText(step: Step, subject: Subject): string {
 }
 
 function setText(
-  { name, value, unignores, leavesRoom }: Step & { action: "set" },
-  { group, plan, live }: Subject,
+  { name, value, unignores, isForStart, leavesRoom }: Step & { action: "set" },
+  { group, live }: Subject,
 ): string {
   const { paths, wording } = group.rules;
   const { urn } = group.resource;
@@ -59,7 +66,7 @@ function setText(
     const raise = `raise ${wording.maxName(urn)} to at least ${value}`;
     return unignores ? `${raise} and take it out of ignoreChanges` : raise;
   }
-  if (plan.action === "replace") {
+  if (isForStart) {
     const room = leavesRoom ? `, which leaves room for it to grow past ${live?.sizes.desired} before you deploy` : "";
     return wording.startFix(urn, value) + room;
   }
@@ -69,15 +76,22 @@ function setText(
   return `${set}, take it out of ignoreChanges for this one update, and waive ${group.kind.ignorePolicy} if it objects`;
 }
 
+/** The engine goes by the dependencies in the state, so it takes an update to drop one. */
+function cascadeText({ origin, input, isOnlyAwaited }: Cascade, language: Language | undefined): string {
+  const name = origin === undefined ? "that resource" : quote(origin);
+  if (!isOnlyAwaited) {
+    return `have ${name} created first, by removing its explicit name or its ${spell("deleteBeforeReplace", language)} option`;
+  }
+  const detached = `the group's ${spell(input ?? "", language)} does not depend on ${name}`;
+  return `hold this edit back until you have deployed a program in which ${detached} (the ${spell("dependsOn", language)} option is safe)`;
+}
+
 /** How to have the new group created before the old one is deleted. */
 function orderText({ plan, group }: Subject): string {
   const { order, causes } = plan.replacement;
   const { nameKey, deletesFirst } = group.kind;
   const removeName = `remove the explicit ${nameKey} so that the new group can be created first`;
   if (order === "name-taken") return removeName;
-  if (order === "deleted-with-dependency") {
-    return "have that resource created first, by removing its explicit name or its deleteBeforeReplace option";
-  }
   if (group.resource.deleteBeforeReplace) return "remove the deleteBeforeReplace option";
   const needsOption = causes.includes(nameKey) || deletesFirst === "always";
   return needsOption ? `set the option deleteBeforeReplace: false, with a new or automatic ${nameKey}` : removeName;

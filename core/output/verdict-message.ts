@@ -4,6 +4,7 @@ import type { PlainReference } from "../advice/plain-references";
 import type { Verdict } from "../check";
 import { type Harm, isHarm, OUTCOMES } from "../model/codes";
 import type { Found } from "../model/live";
+import type { Replacement } from "../model/plan";
 import { quote } from "../model/text";
 import { at } from "../model/values";
 import type { Language } from "../stack/project";
@@ -14,7 +15,10 @@ import { referenceText } from "./step-text";
 /** For a verdict that is a harm or is unverified. */
 export function verdictMessage(verdict: Verdict, advice: Advice): string {
   const { group, live } = verdict;
-  if (verdict.code === "unverified") return unverifiedMessage(titleOf(group), verdict.problem, riskOf(verdict));
+  if (verdict.code === "unverified") {
+    const fix = advice.fix?.length ? fixLine(verdict, advice) : undefined;
+    return unverifiedMessage(titleOf(group), verdict.problem, riskOf(verdict), fix);
+  }
   if (!isHarm(verdict) || live.status !== "found") throw new Error(`The verdict ${verdict.code} blocks nothing`);
   return harmMessage(verdict, live, advice);
 }
@@ -61,8 +65,7 @@ function whatHappens({ code, size }: Harm, live: Found): string {
 function whyItHappens(verdict: Verdict & Harm, live: Found): string {
   const { code, size, plan, group } = verdict;
   const { paths, wording } = group.rules;
-  const { causes } = plan.replacement;
-  const replaced = causes.length > 0 ? `It would be replaced (${causes.join(", ")})` : "It would be replaced";
+  const replaced = `It would be replaced${causesText(plan.replacement)}`;
   switch (code) {
     case "armed":
       return `${whatProgramSets(verdict, " and does not ignore it")}. This run does not send it, but a refresh or a later update will`;
@@ -77,7 +80,7 @@ function whyItHappens(verdict: Verdict & Harm, live: Found): string {
     case "delete-first":
       return `${replaced}, and the old group has to be deleted before the new one is created`;
     case "deleted-with-dependency":
-      return "A resource that it depends on is deleted before being replaced, and this group is deleted ahead of it";
+      return `${whatItDependsOn(plan.replacement)} is deleted before being replaced, and this group is deleted ahead of it`;
     case "name-taken":
       return `${replaced}, and the new group cannot be created while the old one has its ${group.kind.nameKey}`;
     case "out-of-bounds":
@@ -85,6 +88,19 @@ function whyItHappens(verdict: Verdict & Harm, live: Found): string {
     case "unit-changes":
       return whyUnitsDiffer(plan.unit ?? "units", live.unit ?? "units");
   }
+}
+
+/** Empty, or a list in brackets with a space before it. */
+function causesText({ causes, drifted = [] }: Replacement): string {
+  const named = causes.map((cause) =>
+    drifted.includes(cause) ? `${cause}, which a refresh has stored and the program lacks` : cause,
+  );
+  return causes.length > 0 ? ` (${named.join(", ")})` : "";
+}
+
+function whatItDependsOn({ cascade }: Replacement): string {
+  if (cascade?.origin === undefined) return "A resource that it depends on";
+  return `${cascade.input ? `Its ${cascade.input}` : "It"} depends on ${quote(cascade.origin)}, which`;
 }
 
 function whyUnitsDiffer(planned: string, live: string): string {
@@ -120,25 +136,37 @@ function whyOutOfBounds({ request, plan, group }: Verdict & Harm): string {
   return `The request's ${paths.desired} of ${desired}${aside} is outside its bounds of ${min} to ${max}`;
 }
 
+const IF_REPLACED: Partial<Record<string, (size: number) => string>> = {
+  "starts-smaller": (size) => `the new group starts at ${size}`,
+  "starts-unseen": (size) => `the new group may start as low as ${size}`,
+  "delete-first": () => "it is deleted before the new group is created",
+  "name-taken": () => "the new group cannot be created under its name",
+};
+
 /** What the update would do to a group that is large enough. */
-function riskOf({ risk, size, plan }: Verdict & { code: "unverified" }): string {
+function riskOf({ risk, size, plan, live }: Verdict & { code: "unverified" }): string {
   const limitingSize = plan.limitingSize === "max" ? "max" : "desired size";
   const deleted = "The update deletes the group before it creates another, which leaves 0";
+  const replaces = `The update replaces it${causesText(plan.replacement)}`;
   const sentences = {
     armed: `The program sets its ${limitingSize} to ${size}, which a refresh or a later update sends`,
     "sends-desired": `The update sends a desired size of ${size}`,
     "sends-stale": `The update sends a ${limitingSize} of ${size}, the ignored value in Pulumi's state`,
     "max-too-low": `The update sends a max of ${size}`,
     "out-of-bounds": `The update sends sizes that are outside their bounds, and as low as ${size}`,
-    "starts-smaller": `The update replaces it with a group of ${size}`,
-    "starts-unseen": `The update replaces it with a group that may start as low as ${size}`,
+    "starts-smaller": `${replaces} with a group of ${size}`,
+    "starts-unseen": `${replaces} with a group that may start as low as ${size}`,
     "seems-new": "It looks new, but may take the place of a running group",
     "delete-first": deleted,
     "deleted-with-dependency": deleted,
     "name-taken": "The update replaces it under a name that is taken, and could leave 0",
     "unit-changes": "The update sends sizes in another unit, which could come to 0",
   };
-  return risk ? sentences[risk] : `What the update sends cannot be worked out, and could be ${size}`;
+  if (!risk) return `What the update sends cannot be worked out, and could be ${size}`;
+  const ifReplaced = plan.action === "update-or-replace" && plan.canDefer ? IF_REPLACED[risk] : undefined;
+  if (!ifReplaced) return sentences[risk];
+  const runs = live.status === "found" ? `runs ${amountOf(live)}, and ` : "";
+  return `It ${runs}may be replaced, in which case ${ifReplaced(size)}`;
 }
 
 /** For a verdict that blocks nothing, but has something to tell. */

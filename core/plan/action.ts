@@ -1,17 +1,28 @@
 // Works out whether the engine leaves a group alone, updates it or replaces it.
-import type { Action } from "../model/plan";
+import type { Action, Cascade } from "../model/plan";
 import type { Previewed } from "../model/previewed";
 import type { Run } from "../run";
 import { certainCauses, possibleCauses } from "./causes";
 import { type Change, hasUnseenRefresh, type Pair } from "./change";
 
 /** `previewed` is what the preview of this very `pulumi up` saw. */
-export function actionOf(run: Run, change: Change, pair: Pair, previewed: Previewed | undefined): Action {
+export function actionOf(
+  run: Run,
+  change: Change,
+  pair: Pair,
+  previewed: Previewed | undefined,
+  cascade: Cascade | undefined,
+): Action {
   const { resource, planned, causes, effect } = change;
   const { atRest } = pair.group.rules;
   if (run.mode === "analyze") return atRest;
   if (planned.status !== "created" && run.cli.flags().leavesOut(resource.urn)) return "left-out";
-  if (isResourceReplaced(change, pair, previewed) || causesInTemplate(change, pair).length > 0) return "replace";
+  if (cascade || causesInTemplate(change, pair).length > 0) return "replace";
+  if (isResourceReplaced(change, pair, previewed)) {
+    // A preview plans a replacement for an input that it does not know, though that may turn out unchanged.
+    const isUncertain = causes.unknownInputs.length > 0 && possibleCauses(causes).length === 0;
+    return isUncertain ? "update-or-replace" : "replace";
+  }
 
   const hasNoPreview = run.mode === "update" && !previewed;
   if (hasNoPreview && possibleCauses(causes).length > 0) return "update-or-replace";
@@ -25,6 +36,8 @@ export function isResourceReplaced(change: Change, { stored }: Pair, previewed: 
   if (planned.status !== "unseen") return planned.status === "created";
   // A new scalable target acts on its service just as one that replaces another does.
   if (!kind.ownsGroups && !stored) return true;
+  // Where the update cannot compare an input, it goes by its preview.
+  if (typeof previewed === "object" && causes.doubtfulInputs.length > 0) return true;
   return certainCauses(causes).length > 0 && previewed !== "in-place";
 }
 

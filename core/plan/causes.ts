@@ -1,9 +1,11 @@
 // Works out what replaces a resource, which the engine never tells a policy.
+import type { Kind } from "../kinds/kind";
 import type { Match } from "../match/in-state";
 import { envMappingsOf, regionAndAccount } from "../match/place";
 import { type Diff, diffOf, mayDiffer } from "../model/diff";
+import { protects } from "../model/ignore-changes";
 import { isDefaultProvider, type Provider, type Resource, type State, type StoredResource } from "../model/resource";
-import { at, mappedEnv, type Props, textOf } from "../model/values";
+import { at, hasUnknown, mappedEnv, type Props, textOf } from "../model/values";
 import type { Run } from "../run";
 
 /** Each cause is spelt as a message names it. */
@@ -16,6 +18,10 @@ export interface Causes {
   doubtfulInputs: string[];
   /** The options by which the engine may replace it, in ways that the state does not show. */
   doubtfulOptions: string[];
+  /** The inputs that a preview does not know, if all the certain causes hang on them. */
+  unknownInputs: string[];
+  /** Those of `byProvider` that the program leaves out, and for which a refresh has stored a value. */
+  drifted: string[];
 }
 
 export const noCauses = (): Causes => ({
@@ -24,6 +30,8 @@ export const noCauses = (): Causes => ({
   byEngine: [],
   doubtfulInputs: [],
   doubtfulOptions: [],
+  unknownInputs: [],
+  drifted: [],
 });
 
 export const certainCauses = ({ forced, byProvider, byEngine }: Causes): string[] =>
@@ -40,13 +48,15 @@ export function causesOf(run: Run, { kind, resource, stored }: Omit<Match, "plan
   if (!stored) return causes;
   if (stored.tainted) causes.forced.push("taint");
 
-  const identity = diffOf(kind.identity(resource.props), kind.identity(stored.inputs), kind.identity(stored.outputs));
-  causes.byProvider.push(...identity.changed);
-  causes.doubtfulInputs.push(...identity.hidden.map((key) => `a secret ${key}`));
-
+  const identity = diffOfIdentity(kind, resource, stored);
   const versioned = kind.versionedCauses?.(resource.props, stored, versionOf(resource.provider));
-  causes.byProvider.push(...(versioned?.certain ?? []));
-  causes.doubtfulInputs.push(...(versioned?.possible ?? []).map((key) => `a changed ${key}`));
+  const isHeeded = (path: string) => !protects(resource.ignoreChanges, path);
+  causes.byProvider.push(...identity.changed, ...(versioned?.certain.filter(isHeeded) ?? []));
+  causes.doubtfulInputs.push(...identity.hidden.map((key) => `a secret ${key}`));
+  causes.doubtfulInputs.push(...(versioned?.possible.filter(isHeeded) ?? []).map((key) => `a changed ${key}`));
+  causes.drifted = causes.byProvider.filter(
+    (path) => isLeftOut(resource.props, path) && isLeftOut(stored.inputs, path),
+  );
 
   const storedRegion = regionAndAccount(stored.outputs).region;
   const providerRegion = providerRegionOf(run, resource.provider, state);
@@ -64,7 +74,26 @@ export function causesOf(run: Run, { kind, resource, stored }: Omit<Match, "plan
   if (watched.plain.hidden.length > 0 || mayDiffer(watched.patterns)) causes.doubtfulOptions.push("replaceOnChanges");
   if (stored.hasTrigger) causes.doubtfulOptions.push("replacementTrigger");
   if (stored.replacedWith.length > 0) causes.doubtfulOptions.push("replaceWith or deletedWith");
+
+  const changedInputs = [...causes.byProvider, ...watched.plain.changed];
+  const isOnlyByInputs = causes.forced.length === 0 && causes.byEngine.every((cause) => cause === "replaceOnChanges");
+  const areAllUnknown = changedInputs.every((path) => hasUnknown(at(resource.props, path)));
+  if (isOnlyByInputs && areAllUnknown) causes.unknownInputs = [...new Set(changedInputs)];
   return causes;
+}
+
+const isLeftOut = (props: Props, path: string) => at(props, path) === undefined;
+
+function diffOfIdentity(kind: Kind, { props, ignoreChanges }: Resource, { inputs, outputs }: StoredResource): Diff {
+  const planned = kind.identity(props);
+  const diff = diffOf(planned, kind.identity(inputs), kind.identity(outputs));
+  if (kind.comparesWith === "inputs") return diff;
+
+  // A refresh rewrites only the inputs that are present, so one that both programs leave out can still differ.
+  const isStillLeftOut = (path: string) => isLeftOut(props, path) && isLeftOut(inputs, path);
+  const fromOutputs = diffOf(planned, kind.identity(outputs)).changed;
+  const drifted = fromOutputs.filter((path) => isStillLeftOut(path) && !protects(ignoreChanges, path));
+  return { ...diff, changed: [...new Set([...diff.changed, ...drifted])] };
 }
 
 function providerRegionOf({ env: shell }: Run, provider: Provider | undefined, state: State | undefined): unknown {

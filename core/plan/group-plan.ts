@@ -2,7 +2,7 @@
 import { transformKinds } from "../kinds";
 import type { ProgramGroup } from "../match/groups";
 import { TRANSFORM_MARK } from "../model/ignore-changes";
-import type { Action, Plan, Replacement } from "../model/plan";
+import type { Action, Cascade, Plan, Replacement } from "../model/plan";
 import { type Previewed, previewedKey, type PreviewedReplacement } from "../model/previewed";
 import { hasRecord } from "../model/program-record";
 import { known, mapSizes } from "../model/sizes";
@@ -19,25 +19,26 @@ export function isManagedByTransform({ mode }: Run, { resource }: ProgramGroup):
   return isMarked && (mode === "analyze" || hasRecord(ignoreChanges));
 }
 
-export function planOf(run: Run, change: Change, pair: Pair, isDeletedWithDependency = false): Plan {
+/** `seen` is the cascade that a preview's plan shows. */
+export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Plan {
   const { group } = pair;
   const { rules, inTemplate } = group;
   const previewed = previewedOf(run, pair);
-  const action = actionOf(run, change, pair, previewed);
   const ignored = rules.ignoredSizes(group.resource.ignoreChanges);
 
   const handedOver = typeof previewed === "object" ? previewed : undefined;
   const isReplaced = isResourceReplaced(change, pair, previewed);
-  const order =
-    (isReplaced ? undefined : orderInTemplate(change, pair)) ??
-    handedOver?.order ??
-    orderOf(run, change, pair.stored, isDeletedWithDependency);
+  const { order, cascade } =
+    (isReplaced ? undefined : orderInTemplate(change, pair)) ?? handedOver ?? orderOf(run, change, pair.stored, seen);
+  const action = actionOf(run, change, pair, previewed, cascade);
 
   return {
     action,
     replacement: {
       causes: causesFor(action, change, pair),
+      drifted: change.causes.drifted,
       order,
+      cascade,
       startsAtLeast: handedOver?.startsAtLeast,
       start: (isReplaced ? plannedStart(change, group) : undefined) ?? inferredStart(change, pair, ignored, handedOver),
     },
@@ -65,13 +66,13 @@ function previewedOf(run: Run, { stored }: Pair): Previewed | undefined {
 }
 
 function causesFor(action: Action, change: Change, pair: Pair): string[] {
-  if (action !== "replace") return possibleCauses(change.causes);
+  if (action !== "replace") return [...change.causes.unknownInputs, ...possibleCauses(change.causes)];
   return [...certainCauses(change.causes), ...causesInTemplate(change, pair)];
 }
 
-function orderInTemplate(change: Change, pair: Pair): Replacement["order"] | undefined {
+function orderInTemplate(change: Change, pair: Pair): Pick<Replacement, "order" | "cascade"> | undefined {
   if (causesInTemplate(change, pair).length === 0) return undefined;
-  return pair.group.inTemplate?.outlivesReplacement ? "retained" : "create-first";
+  return { order: pair.group.inTemplate?.outlivesReplacement ? "retained" : "create-first" };
 }
 
 function plannedDesired({ kind, planned }: Change): number | undefined {

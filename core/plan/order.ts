@@ -1,6 +1,6 @@
 // Works out what becomes of the old group in a replacement.
 import type { StoredGroup } from "../match/groups";
-import type { Replacement } from "../model/plan";
+import type { Cascade, Replacement } from "../model/plan";
 import { isAutoName } from "../model/resource";
 import type { Run } from "../run";
 import type { Causes } from "./causes";
@@ -9,26 +9,27 @@ import type { Change } from "./change";
 /** A "renewed" name is an auto-name that already differs from the stored auto-name. The last two are explicit. */
 type Naming = "automatic" | "renewed" | "same" | "changed";
 
+/** `seen` is the cascade that a preview's plan shows. */
 export function orderOf(
   run: Run,
   change: Change,
   stored: StoredGroup | undefined,
-  isDeletedWithDependency: boolean,
-): Replacement["order"] {
+  seen: Cascade | undefined,
+): Pick<Replacement, "order" | "cascade"> {
   const { resource, causes } = change;
   const naming = namingOf(change);
   const isNameTaken = naming === "same" && !leavesItsScope(change);
   const isRetained = stored?.resource.retainOnDelete || stored?.inTemplate?.outlivesRemoval;
-  if (isRetained) return isNameTaken ? "name-taken" : "retained";
+  if (isRetained) return { order: isNameTaken ? "name-taken" : "retained" };
 
   // Only --replace, a taint and an earlier deletion give a new auto-name before the provider's diff.
   const isKnownUnforced = causes.forced.length === 0 && run.cli.flags().command !== "unknown";
   const wasDeletedEarlier = naming === "renewed" && isKnownUnforced;
-  if (isDeletedWithDependency || wasDeletedEarlier) return "deleted-with-dependency";
+  const cascade = seen ?? (wasDeletedEarlier ? { isOnlyAwaited: false } : undefined);
 
   const deletesFirst = resource.deleteBeforeReplace ?? providerDeletesFirst(change, naming);
-  if (deletesFirst) return "delete-first";
-  return isNameTaken ? "name-taken" : "create-first";
+  if (deletesFirst) return { order: "delete-first", cascade };
+  return { order: isNameTaken ? "name-taken" : "create-first", cascade };
 }
 
 /** A policy is not shown which inputs the provider filled in, so this goes by the state, the plan and the shape. */

@@ -1,7 +1,7 @@
 // Leaves for the update of a `pulumi up` what only its preview can see.
 import type { Verdict } from "../check";
 import { OUTCOMES } from "../model/codes";
-import type { Replacement } from "../model/plan";
+import type { Plan, Replacement } from "../model/plan";
 import { type Previewed, previewedKey } from "../model/previewed";
 import { type State, storedSelf } from "../model/resource";
 import { secretPathsOf } from "../model/secret-paths";
@@ -16,7 +16,9 @@ const UNWRITABLE = {
 };
 
 /** Gives the verdicts back. If the file cannot be written, what the update would block halfway is blocked now. */
-export async function leaveForUpdate(run: Run, verdicts: Verdict[]): Promise<Verdict[]> {
+export async function leaveForUpdate(run: Run, previewed: Verdict[]): Promise<Verdict[]> {
+  // Only in a plain `pulumi up` is the update sure to run with this pack.
+  const verdicts = run.cli.flags().command === "up" ? previewed : previewed.map(withoutDeferring);
   const state = await run.state.get();
   const entries = verdicts.map((verdict) => entryFor(verdict, state)).filter((entry) => entry !== undefined);
   const isWritten = run.handover.leave(Object.fromEntries(entries));
@@ -32,8 +34,20 @@ export async function leaveForUpdate(run: Run, verdicts: Verdict[]): Promise<Ver
   );
 }
 
+function withoutDeferring(verdict: Verdict): Verdict {
+  if (verdict.code !== "deferred") return verdict;
+  const problem = {
+    cause: `this preview does not know ${verdict.plan.hasUnknownWeights ? "an instance weight" : "one of its sizes"}`,
+    remedy: "give that a value which a preview can know, or run a plain `pulumi up` with this pack",
+    isKnownInUpdate: true,
+  };
+  return { ...verdict, code: "unverified", size: 0, problem };
+}
+
+const mayBeReplaced = ({ action }: Plan) => action === "replace" || action === "update-or-replace";
+
 function needsItsStartHandedOver({ code, plan, change, live }: Verdict): boolean {
-  const isSafeReplacement = plan.action === "replace" && code === "keeps";
+  const isSafeReplacement = mayBeReplaced(plan) && code === "keeps";
   const hasCapacity = live.status === "found" && live.sizes.desired > 0;
   const isStartHidden = plan.ignored[plan.limitingSize] && change.causes.forced.length === 0;
   return isSafeReplacement && hasCapacity && isStartHidden;
@@ -49,7 +63,7 @@ function entryFor(verdict: Verdict, state: State | undefined): [string, Previewe
   if (!stored) return undefined;
 
   const key = previewedKey(stored.resource, stored.inTemplate?.logicalId);
-  if (plan.action === "replace") {
+  if (mayBeReplaced(plan)) {
     const hasSecrets = secretPathsOf(resource, stored.resource).length > 0;
     return [key, hasSecrets ? withoutSizes(verdict) : plan.replacement];
   }

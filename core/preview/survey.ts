@@ -2,7 +2,7 @@
 import type { Overview } from "../check";
 import { planOnBridge } from "../kinds/kind";
 import { type Resource, type State, storedSelf } from "../model/resource";
-import type { Replaced } from "../plan/cascade";
+import type { Successors } from "../plan/cascade";
 import { type Change, changeOf } from "../plan/change";
 import type { Run } from "../run";
 import { type Declared, type IdEvidence, isForeignState } from "./foreign-state";
@@ -18,7 +18,7 @@ export interface Preview extends Overview {
 export async function survey(run: Run, resources: Resource[], inputs: Map<string, Resource>): Promise<Preview> {
   const state = await run.state.get();
   const program = resources.flatMap((shown) => declaredIn(shown, inputs, state) ?? []);
-  const { evidence, replaced } = compareIds(resources, state);
+  const { evidence, successors } = compareIds(resources, state);
   if (state && (await isForeignState(run, state, program, evidence))) run.state.discard();
 
   const changes = await Promise.all(program.map(({ resource, outputs }) => changeOf(run, resource, outputs)));
@@ -26,7 +26,7 @@ export async function survey(run: Run, resources: Resource[], inputs: Map<string
     resources,
     changes: changes.filter((change) => change !== undefined),
     isStateConfirmed: evidence.confirms,
-    replaced,
+    successors,
   };
 }
 
@@ -40,17 +40,17 @@ function declaredIn(shown: Resource, inputs: Map<string, Resource>, state: State
   return isImport ? { resource: shown, outputs: shown.props } : undefined;
 }
 
-function compareIds(resources: Resource[], state: State | undefined): { evidence: IdEvidence; replaced: Replaced } {
+function compareIds(resources: Resource[], state: State | undefined): { evidence: IdEvidence; successors: Successors } {
   const evidence = { confirms: false, contradicts: false };
-  const replaced: Replaced = new Map();
+  const successors: Successors = new Map();
   for (const resource of resources) {
     const stored = storedSelf(state, resource);
     if (!stored?.id || resource.type.startsWith("pulumi:")) continue;
     const planned = planOnBridge(resource.props);
-    if (planned.status === "created") replaced.set(stored.urn, resource);
-    else if (planned.id === stored.id) evidence.confirms = true;
+    successors.set(stored.urn, resource);
+    if (planned.id === stored.id) evidence.confirms = true;
     // Under another provider, an output named id need not be the resource's id.
     else if (planned.id !== undefined && resource.type.startsWith("aws:")) evidence.contradicts = true;
   }
-  return { evidence, replaced };
+  return { evidence, successors };
 }

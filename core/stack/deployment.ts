@@ -3,7 +3,7 @@ import { logicalName, type State, type StoredResource } from "../model/resource"
 import { isSecret, secretPathsIn } from "../model/secret-paths";
 import { at, isObject, listOf, type Props, structured, textOf, UNKNOWN } from "../model/values";
 
-/** A state can be very large, so only the types that `isWanted` keep more than their id and name. */
+/** A state can be very large, so props are kept only for the types that `isWanted`, and what their inputs come from. */
 export function toState(
   exported: unknown,
   stack: string | undefined,
@@ -16,8 +16,10 @@ export function toState(
     throw new Error("`pulumi stack export` did not print a deployment");
   const [, projectName, stackName] = stack?.split("/") ?? [];
   const state: State = { resources: new Map(), awaitingDeletion: [] };
-  for (const entry of listOf(deployment.resources).filter(isObject)) {
-    const stored = toStored(entry, isWanted, secrets === "decrypted");
+  const entries = listOf(deployment.resources).filter(isObject);
+  const kept = urnsWithProps(entries, isWanted);
+  for (const entry of entries) {
+    const stored = toStored(entry, kept.has(entry.urn), secrets === "decrypted");
     if (!stored.urn.startsWith(stack ? `urn:pulumi:${stackName}::${projectName}::` : "urn:pulumi:"))
       throw new Error("it is another stack's");
     if (entry.external) continue;
@@ -27,12 +29,22 @@ export function toState(
   return state;
 }
 
-function toStored(entry: Props, isWanted: (type: string) => boolean, reveals: boolean): StoredResource {
+function urnsWithProps(entries: Props[], isWanted: (type: string) => boolean): Set<unknown> {
+  const urns = new Set<unknown>();
+  // A state lists each resource after all that it depends on.
+  for (const entry of [...entries].reverse()) {
+    if (!isWanted(textOf(entry.type) ?? "") && !urns.has(entry.urn)) continue;
+    const sources = Object.values(isObject(entry.propertyDependencies) ? entry.propertyDependencies : {}).flat();
+    for (const urn of [entry.urn, entry.replaceWith, entry.deletedWith, sources].flat()) urns.add(urn);
+  }
+  return urns;
+}
+
+function toStored(entry: Props, keepsProps: boolean, reveals: boolean): StoredResource {
   const urn = textOf(entry.urn) ?? "";
   const type = textOf(entry.type) ?? "";
   const id = textOf(entry.id);
-  const props = (key: string) =>
-    decode(isWanted(type) ? (entry[key] ?? {}) : { name: at(entry[key], "name") }, reveals) as Props;
+  const props = (key: string) => (keepsProps ? (decode(entry[key] ?? {}, reveals) as Props) : {});
   const texts = (...values: unknown[]) => values.flat().filter((value) => typeof value === "string");
   const providerUrn = textOf(entry.provider)?.replace(/::[^:]*$/, "");
   return {
@@ -40,12 +52,13 @@ function toStored(entry: Props, isWanted: (type: string) => boolean, reveals: bo
     type,
     id,
     providerUrn,
+    parent: textOf(entry.parent),
     name: logicalName(urn),
     importId: textOf(entry.importID),
     inputs: props("inputs"),
     outputs: { id, ...props("outputs") },
     defaults: at(entry, "inputs.__defaults") as unknown[] | undefined,
-    secretPaths: isWanted(type) ? [...secretPathsIn(entry.inputs), ...secretPathsIn(entry.outputs)] : [],
+    secretPaths: keepsProps ? [...secretPathsIn(entry.inputs), ...secretPathsIn(entry.outputs)] : [],
     envMappings: at(entry, "inputs.__internal.envVarMappings") as StoredResource["envMappings"],
     dependencies: texts(entry.dependencies, entry.parent, providerUrn),
     propertyDependencies: (entry.propertyDependencies ?? {}) as StoredResource["propertyDependencies"],

@@ -17,7 +17,12 @@ describe("a plan", () => {
     "leaves out what --target does": { args: "up -t other", is: "left-out" },
     "does nothing under policy analyze": { mode: "analyze", is: "idle" },
     "replaces for an input of the provider's": { props: hook, is: "replace create-first 2" },
-    "replaces for an unknown one": { props: { initialLifecycleHooks: UNKNOWN }, is: "replace create-first 2" },
+    "may replace for an unknown one": { props: { initialLifecycleHooks: UNKNOWN }, is: "update-or-replace" },
+    "replaces for an unknown one beside a known one": {
+      props: { initialLifecycleHooks: UNKNOWN, region: "eu-west-1" },
+      stored: { outputs: { region: "us-east-1" } },
+      is: "replace create-first 2",
+    },
     "deletes first for a name that stays": {
       old: explicit,
       props: { name: "a", ...hook },
@@ -108,7 +113,8 @@ describe("a plan", () => {
       const state = [entry(ASG, { ...base, __defaults: ["name"], ...old }, stored)];
       const run = fakeRun({ state, live: { "*": found(30) }, ...given });
       const { action, replacement } = (await verdictOf(run, shown(ASG, { ...base, ...props }, as), planned)).plan;
-      assert.equal(action === "replace" ? `${action} ${replacement.order} ${replacement.start.desired}` : action, is);
+      const order = replacement.cascade ? "deleted-with-dependency" : replacement.order;
+      assert.equal(action === "replace" ? `${action} ${order} ${replacement.start.desired}` : action, is);
     });
   }
 

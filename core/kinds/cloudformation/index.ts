@@ -11,6 +11,7 @@ export const cloudFormationStack: Kind = {
   policy: "no-shrink-below-live",
   ownsGroups: true,
   deletesFirst: "if-named",
+  comparesWith: "outputs",
   nameKey: "name",
   otherNamingKeys: TEMPLATE_KEYS,
   required: TEMPLATE_KEYS,

@@ -22,6 +22,9 @@ export function candidatesFor(scene: Scene, canIgnore: boolean): Candidate[] {
   const unignores = (name: "desired" | "max") => plan.ignored[name] && !isReplaced;
 
   add(COSTS.edit, { action: "keep-unit" });
+  const { cascade, drifted = [] } = plan.replacement;
+  if (isReplaced && cascade) add(COSTS.edit, { action: "break-cascade", cascade });
+  if (isReplaced && drifted.length > 0) add(COSTS.edit, { action: "ignore-inputs", inputs: drifted });
   if (isReplaced) add(COSTS.edit, { action: "create-first" });
   if (loweredFrom !== undefined) add(COSTS.edit, { action: "undo-lowering", value: loweredFrom });
 
@@ -32,7 +35,13 @@ export function candidatesFor(scene: Scene, canIgnore: boolean): Candidate[] {
   const needsNoValue = unignores("desired") && plan.ignoredFrom === "stored-output";
   if (ownsDesired && !needsNoValue) {
     const value = isReplaced && hasMovedByItself ? withRoom(least, known(program.max)) : least;
-    const step = { name: "desired", value, unignores: unignores("desired"), leavesRoom: value > least } as const;
+    const step = {
+      name: "desired",
+      value,
+      unignores: unignores("desired"),
+      isForStart: isReplaced,
+      leavesRoom: value > least,
+    } as const;
     add(hasMovedByItself ? COSTS.copiedSize : COSTS.edit, { action: "set", ...step });
   }
 

@@ -44,8 +44,10 @@ function forecastWith(scene: Scene, steps: Step[]): Forecast {
 }
 
 function keepsSize(scene: Scene, steps: Step[]): boolean {
-  const { code, size = Infinity } = forecastWith(scene, steps);
-  // A size that this preview does not know is enforced by the update.
+  const result = forecastWith(scene, steps);
+  // What this preview does not know is a finding of its own, and is enforced by the update.
+  if (result.code === "unverified") return result.problem.isKnownInUpdate === true;
+  const { code, size = Infinity } = result;
   const passes = OUTCOMES[code] === "safe" || code === "deferred";
   return passes && size >= scene.live.sizes.desired;
 }

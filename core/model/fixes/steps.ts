@@ -1,15 +1,25 @@
 // A fix is a list of steps. This file says what each step does to the next run, so that the forecast can try it out.
 import { baselines } from "../baselines";
 import type { Found } from "../live";
-import type { Plan, Refresh, StoredSizes } from "../plan";
+import type { Cascade, Plan, Refresh, StoredSizes } from "../plan";
 import { clamp, known, type SizeName } from "../sizes";
 
 export type Step =
   | { action: "refresh" }
   | { action: "ignore"; names: SizeName[] }
-  /** The size is also taken out of ignoreChanges if `unignores`. With `leavesRoom`, the value is above the live size. */
-  | { action: "set"; name: "desired" | "max"; value: number; unignores?: boolean; leavesRoom?: boolean }
+  | {
+      action: "set";
+      name: "desired" | "max";
+      value: number;
+      /** The size is also taken out of ignoreChanges. */
+      unignores?: boolean;
+      /** It is where a replacement starts. With `leavesRoom`, that is above the live size. */
+      isForStart?: boolean;
+      leavesRoom?: boolean;
+    }
   | { action: "resize-in-aws"; size: number }
+  | { action: "ignore-inputs"; inputs: string[] }
+  | { action: "break-cascade"; cascade: Cascade }
   | { action: "create-first" }
   | { action: "keep-unit" }
   | { action: "call-transform" }
@@ -87,6 +97,13 @@ function withStep(scene: Scene, step: Step): Scene {
       const sizes = { min: Math.min(min, step.size), max: Math.max(max, step.size), desired: step.size };
       return { ...scene, live: { ...live, sizes, reported: undefined } };
     }
+    case "ignore-inputs":
+      return withoutCauses(scene, step.inputs);
+    case "break-cascade": {
+      const { input = "", isOnlyAwaited } = step.cascade;
+      const spared = withPlan(scene, { replacement: { ...plan.replacement, cascade: undefined } });
+      return isOnlyAwaited ? withoutCauses(spared, [input]) : spared;
+    }
     case "create-first":
       return withPlan(scene, { replacement: { ...plan.replacement, order: "create-first" } });
     case "keep-unit":
@@ -96,6 +113,13 @@ function withStep(scene: Scene, step: Step): Scene {
     case "call-transform":
       return withPlan(scene, { isManagedByTransform: true });
   }
+}
+
+/** The group is updated in place, unless something else replaces it too. */
+function withoutCauses(scene: Scene, gone: string[]): Scene {
+  const { causes, cascade } = scene.plan.replacement;
+  const isStillReplaced = cascade !== undefined || causes.some((cause) => !gone.includes(cause));
+  return isStillReplaced ? scene : withPlan(scene, { action: "update" });
 }
 
 /** As keepLiveSize() puts it in, held to the program's bounds. */
