@@ -49,14 +49,16 @@ export async function removalFindings(session: Session, removals: Removal[]): Pr
 }
 
 async function recordRemoval(session: Session, removal: Removal): Promise<Finding | undefined> {
-  const { code, group, live, provider, place } = removal;
+  const { code, group, live, provider, place, rename } = removal;
   const message = removalMessage(removal, session.run().cli.language());
   if (!message) return undefined;
   const about = aboutGroup(group);
   const liveSizes = live.status === "found" ? live.sizes : undefined;
   // The state's secret sizes are not decrypted for a removal, and any live one may equal them.
   const resource = { ...about, aliases: [], props: {}, provider };
-  const secrets = await secretsOf(session.run(), resource, [liveSizes, group.sizes], place?.locator);
+  const own = await secretsOf(session.run(), resource, [liveSizes, group.sizes], place?.locator);
+  const ofNewGroup = rename && (await secretsOf(session.run(), rename.group.resource, [rename.group.sizes]));
+  const secrets = { texts: own.texts, sizes: [...own.sizes, ...(ofNewGroup?.sizes ?? [])] };
 
   // For the other codes, the report's row is that of the group which takes this one's place.
   if (code === "removed") {

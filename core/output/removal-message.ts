@@ -1,23 +1,36 @@
 // Words the removal of a group. It decides nothing.
+import { componentOf } from "../kinds/components";
 import { withoutState } from "../model/doubt";
 import type { About } from "../model/resource";
 import { quote } from "../model/text";
 import type { Removal } from "../preview/removals";
+import type { Rename } from "../preview/renames";
 import type { Language } from "../stack/project";
 import { resizeCommand } from "./aws-command";
 import { amountOf, titleOf, unverifiedMessage } from "./phrases";
-import { spell } from "./spelling";
+import { aliasOption, spell } from "./spelling";
+
+const MAY_BE_IN_APPLY =
+  "The preview has unknown values, which may be the cause: it skips what is declared inside their apply().";
 
 /** Undefined for a group that AWS no longer has. */
 export function removalMessage(removal: Removal, language?: Language): string | undefined {
-  const { group, live, renamedTo } = removal;
+  const { group, live, rename, mayBeInApply } = removal;
   const { what, fix } = wordsFor(removal);
   const subject = `${titleOf(group)} ${what}`;
   if (live.status === "missing") return undefined;
   if (live.status !== "found") return unverifiedMessage(subject, live, "The update deletes it, which leaves 0");
 
-  const deleted = `${subject}, and would be deleted with its ${amountOf(live)}.`;
-  if (renamedTo) return [deleted, ...renameLines(removal, renamedTo)].join("\n");
+  const fate = mayBeInApply ? " as this preview ran it, and may" : ", and would";
+  const deleted = `${subject}${fate} be deleted with its ${amountOf(live)}.`;
+  const causes = [rename && renameLine(removal, rename), mayBeInApply && MAY_BE_IN_APPLY].filter(Boolean).join(" ");
+  const moveOut = mayBeInApply
+    ? " But if it is declared inside apply(), move it out, and pass it the output itself."
+    : "";
+  if (rename) return [deleted, causes, `Fix: ${renameFix(removal, rename, language)}.${moveOut}`].join("\n");
+  // No command to drain it is given, since the group may not be going at all.
+  if (mayBeInApply) return [deleted, causes, `Fix: ${spell(fix, language)}.${moveOut}`].join("\n");
+
   const drain = resizeCommand(removal, live.sizes, 0);
   const howToDrain = drain ? ` To drain it, once its work has moved: run ${drain}.` : "";
   return [deleted, `Fix: ${spell(fix, language)}.${howToDrain}`].join("\n");
@@ -52,10 +65,18 @@ function wordsFor({ code, group }: Removal): { what: string; fix: string } {
   }
 }
 
-function renameLines({ group: old, droppedBy }: Removal, { group, start }: Required<Removal>["renamedTo"]): string[] {
+function renameLine({ group: old, droppedBy }: Removal, { group, start }: Rename): string {
   const newName = droppedBy ? group.inTemplate?.logicalId : group.resource.name;
-  const fix = droppedBy
-    ? `keep the logical id ${quote(old.inTemplate?.logicalId)} in the template`
-    : `if it is the same group, give it the option aliases: [${quote(old.resource.urn)}]`;
-  return [`This looks like a rename: ${quote(newName)} is new, and starts at ${start}.`, `Fix: ${fix}.`];
+  const isMove = !droppedBy && newName === old.resource.name;
+  const what = isMove ? `a move: ${quote(newName)} has another parent` : `a rename: ${quote(newName)} is new`;
+  return `This looks like ${what}${start === undefined ? "" : `, and starts at ${start}`}.`;
+}
+
+function renameFix({ group: old, droppedBy }: Removal, { group, alias }: Rename, language?: Language): string {
+  if (droppedBy) return `keep the logical id ${quote(old.inTemplate?.logicalId)} in the template`;
+  const { on, formerUrn } = alias;
+  const holder = on.urn === group.resource.urn ? "it" : `the ${on.type.replace(":index:", ".")} ${quote(on.name)}`;
+  const component = componentOf(on.urn);
+  const through = component ? ` (if the eks package created it, through the ${component}'s transforms option)` : "";
+  return `if it is the same group, give ${holder} the option ${aliasOption(formerUrn, language)}${through}`;
 }

@@ -1,4 +1,5 @@
 // Names options, inputs and the cure as the project's language spells them.
+import { quote } from "../model/text";
 import type { Language } from "../stack/project";
 
 /** Respells the camelCase words of one of our own phrases. A path in quotes is camelCase in every language, and stays. */
@@ -29,5 +30,23 @@ export function transformCall(language: Language | undefined): string | undefine
       return undefined;
     case undefined:
       return "call keepLiveSize() (in Python, keep_live_size())";
+  }
+}
+
+/** The resource option that gives a resource its former URN. */
+export function aliasOption(urn: string, language: Language | undefined): string {
+  switch (language) {
+    case "python":
+      return `aliases=[${quote(urn)}]`;
+    case "go":
+      return `pulumi.Aliases([]pulumi.Alias{{URN: pulumi.URN(${quote(urn)})}})`;
+    case "dotnet":
+      return `Aliases = { new Alias { Urn = ${quote(urn)} } }`;
+    case "java":
+      return `.aliases(Alias.withUrn(${quote(urn)}))`;
+    case "nodejs":
+    case "yaml":
+    case undefined:
+      return `aliases: [${quote(urn)}]`;
   }
 }

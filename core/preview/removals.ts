@@ -1,15 +1,16 @@
 // Finds the groups that the stored state has and that this run deletes with no replacement.
 import { kinds } from "../kinds";
-import { type ProgramGroup, type StoredGroup, storedGroups } from "../match/groups";
+import { sameGroupIn, type StoredGroup, storedGroups } from "../match/groups";
 import { decrypted } from "../match/in-state";
 import { placeOf } from "../match/place";
 import { type Live, MISSING } from "../model/live";
 import type { AwsPlace } from "../model/locator";
 import { type Provider, type Resource, type State, type StoredResource, storedSelf } from "../model/resource";
-import { known } from "../model/sizes";
+import { hasUnknown, once } from "../model/values";
 import type { PolicyName } from "../model/waivers";
 import type { Change } from "../plan/change";
 import type { Run } from "../run";
+import { type Rename, renameOf } from "./renames";
 import type { Preview } from "./survey";
 
 /** A stored group that goes. */
@@ -24,8 +25,9 @@ export interface Removal extends Loss {
   provider?: Provider;
   place?: AwsPlace;
   live: Live;
-  /** A new, smaller group of the same type, which suggests a rename. */
-  renamedTo?: { group: ProgramGroup; start: number };
+  rename?: Rename;
+  /** The program may still declare it, inside an apply() that a preview skips for an unknown value. */
+  mayBeInApply?: boolean;
 }
 
 const NAMELESS = { cause: "its name is a secret in the state", remedy: "check by hand that it is drained" };
@@ -81,10 +83,18 @@ function lossesThrough(run: Run, change: Change): Loss[] {
   return change.dropped.map((group) => ({ code: "removed", group, droppedBy: change }));
 }
 
-function measure(run: Run, state: State, losses: Loss[], changes: Change[], shown: Resource[]): Promise<Removal[]> {
+async function measure(
+  run: Run,
+  state: State,
+  losses: Loss[],
+  changes: Change[],
+  shown: Resource[],
+): Promise<Removal[]> {
   const newResources = changes.filter(({ resource, planned }) => {
     return planned.status !== "in-place" && !storedSelf(state, resource);
   });
+
+  const withUnknowns = once(() => shown.filter(({ props }) => hasUnknown(props)));
 
   async function removalOf(loss: Loss): Promise<Removal> {
     const { code, group, droppedBy } = loss;
@@ -94,28 +104,34 @@ function measure(run: Run, state: State, losses: Loss[], changes: Change[], show
     const removal = { ...loss, provider, place, live };
     if (code !== "removed" || live.status !== "found") return removal;
     // A resource that stays can only have renamed a group inside itself, and one that goes only to a new resource.
-    return {
-      ...removal,
-      renamedTo: smallerNewGroup(group, live.sizes.desired, droppedBy ? [droppedBy] : newResources),
-    };
+    const rename = renameOf(group, live.sizes.desired, droppedBy ? [droppedBy] : newResources, state, shown);
+    // A rename brings unknown values of its own: in the new resources, and in all that takes an output of the group.
+    const isBystander = (resource: Resource) =>
+      resource.provider !== undefined &&
+      storedSelf(state, resource)?.dependencies.includes(group.resource.urn) === false;
+    const sources = rename ? withUnknowns().filter(isBystander) : withUnknowns();
+    return { ...removal, rename, mayBeInApply: !droppedBy && sources.length > 0 };
   }
   const deleted = losses.filter(({ group }) => !group.inTemplate?.outlivesRemoval && !group.hasNoSize);
-  return Promise.all(deleted.map(removalOf));
+  const removals = await Promise.all(deleted.map(removalOf));
+  const areSucceeded = await Promise.all(removals.map((removal) => isSucceeded(run, state, removal, shown)));
+  return removals.filter((_, index) => !areSucceeded[index]);
+}
+
+/** To delete the old half of a replacement takes nothing away once the new half is as large. */
+async function isSucceeded(run: Run, state: State, removal: Removal, shown: Resource[]): Promise<boolean> {
+  const { code, group, live } = removal;
+  const resource = state.resources.get(group.resource.urn);
+  if (code !== "awaits-deletion" || live.status !== "found" || !resource || resource.failed) return false;
+  const successor = sameGroupIn(storedGroups(run, resource), group);
+  const place = successor && placeOf(successor, resource.outputs, providerOf(resource, state, shown), state);
+  const successorLive = place && (await run.aws.read(place));
+  return successorLive?.status === "found" && successorLive.sizes.desired >= live.sizes.desired;
 }
 
 async function readRemoved(run: Run, group: StoredGroup, place: AwsPlace | undefined): Promise<Live> {
   if (!place) return { status: "unreadable", ...(group.rules.wording.nameless ?? NAMELESS) };
   return group.resource.awaitsReplacement ? MISSING : run.aws.read(place);
-}
-
-function smallerNewGroup(old: StoredGroup, liveSize: number, changes: Change[]): Removal["renamedTo"] {
-  for (const { group, stored } of changes.flatMap(({ pairs }) => pairs)) {
-    const isSameType = group.kind === old.kind && group.rules.paths === old.rules.paths;
-    if (stored || !isSameType) continue;
-    const start = known(group.sizes.desired ?? group.sizes.min);
-    if (start !== undefined && start < liveSize) return { group, start };
-  }
-  return undefined;
 }
 
 function dependenciesOf(resource: StoredResource, state: State): string[] {

@@ -2,7 +2,7 @@ import * as aws from "@pulumi/aws";
 import assert from "node:assert/strict";
 import { succeeded, useBed } from "../support/bed";
 import { STACK, template } from "../support/eks-fixtures";
-import { ASG, asg, ignoreSize, nodeGroup, only, resource, urnOf } from "../support/programs";
+import { ASG, asg, ignoreSize, nodeGroup, only, resource, under, urnOf } from "../support/programs";
 import { cliIsAtLeast } from "../support/tools";
 
 const POLICY = "no-live-group-removal";
@@ -32,7 +32,7 @@ describe(POLICY, () => {
     });
     [...bed.aws.groups.values()].forEach(({ owner }) => bed.aws.scale(owner, owner === "drained" ? 0 : 10));
     bed.aws.remove(bed.aws.of("already-gone"));
-    run = succeeded(await bed.preview(renamed({})));
+    run = await bed.preview(renamed({}));
   });
 
   const messages = (result) =>
@@ -42,10 +42,12 @@ describe(POLICY, () => {
         .map(({ message }) => [/"([^"]+)" is gone/.exec(message)[1], message]),
     );
 
-  it("names each removed group that has nodes, as an advisory", () => {
+  it("blocks each removed group that has nodes", () => {
+    assert.notEqual(run.code, 0);
     assert.deepEqual(Object.keys(messages(run)).sort(), ["abroad", "edited", "old-name", "removed", "stack"]);
     for (const message of Object.values(messages(run))) assert.match(message, /its 10 nodes/);
     assert.doesNotMatch(messages(run).removed, /rename/);
+    assert.match(messages(run).removed, /See docs\/no-live-group-removal.md#how-to-fix/);
   });
 
   it("points a rename to aliases, which clear it", async () => {
@@ -56,24 +58,37 @@ describe(POLICY, () => {
   });
 
   it("names the same under --refresh, which shows the stack hook what is about to go", async () => {
-    const refreshed = succeeded(await bed.preview(renamed({}), { flags: ["--refresh"] }));
+    const refreshed = await bed.preview(renamed({}), { flags: ["--refresh"] });
     assert.deepEqual(messages(refreshed), messages(run));
   });
 
   it("is silent on what --target leaves out, and so is no-shrink-below-live", async () => {
-    const targeted = succeeded(await bed.preview(kept, { flags: [`-t${urnOf(ASG, "removed")}`] }));
+    const targeted = await bed.preview(kept, { flags: [`-t${urnOf(ASG, "removed")}`] });
     assert.deepEqual(Object.keys(messages(targeted)), ["removed"]);
   });
 
   if (cliIsAtLeast(208)) {
     it("is silent on what --exclude leaves out", async () => {
       const env = { PULUMI_OPTION_EXCLUDE: `${urnOf(ASG, "removed")},**::stack` };
-      const excluding = succeeded(await bed.preview(kept, { env, flags: ["--exclude", "**::old-name"] }));
+      const excluding = await bed.preview(kept, { env, flags: ["--exclude", "**::old-name"] });
       assert.deepEqual(Object.keys(messages(excluding)).sort(), ["abroad", "edited"]);
     });
   }
 
-  it("sees a stack's last group go, can block, and can be waived", async () => {
+  it("blocks a program that declares nothing", async () => {
+    const emptied = await bed.preview(() => undefined);
+    assert.deepEqual(Object.keys(messages(emptied)).sort(), [
+      "abroad",
+      "edited",
+      "kept",
+      "old-name",
+      "removed",
+      "stack",
+    ]);
+    assert.notEqual(emptied.code, 0);
+  });
+
+  it("sees a stack's last group go, and can be waived", async () => {
     const waivers = [{ resource: "*d", reason: "moved to Karpenter" }];
     const result = await bed.preview(bucket, { config: only(POLICY, { waivers }) });
     assert.deepEqual(Object.keys(messages(result)).sort(), ["kept", "old-name", "stack"]);
@@ -116,11 +131,72 @@ describe("a group that leaves while its resource stays", () => {
     assert.deepEqual([run.flagged(), run.warnings], [["moved"], []]);
   });
 
+  it("passes as the old half of a replacement once the new half is as large", async () => {
+    bed.aws.scale("halfway", 30);
+    assert.equal((await bed.preview(program(true))).about("halfway", POLICY), "");
+    bed.aws.scale("halfway", 29);
+    assert.match((await bed.preview(program(true))).about("halfway", POLICY), /left over/);
+  });
+
   it("is named when an import takes its place, or it awaits deletion, and a plain up then deletes both", async () => {
     assert.match(run.about("swapped", POLICY), /gives way to the group that its import option names.* its 30 nodes/);
     assert.match(run.about("halfway", POLICY), /left over from an unfinished replacement.* its 30 nodes/);
     const waivers = [{ resource: "moved", reason: "known", expires: "2999-01-01", allowDownTo: 0 }];
-    succeeded(await bed.previewAndUp(program(true), { config: { "no-shrink-below-live": { waivers } } }));
+    const config = { "no-shrink-below-live": { waivers }, [POLICY]: "advisory" };
+    succeeded(await bed.previewAndUp(program(true), { config }));
     assert.deepEqual([bed.aws.of("swapped"), bed.aws.of("old-half")], [undefined, undefined]);
+  });
+});
+
+describe("the alias that is printed", () => {
+  const bed = useBed();
+  const pool = (name, childName, instanceType) => (aliases) =>
+    nodeGroup(
+      childName,
+      { instanceTypes: [instanceType] },
+      { ...ignoreSize, ...under("my:index:Pool", name, aliases.component), ...aliases.group },
+    );
+  const bare = (name, instanceType) => (aliases) =>
+    nodeGroup(name, { instanceTypes: [instanceType] }, { ...ignoreSize, ...aliases.group });
+  const table = {
+    first: { before: bare("first", "a"), after: bare("y", "a"), on: "group" },
+    second: { before: bare("second", "b"), after: bare("x", "b"), on: "group" },
+    moved: { before: bare("moved", "c"), after: pool("home", "moved", "c"), on: "group" },
+    "old-nodes": { before: pool("old", "old-nodes", "d"), after: pool("next", "next-nodes", "d"), on: "component" },
+    own: { before: pool("same", "own", "e"), after: pool("same", "other", "e"), on: "group" },
+  };
+
+  it("is for the resource that was renamed or moved, and keeps every group", async () => {
+    await bed.deploy(() => Object.values(table).forEach(({ before }) => before({})));
+    for (const name of Object.keys(table)) bed.aws.scale(name, 12);
+    const { findings } = await bed.preview(() => Object.values(table).forEach(({ after }) => after({})));
+
+    function aliasesFor(name) {
+      const { message } = findings.find((finding) => finding.message.includes(`"${name}" is gone`));
+      const [, holder, aliases] = /give (it|the my.Pool "next") the option aliases: (\[.*?\])/.exec(message);
+      assert.equal(holder === "it" ? "group" : "component", table[name].on, message);
+      return { [table[name].on]: { aliases: JSON.parse(aliases) } };
+    }
+    const keys = [...bed.aws.groups.keys()];
+    const fixed = () => Object.entries(table).forEach(([name, { after }]) => after(aliasesFor(name)));
+    succeeded(await bed.previewAndUp(fixed));
+    assert.deepEqual([...bed.aws.groups.keys()], keys);
+  });
+});
+
+describe("a group that is declared inside apply()", () => {
+  const bed = useBed();
+  const program = (vpcId) => () =>
+    resource("aws:ec2/subnet:Subnet", "subnet", { vpcId }).id.apply(() => void asg("late", { desired: null }));
+
+  it("is blocked with that as the likely cause, and no command to drain it", async () => {
+    await bed.deploy(program("vpc-a"));
+    bed.aws.scale("late", 12);
+    const preview = await bed.preview(program("vpc-b"));
+    const [{ message }] = preview.findings;
+    assert.match(message, /may be deleted with its 12 nodes.\nThe preview has unknown values.*\nFix: .*move it out/);
+    assert.doesNotMatch(message, /`aws /);
+    await bed.deploy(program("vpc-b"));
+    assert.equal(bed.aws.size("late"), 12);
   });
 });

@@ -80,6 +80,27 @@ for (const [language, makeProject] of Object.entries(projects)) {
       });
     }
 
+    it("survive a rename, with the alias that the pack prints", async () => {
+      const restore = bed.snapshot();
+      const { key } = bed.aws.of("workers");
+      const file = language === "Python" ? "__main__.py" : "index.js";
+      const source = bed.read(file);
+      const renamed = source.replace('"workers"', '"batch"');
+      bed.write(file, renamed);
+      const { findings } = await bed.preview(IN_FOLDER, { env: program });
+      const [, option] = /give the eks.ManagedNodeGroup "batch" the option (.*?\])/.exec(findings[0].message);
+
+      const aliased =
+        language === "Python"
+          ? renamed.replace(/\)\n$/, `    opts=__import__("pulumi").ResourceOptions(${option}),\n)\n`)
+          : renamed.replace("args);", `args, { ${option} });`);
+      bed.write(file, aliased);
+      await deploy({});
+      assert.deepEqual([[...bed.aws.groups.keys()], bed.aws.size("workers")], [[key], 23]);
+      bed.write(file, source);
+      restore();
+    });
+
     it("survive a new max", async () => {
       const run = await deploy({ MAX: 40 });
       assert.deepEqual([bed.aws.of("workers").max, bed.aws.lowest.get("workers")], [40, 23]);

@@ -52,6 +52,7 @@ describe("removals", () => {
     "an unfinished replacement": {
       state: [entry(ASG, { ...sizes, name: "b" }), old({ delete: true })],
       program: [kept("b")],
+      live: { a: found(30), b: found(2) },
       says: /left over .* its 30 nodes.\nFix: grow the new group/,
     },
   };
