@@ -5,11 +5,12 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import manifest from "../../package.json";
 import { keepLiveSize } from "../../transform";
-import released from "../data/second-release.json";
 import { exec, ONE_CHECKPOINT, succeeded, useBed } from "../support/bed";
 import { STACK, template } from "../support/eks-fixtures";
 import { asg, ignoreCapacity, ignoreSize, nodeGroup, resource } from "../support/programs";
 import { root } from "../support/tools";
+
+const VERSION_1_FIELDS = "stack urn name type stored live risk atRisk logicalId unit cause fix file".split(" ");
 
 const byName = ({ stdout }) => Object.fromEntries(JSON.parse(stdout).groups.map((group) => [group.name, group]));
 const ODD = "a|b `c` <i>\u001b[31m名前";
@@ -57,7 +58,7 @@ describe("capacity-guard audit", () => {
       ],
     );
     assert.deepEqual([groups[0].stack, groups[0].type], ["organization/shop/dev", "aws:eks/nodeGroup:NodeGroup"]);
-    for (const field of released.auditFields) assert.ok(field in groups[0], field);
+    for (const field of VERSION_1_FIELDS) assert.ok(field in groups[0], field);
   });
 
   it("only reads", async () => {

@@ -107,10 +107,10 @@ describe("a group that leaves its template", () => {
     update = await bed.up(program("after"), { config: { all: "advisory" }, env: ONE_CHECKPOINT });
   });
 
-  it("is named in a preview, or deferred", () => {
+  it("is named in a preview, or is unverified there", () => {
     assert.deepEqual(preview.flagged(REMOVAL), ["from-url", "plain", "secret", "secret-pool"]);
-    assert.deepEqual(preview.flagged(), ["nested", "to-url"]);
-    assert.match(preview.warnings.join(), /"Fleet" in CloudFormation stack "unknown" .* deferred/);
+    assert.deepEqual(preview.flagged(), ["nested", "to-url", "unknown"]);
+    assert.match(preview.about("unknown"), /"Fleet" in CloudFormation stack "unknown": could not verify/);
   });
 
   it("is named in up, before the provider is called", () => {

@@ -105,11 +105,10 @@ describe("CloudFormation templates that the pack cannot read", () => {
     run = await bed.preview(program((name) => edits[name]()));
   });
 
-  it("are deferred when they are unknown, and enforced in up", async () => {
-    assert.deepEqual(run.flagged(), ["aliases", "conditional", "huge", "url"]);
+  it("are unverified when they are unknown, and judged in up", async () => {
+    assert.deepEqual(run.flagged(), ["aliases", "conditional", "huge", "unknown", "unknown-parameter", "url"]);
     assert.deepEqual(run.flagged("no-live-group-removal"), []);
-    assert.match(run.warnings.join("\n"), /"unknown" .*deferred/);
-    assert.match(run.warnings.join("\n"), /"unknown-parameter" .*deferred/);
+    for (const name of ["unknown", "unknown-parameter"]) assert.match(run.about(name), /this preview does not know/);
     const update = await bed.up(program((name) => (name === "unknown" ? edits.unknown() : original(name))));
     assert.match(update.about("unknown"), /from 10 nodes to 2/);
     assert.equal(bed.aws.size("unknown"), 10);

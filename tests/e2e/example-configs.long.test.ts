@@ -1,18 +1,59 @@
+import * as aws from "@pulumi/aws";
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { useBed } from "../support/bed";
-import { nodeGroup, service, SERVICE_POLICY } from "../support/programs";
+import { awsError } from "../support/aws";
+import { succeeded, useBed } from "../support/bed";
+import { asg, ignoreSize, nodeGroup, resource, service } from "../support/programs";
 import { root } from "../support/tools";
 
-const expected = {
-  "1-advisory": ["advisory no-shrink-below-live", "advisory nodegroup-ignores-desired-size"],
-  "2-block-shrinks": ["advisory nodegroup-ignores-desired-size", "mandatory no-shrink-below-live"],
-  "3-mandatory": ["mandatory no-shrink-below-live", "mandatory nodegroup-ignores-desired-size"],
-  "4-block-services": ["mandatory no-shrink-below-live", "mandatory nodegroup-ignores-desired-size"],
-  remediate: [],
+const LOSSES = [
+  "no-live-group-removal",
+  "no-service-shrink-below-live",
+  "no-shrink-below-live",
+  "schedule-states-every-size",
+];
+const SUBNETS = "subnet-keeps-kubernetes-tags";
+const NODE_GROUPS = "nodegroup-ignores-desired-size";
+
+const blockedBy = {
+  "no config": [...LOSSES, NODE_GROUPS],
+  "1-advisory": [],
+  "2-block-shrinks": [...LOSSES, SUBNETS],
+  "3-mandatory": [...LOSSES, SUBNETS, NODE_GROUPS],
 };
 
+const example = (name) => join(root, `examples/${name}.json`);
+
 describe("the example configs", () => {
+  const bed = useBed();
+  const autoscaled = [{ key: "k8s.io/cluster-autoscaler/enabled", value: "true", propagateAtLaunch: true }];
+  const program = (isEdited) => () => {
+    nodeGroup("workers", { max: isEdited ? 30 : 20 });
+    service("api", { count: isEdited ? 3 : 2 });
+    asg(isEdited ? "next" : "web", { tags: autoscaled });
+    resource("aws:ec2/subnet:Subnet", "public", {
+      vpcId: "a",
+      tags: isEdited ? {} : { "kubernetes.io/role/elb": "1" },
+    });
+    if (isEdited) new aws.autoscaling.Schedule("night", { autoscalingGroupName: "a", scheduledActionName: "a" });
+  };
+
+  before(async () => {
+    await bed.deploy(program(false));
+    ["workers", "api", "web"].forEach((name) => bed.aws.scale(name, 10));
+  });
+
+  for (const [name, policies] of Object.entries(blockedBy)) {
+    it(`${name} reports all seven policies, and blocks ${policies.length}`, async () => {
+      const run = await bed.preview(program(true), { config: name === "no config" ? undefined : example(name) });
+      const blocking = run.findings.filter(({ level }) => level === "mandatory").map(({ policy }) => policy);
+      assert.equal(new Set(run.findings.map(({ policy }) => policy)).size, 7);
+      assert.deepEqual([blocking.sort(), run.code !== 0], [policies.toSorted(), policies.length > 0]);
+    });
+  }
+});
+
+describe("a node group whose max is raised", () => {
   const bed = useBed();
 
   before(async () => {
@@ -20,30 +61,16 @@ describe("the example configs", () => {
     bed.aws.scale("workers", 10);
   });
 
-  for (const [name, findings] of Object.entries(expected)) {
-    it(name, async () => {
-      const run = await bed.preview(() => nodeGroup("workers", { max: 30 }), {
-        config: join(root, `examples/${name}.json`),
-      });
-      assert.deepEqual(run.findings.map(({ level, policy }) => `${level} ${policy}`).sort(), findings);
-      assert.equal(run.code !== 0, findings.join().includes("mandatory"));
+  it("is remedied by remediate.json", async () => {
+    const run = await bed.preview(() => nodeGroup("workers", { max: 30 }), { config: example("remediate") });
+    assert.deepEqual(succeeded(run).findings, []);
+  });
+
+  it("is blocked at stage 2 while AWS denies the read", async () => {
+    bed.aws.fault = () => awsError(403, "AccessDenied");
+    const run = await bed.preview(() => nodeGroup("workers", { max: 30 }, ignoreSize), {
+      config: example("2-block-shrinks"),
     });
-  }
-});
-
-describe("the shrink of a service", () => {
-  const bed = useBed();
-
-  it("is a warning at stage 3, and is blocked at stage 4", async () => {
-    await bed.deploy(() => service("api"));
-    bed.aws.scale("api", 10);
-    const isBlockedBy = async (name) => {
-      const run = await bed.preview(() => service("api", { count: 3 }), {
-        config: join(root, `examples/${name}.json`),
-      });
-      assert.deepEqual(run.flagged(SERVICE_POLICY), ["api"]);
-      return run.code !== 0;
-    };
-    assert.deepEqual([await isBlockedBy("3-mandatory"), await isBlockedBy("4-block-services")], [false, true]);
+    assert.deepEqual([run.flagged(), run.code !== 0], [["workers"], true]);
   });
 });

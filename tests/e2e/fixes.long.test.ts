@@ -80,7 +80,7 @@ const cases = {
   "behind-a-named-cluster": {
     before: (name) => nodeGroup(name, { desired: 10, clusterName: cluster(name, { name, roleArn: "a" }).name }),
     edit: (name) => nodeGroup(name, { desired: 10, clusterName: cluster(name, { name, roleArn: "b" }).name }),
-    advice: /from 10 nodes to 0[^]*Fix: have that resource created first, by removing its explicit name/,
+    advice: /from 10 nodes to 0[^]*Fix: have "behind-a-named-cluster" created first, by removing its explicit name/,
     fixed: (name) => nodeGroup(name, { desired: 10, clusterName: cluster(name, { roleArn: "b" }).name }),
   },
   "native-stale": {

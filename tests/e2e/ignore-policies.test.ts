@@ -15,6 +15,7 @@ const nearMisses = {
   "ScalingConfig.DesiredSize": /case-sensitive/,
   desiredSize: /nested inside scalingConfig/,
   " scalingConfig.desiredSize": /spaces/,
+  capacityGuardKeepsLiveSize: /only a mark/,
 };
 const tagged = (key, props = {}) => ({ tags: [{ key, value: "true", propagateAtLaunch: false }], ...props });
 const autoscaled = (props = {}) => tagged("k8s.io/cluster-autoscaler/enabled", props);
@@ -102,7 +103,7 @@ describe("the two ignoreChanges policies", () => {
 describe("a stack with no groups", () => {
   const bed = useBed();
 
-  it("gets no finding, call or AWS SDK, and no export if it has nothing in AWS", async () => {
+  it("gets no finding, call or AWS SDK, though its state is read", async () => {
     const spy = bed.write(
       "spy.js",
       `const Module = require("node:module"), load = Module._load;
@@ -118,14 +119,14 @@ describe("a stack with no groups", () => {
       resource("aws:s3/bucket:Bucket", "bucket", {});
       resource("aws:cloudformation/stack:Stack", "topics", { templateBody });
     };
-    succeeded(await bed.preview(() => under("my:index:App", "app"), { env }));
-    assert.ok(!bed.has("exported"));
+    const outsideAws = succeeded(await bed.preview(() => under("my:index:App", "app"), { env }));
+    assert.ok(bed.has("exported"));
+    assert.doesNotMatch(outsideAws.output, /LOADED|Diagnostics/);
     const quiet = succeeded(await bed.preview(program, { env }));
     assert.deepEqual([quiet.findings, bed.aws.calls], [[], []]);
     assert.doesNotMatch(quiet.output, /LOADED|Diagnostics/);
 
     const busy = succeeded(await bed.preview(() => asg("new"), { env }));
-    assert.ok(bed.has("exported"));
     assert.match(busy.output, /LOADED @aws-sdk/);
     assert.doesNotMatch(busy.output, /LOADED (@pulumi|@aws-sdk.client-(ecs|application))/);
   });

@@ -6,7 +6,7 @@ import { ONE_CHECKPOINT, useBed } from "../support/bed";
 import { only, SERVICE, service, SERVICE_POLICY, TARGET, target, urnOf } from "../support/programs";
 
 const WORDS = {
-  shrinks: /would shrink from|would be deleted with/,
+  shrinks: /would shrink from|(would|may) be deleted with/,
   armed: /is set to shrink to/,
   refused: /AWS would refuse/,
   safe: /^$/,
@@ -82,10 +82,10 @@ for (const refresh of [false, true]) {
       }
     });
 
-    it("passes the preview at the default level, and warns of nothing", () => {
+    it("fails the preview at the default level, and warns of nothing", () => {
       assert.deepEqual(
         [preview.code, preview.warnings, new Set(preview.findings.map(({ policy }) => policy))],
-        [0, [], new Set([SERVICE_POLICY])],
+        [1, [], new Set([SERVICE_POLICY])],
       );
     });
 
@@ -111,9 +111,7 @@ for (const refresh of [false, true]) {
           assert.match(message, new RegExp(` ${row.live.desired} tasks[^]*\\nFix: (?!.*leave it out)`));
         if (outcome === "shrinks") assert.equal(report.groups.find(({ name }) => name === row.id).forecast, size);
         // Without a preview, neither a deletion nor the ignored count at which a new service starts can be seen.
-        const isBlind = update.warnings.some(
-          (line) => line.includes(`"${row.id}"`) && /without --skip-preview/.test(line),
-        );
+        const isBlind = /without --skip-preview/.test(inUp);
         if (isBlind) assert.deepEqual([action, row.ignoreChanges.length > 0], ["replace", true]);
         else if (action !== "delete") assert.match(inUp, WORDS[outcome]);
       });

@@ -43,9 +43,38 @@ if (process.env.BRIDGED_PROVIDER) {
       }
     };
 
-    it("is flagged for just the edits that replace it there", async () => {
+    it("is blocked, with a fix that works, for a capacity provider that only a refresh has stored", async () => {
       const launcher = `#!/bin/sh\nPLAYS_AWS_V6=true exec "${process.env.BRIDGED_PROVIDER}" "$@"\n`;
       bed.installPlugin("resource-aws", "6.83.0", bed.write("v6.sh", launcher, 0o755));
+      const plain = (ignored) => () =>
+        resource(
+          SERVICE,
+          "api",
+          { cluster: "main", desiredCount: 2 },
+          { version: "6.83.0", ignoreChanges: ["desiredCount", ...ignored] },
+        );
+      await bed.deploy(plain([]));
+      bed.aws.scale("api", 10);
+      const { props } = [...bed.aws.resources.values()].find(({ owner }) => owner === "api");
+      props.capacity_provider_strategy = [{ capacity_provider: "DEFAULT", weight: 1 }];
+      succeeded(await bed.pulumi(["refresh", "--yes", "--skip-preview"]));
+      const restore = bed.snapshot();
+
+      for (const run of [await bed.preview(plain([])), await bed.up(plain([]))]) {
+        assert.notEqual(run.code, 0);
+        assert.match(
+          run.about("api", SERVICE_POLICY),
+          /capacityProviderStrategies, which a refresh has stored[^]*Fix: add "capacityProviderStrategies" to the resource's ignoreChanges option\./,
+        );
+      }
+      succeeded(await bed.up(plain(["capacityProviderStrategies"])));
+      assert.equal(bed.aws.size("api"), 10);
+      restore();
+      await bed.deploy(plain([]));
+      assert.equal(bed.aws.size("api"), 2);
+    });
+
+    it("is flagged for just the edits that replace it there", async () => {
       await bed.deploy(program(false));
       for (const name of Object.keys(edits)) bed.aws.scale(name, 10);
       const run = await bed.up(program(true), {

@@ -12,7 +12,12 @@ const projects = {
   "that only has the word": { text: `${PROJECT}description: token-refresh\n# options: { refresh: always }\n`, ends: 2 },
   "that always refreshes": { text: ALWAYS, ends: 10 },
   "saved on Windows": { text: `\uFEFF${ALWAYS.replaceAll("\n", "\r\n")}`, ends: 10 },
-  "in Pulumi.yml, from a folder below it": { file: "Pulumi.yml", text: ALWAYS, flags: ["--cwd", "below"], ends: 10 },
+  "in Pulumi.yml, from a folder below it": {
+    file: "Pulumi.yml",
+    text: ALWAYS,
+    flags: ["--cwd", "below", "--stack", "dev"],
+    ends: 10,
+  },
 };
 
 describe("the edit of a stale node group's max, in a project", () => {
@@ -43,6 +48,7 @@ describe("the edit of a stale node group's max, in a project", () => {
   it("that only has the word, does not shrink a group that a refresh would", async () => {
     restore();
     bed.aws.scale("workers", 25, { max: 40 });
+    rmSync(join(bed.dir, "Pulumi.yml"), { force: true });
     bed.write("Pulumi.yaml", projects["that only has the word"].text);
     const update = await bed.previewAndUp(program(20));
     assert.deepEqual([update.code, update.findings, bed.aws.size("workers")], [0, [], 25]);

@@ -79,7 +79,8 @@ describe("reports", () => {
   it("say what was checked in one line that is no warning, and in the summary of a pass too", async () => {
     assert.match(run.output, /capacity-guard: checked 4 groups: 3 shrinks, 1 safe/);
     const files = { ...env(), GITHUB_STEP_SUMMARY: join(bed.dir, "pass.md"), ...bed.interceptCli("exit 1") };
-    const pass = succeeded(await bed.preview(program(10), { env: files }));
+    const config = { "no-shrink-below-live": { onUnverified: "warn" } };
+    const pass = succeeded(await bed.preview(program(10), { env: files, config }));
     const [line] = pass.events.filter((event) => event.diagnosticEvent?.message.includes("checked 4 groups: 4 safe"));
     assert.equal(line.diagnosticEvent.severity, "info");
     assert.match(bed.read("pass.md"), /checked 4 groups: 4 safe[^]*"safe" \| +\| passed \| safe, at 10/);

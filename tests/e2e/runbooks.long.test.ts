@@ -23,11 +23,12 @@ describe("the runbook to", () => {
     bed.aws.scale(name, 18);
   }
 
-  /** The message of a blocked preview that links to the runbook. */
-  async function blocked(program, runbook, options = { config }) {
+  /** The message of a blocked preview that links to a runbook, or to the fix on a policy's page. */
+  async function blocked(program, name, options = { config }) {
     const run = await bed.preview(program, options);
-    assert.ok(sections.has(runbook) && run.code !== 0);
-    const finding = run.findings.find(({ message }) => message.includes(` See docs/runbooks.md#${runbook},`));
+    const link = sections.has(name) ? `runbooks.md#${name}` : `${name}.md#how-to-fix`;
+    assert.notEqual(run.code, 0);
+    const finding = run.findings.find(({ message }) => message.includes(` See docs/${link},`));
     assert.ok(finding, run.output);
     return finding.message;
   }
@@ -96,7 +97,7 @@ describe("the runbook to", () => {
     await grown(blue, "blue");
     succeeded(await bed.previewAndUp(() => [blue(), green()], { config }));
     const [command] = /aws eks .*/.exec(block("bluegreen"));
-    assert.ok((await blocked(green, "bluegreen")).includes(command));
+    assert.ok((await blocked(green, "no-live-group-removal")).includes(command));
     obey(command, "blue");
     succeeded(await bed.previewAndUp(green, { config }));
     assert.deepEqual([bed.aws.size("blue"), bed.aws.size("green")], [undefined, 18]);
@@ -116,7 +117,7 @@ describe("the runbook to", () => {
         scheduledActionName: "n",
         desiredCapacity: 0,
       });
-    await blocked(program(20, careless), "scale-to-zero-at-night");
+    await blocked(program(20, careless), "schedule-states-every-size");
     for (const [size, max] of [
       [0, 30],
       [10, 40],
@@ -130,7 +131,7 @@ describe("the runbook to", () => {
   it("exempt a development stack", async () => {
     await grown(() => [nodeGroup("workers"), asg("removed")]);
     const program = () => nodeGroup("workers", { max: 30 });
-    await blocked(program, "exempt-a-development-stack");
+    assert.doesNotMatch(await blocked(program, "nodegroup-ignores-desired-size"), /exempt-a-development/);
     configure(block("exempt-a-development-stack"));
     const { warnings } = succeeded(await bed.previewAndUp(program, { config }));
     assert.match(warnings.join(), /no-shrink-below-live is waived/);

@@ -19,18 +19,28 @@ describe(POLICY, () => {
 
   before(async () => {
     await bed.deploy(program("before"));
-    run = succeeded(await bed.preview(program("after")));
+    run = await bed.preview(program("after"));
   });
 
   it("reads nothing from AWS", () => assert.deepEqual(bed.aws.calls, []));
+
+  it("blocks the preview, but only warns of schedules that are deployed and unedited", async () => {
+    assert.notEqual(run.code, 0);
+    const unedited = succeeded(await bed.preview(program("before")));
+    assert.match(unedited.warnings.join(), /"sched-omitrec-plain-norefresh" leaves out minSize and desiredCapacity/);
+  });
 
   for (const { id, after, sent, outcome } of rows) {
     // AWS takes no size above the max, and no min above the desired size.
     const isForcedToZero = (key) => after.maxSize === 0 || (key === "minSize" && after.desiredCapacity === 0);
     const omitted = after ? SIZES.filter((key) => !(key in after) && !isForcedToZero(key)) : [];
     it(`${id} is ${omitted.length > 0 ? "flagged, with what is sent" : "left alone"}`, () => {
-      const message = run.about(id, POLICY);
+      const violation = run.about(id, POLICY);
+      const message = violation || (run.warnings.find((line) => line.includes(`"${id}"`)) ?? "");
       if (omitted.length === 0) return assert.equal(message, "");
+      const sentKeys = { maxSize: "MaxSize", desiredCapacity: "DesiredCapacity" };
+      const emptiesGroup = omitted.some((key) => sent?.[sentKeys[key]] === 0);
+      assert.equal(violation !== "", emptiesGroup);
       assert.match(
         message,
         new RegExp(`leaves out ${omitted[0]}[^]*Fix: set ${omitted[0]}.* to -1, which leaves a size alone`),

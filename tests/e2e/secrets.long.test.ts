@@ -1,11 +1,12 @@
 import * as aws from "@pulumi/aws";
 import { secret } from "@pulumi/pulumi";
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { awsError } from "../support/aws";
-import { useBed } from "../support/bed";
+import { succeeded, useBed } from "../support/bed";
 import { STACK, template } from "../support/eks-fixtures";
-import { asg, ignoreSize, nodeGroup, resource } from "../support/programs";
+import { asg, ignoreCapacity, ignoreSize, nodeGroup, POLICY, resource } from "../support/programs";
 
 const ROLE = "arn:aws:iam::987654321098:role/SECRET-role";
 
@@ -51,5 +52,92 @@ describe("values that the state marks as secret", () => {
         { min: 1, max: null, desired: null },
       ],
     );
+  });
+});
+
+describe("values that this run is the first to make secret", () => {
+  const bed = useBed();
+  const env = { CAPACITY_GUARD_REPORT: "report.json", GITHUB_STEP_SUMMARY: join(bed.dir, "summary.md") };
+  const said = (run) =>
+    [
+      ...run.findings.map(({ message }) => message),
+      ...run.warnings,
+      bed.read("report.json"),
+      bed.read("summary.md"),
+    ].join("\n");
+  const LEAK = /SECRET|987654321098|(?<![\w-])4[234]4[234](?![\w-])/;
+  const max = 9000;
+
+  it("reach neither a message, the report nor the job summary", async () => {
+    const program = (hide) => () => {
+      nodeGroup("size", { max, desired: hide ? secret(4343) : 2 });
+      nodeGroup(
+        "cluster",
+        { clusterName: hide ? secret("SECRET-cluster") : "SECRET-cluster", max: hide ? 5 : max },
+        ignoreSize,
+      );
+      asg("start", { max, desired: hide ? secret(4242) : 2, namePrefix: `${hide}-` }, ignoreCapacity);
+      asg(hide ? "renamed" : "former", { max, desired: hide ? secret(4444) : 2 }, ignoreCapacity);
+      resource(STACK, "template", {
+        templateBody: hide ? secret(template({ desired: 4343, max })) : template({ max }),
+      });
+      const assumeRoles = [{ roleArn: hide ? secret(ROLE) : ROLE }];
+      asg("role", {}, { provider: new aws.Provider("role", { region: "us-east-1", assumeRoles }) });
+      if (!hide) return;
+      nodeGroup("new", { max, desired: secret(4242) });
+      new aws.autoscaling.Schedule("night", {
+        autoscalingGroupName: "a",
+        scheduledActionName: "a",
+        maxSize: secret(4242),
+      });
+    };
+    await bed.deploy(program(false));
+    ["size", "cluster", "start", "former", "template"].forEach((name) => bed.aws.scale(name, 5000));
+    bed.aws.fault = ({ action }) => action === "AssumeRole" && awsError(403, "AccessDenied");
+    const run = await bed.preview(program(true), { env });
+    bed.aws.fault = undefined;
+
+    assert.deepEqual(run.flagged(), ["cluster", "role", "size", "start", "template"]);
+    assert.match(said(run), /"renamed" is new, and starts at \[secret\]/);
+    assert.match(said(run), /maxSize to \[secret\]/);
+    assert.match(run.about("new", "nodegroup-ignores-desired-size"), /back to \[secret\]/);
+    assert.doesNotMatch(said(run), LEAK);
+  });
+
+  it("do not reach the file that a preview hands over", async () => {
+    const program = (name, desired) => () =>
+      asg("web", { name, max, desired }, { ...ignoreCapacity, deleteBeforeReplace: false });
+    await bed.deploy(program("SECRET-old", 2));
+    bed.aws.scale("web", 30);
+    const folder = ".pulumi-home/capacity-guard";
+    let handedOver = "";
+    const reading = () => {
+      if (bed.has(folder))
+        handedOver += readdirSync(join(bed.dir, folder)).map((name) => bed.read(`${folder}/${name}`));
+      program(secret("SECRET-new"), secret(4242))();
+    };
+    succeeded(await bed.previewAndUp(reading));
+    assert.match(handedOver, /create-first/);
+    assert.doesNotMatch(handedOver, LEAK);
+    assert.equal(bed.aws.size("web"), 4242);
+  });
+
+  it("are not given away by a waiver, and nor is its secret reason", async () => {
+    await bed.deploy(() => asg("web", { name: "plain", max, desired: 5000 }));
+    const fields = { policy: POLICY, resource: "web", expires: "2999-01-01", allowDownTo: 4242 };
+    const plain = Object.entries(fields).flatMap(([key, value]) => [
+      "--plaintext",
+      `capacity-guard:waivers[0].${key}=${value}`,
+    ]);
+    const reason = ["--secret", "capacity-guard:waivers[0].reason=SECRET-reason"];
+    succeeded(await bed.pulumi(["config", "set-all", "--path", ...plain, ...reason]));
+    const shrunk = (desired) => () => asg("web", { name: "plain", max, desired: secret(desired) });
+
+    const waived = succeeded(await bed.preview(shrunk(4242), { env }));
+    assert.match(waived.warnings.join(), /is waived .*reason "\[secret\]"/);
+    assert.doesNotMatch(said(waived), LEAK);
+    const blocked = await bed.preview(shrunk(3), { env });
+    assert.match(blocked.about("web"), /The waiver "\[secret\]" allows no size below/);
+    assert.doesNotMatch(said(blocked), /SECRET/);
   });
 });

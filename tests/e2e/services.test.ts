@@ -88,18 +88,21 @@ describe(SERVICE_POLICY, () => {
     assert.match(waived.warnings[0], /no-service-shrink-below-live is waived/);
   });
 
-  it("only warns when ECS may not be read, unless it is told to block", async () => {
+  it("blocks an edit that could shrink a service which may not be read, unless it is told to warn", async () => {
     bed.aws.fault = () => awsError(400, "AccessDeniedException");
-    const warned = succeeded(await bed.preview(program({ fixed: true, max: 5 }), { config: mandatory }));
-    assert.match(
-      warned.warnings.join(),
-      /"foreign": could not verify.*access was denied to (ecs|application-autoscaling):/,
-    );
-    const blocked = await bed.preview(program({ fixed: true, max: 5 }), {
-      config: only(SERVICE_POLICY, { onUnverified: "block" }),
-    });
+    const blocked = await bed.preview(program({ fixed: true, max: 5 }));
+    const config = only(SERVICE_POLICY, { onUnverified: "warn" });
+    const warned = await bed.preview(program({ fixed: true, max: 5 }), { config });
+    const unedited = await bed.preview(program({ fixed: true, max: 10 }));
     bed.aws.fault = undefined;
-    assert.deepEqual(blocked.flagged(SERVICE_POLICY), ["foreign"]);
+
+    assert.deepEqual([blocked.flagged(SERVICE_POLICY), blocked.code !== 0], [["foreign"], true]);
+    for (const run of [warned, unedited]) {
+      assert.match(
+        succeeded(run).warnings.join(),
+        /"foreign": could not verify.*access was denied to (ecs|application-autoscaling):/,
+      );
+    }
   });
 
   it("reads nothing of ECS when it is disabled, and no other policy speaks of a service", async () => {

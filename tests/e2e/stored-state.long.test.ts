@@ -17,6 +17,7 @@ describe("the stored state", () => {
 
   function assertFellBack(run, reason) {
     assert.deepEqual(run.flagged(), ["armed", "stale"]);
+    assert.match(run.about("shop-dev", "no-live-group-removal"), /could not verify that no group is removed/);
     const notices = run.events.filter((event) => event.diagnosticEvent?.message.includes("state could not be used"));
     assert.equal(notices.length, 1);
     assert.match(notices[0].diagnosticEvent.message, reason);
@@ -76,6 +77,42 @@ describe("the stored state", () => {
     const env = { PATH: `${dirname(node)}:/bin`, PULUMI_OPTION_CWD: "only-node/..", PULUMI_OPTION_VERSION: "7" };
     const run = await bed.preview(program(30), { env });
     assert.deepEqual([run.flagged(), run.warnings], [["armed", "stale"], []]);
+  });
+});
+
+describe("a preview whose export fails", () => {
+  const bed = useBed();
+  const program = (type) => () => nodeGroup("pool", { nodeGroupNamePrefix: "p", instanceTypes: [type] }, ignoreSize);
+  let env;
+
+  before(async () => {
+    await bed.deploy(program("t3.medium"));
+    bed.aws.scale("pool", 12);
+    env = bed.interceptCli("exit 1");
+  });
+
+  it("does not take a replaced group for a new one", async () => {
+    const run = await bed.preview(program("m5.large"), { env, config: only(POLICY) });
+    assert.match(run.about("pool"), /could not verify.* looks new.*\nCause: the stored state could not be used/);
+    assert.notEqual(run.code, 0);
+  });
+
+  it("passes with the waivers that it offers, which end the next day", async () => {
+    const { findings } = await bed.preview(program("m5.large"), { env });
+    const waivers = findings.map(({ message }) => ({ ...JSON.parse(message.split("\n").at(-1)), reason: "checked" }));
+    const tomorrow = new Date(Date.now() + 86_400_000).toISOString().slice(0, 10);
+    assert.ok(waivers.every(({ expires }) => expires <= tomorrow));
+    const config = Object.fromEntries(waivers.map(({ policy, ...waiver }) => [policy, { waivers: [waiver] }]));
+    succeeded(await bed.preview(program("m5.large"), { env, config }));
+  });
+
+  it("is left to the fallback under readState: false", async () => {
+    succeeded(await bed.preview(program("m5.large"), { env, config: { [POLICY]: { readState: false } } }));
+  });
+
+  it("only warns where the program has no group", async () => {
+    const run = succeeded(await bed.preview(() => resource("aws:s3/bucket:Bucket", "bucket", {}), { env }));
+    assert.match(run.warnings.join(), /state could not be used/);
   });
 });
 

@@ -108,7 +108,7 @@ export class Bed {
   /** The package's command. */
   audit(args, env = {}, cwd = this.dir, options = {}) {
     this.aws.calls = [];
-    return exec(process.execPath, [join(root, "dist/audit/main.js"), "audit", ...args], {
+    return exec(process.execPath, [join(root, "dist/cli.js"), "audit", ...args], {
       cwd,
       env: { ...this.env, ...env },
       ...options,

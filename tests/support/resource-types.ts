@@ -146,6 +146,13 @@ const types = {
     computed: ["name"],
     create: () => ({ service: "iam" }),
   },
+  "aws:s3/bucket:Bucket": {
+    ...plain,
+    nameKey: "bucket",
+    replacedBy: ["bucket", "objectLockEnabled"],
+    computed: ["bucket"],
+  },
+  "aws:ec2/subnet:Subnet": { ...plain, replacedBy: ["vpcId"] },
   "aws-native:eks:Nodegroup": nodeGroup("nodegroupName"),
   "aws-native:autoscaling:AutoScalingGroup": autoScalingGroup("autoScalingGroupName", String),
 };

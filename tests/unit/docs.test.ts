@@ -40,6 +40,7 @@ describe("the docs and the metadata", () => {
     for (const page of [
       "README.md",
       "CONTRIBUTING.md",
+      "CHANGELOG.md",
       ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`),
     ]) {
       for (const [, link, anchor] of read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)) {

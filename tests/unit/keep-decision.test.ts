@@ -139,7 +139,10 @@ describe("the record of what the program said", () => {
 
 describe("a group's own ignoreChanges", () => {
   const { min, max, desired } = nodeGroup.rules.paths;
-  const sending = (own) => ignoreList(nodeGroup, own, false, { latest: {}, earlier: {} }).slice(0, -1);
+  const sending = (own) =>
+    ignoreList(nodeGroup, own, false, { latest: {}, earlier: {} }).filter(
+      (entry) => !entry.startsWith("capacityGuard"),
+    );
 
   it("are read as the engine reads them", () => {
     for (const entry of ["*", "scalingConfig", "scalingConfig.*", '["scalingConfig"]["desiredSize"]', desired]) {

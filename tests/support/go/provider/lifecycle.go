@@ -107,3 +107,11 @@ func iamRole() *schema.Resource {
 		"name": text(optional, computed, forceNew), "path": text(optional, forceNew), "tags": textMap(optional),
 	}, behaviour{name: "name", create: call, update: call, read: func(record) map[string]any { return nil }})
 }
+
+// bucket has its name in an attribute that is not called name.
+func bucket() *schema.Resource {
+	nothing := func(*schema.ResourceData) request { return request{} }
+	return resource(attributes{
+		"bucket": text(optional, computed, forceNew), "object_lock_enabled": flag(optional, forceNew), "tags": textMap(optional),
+	}, behaviour{name: "bucket", create: nothing, update: nothing, read: func(record) map[string]any { return nil }})
+}

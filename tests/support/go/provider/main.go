@@ -24,7 +24,7 @@ func main() {
 			"aws_autoscaling_schedule":  schedule(),
 			"aws_eks_cluster":           plain(attributes{"name": text(optional, computed, forceNew), "role_arn": text(optional, forceNew)}),
 			"aws_iam_role":              iamRole(),
-			"aws_s3_bucket":             plain(attributes{}),
+			"aws_s3_bucket":             bucket(),
 			"aws_subnet":                plain(attributes{"vpc_id": text(required, forceNew)}),
 		},
 		DataSourcesMap: map[string]*schema.Resource{
@@ -57,7 +57,7 @@ func main() {
 			"aws_appautoscaling_target": {Tok: "aws:appautoscaling/target:Target"},
 			"aws_autoscaling_schedule":  {Tok: "aws:autoscaling/schedule:Schedule"},
 			"aws_iam_role":              {Tok: "aws:iam/role:Role", Fields: autoNamed("name", "name")},
-			"aws_s3_bucket":             {Tok: "aws:s3/bucket:Bucket"},
+			"aws_s3_bucket":             {Tok: "aws:s3/bucket:Bucket", Fields: autoNamed("bucket", "bucket")},
 			"aws_subnet":                {Tok: "aws:ec2/subnet:Subnet"},
 		},
 	}, nil)
