@@ -1,5 +1,4 @@
-#!/usr/bin/env node
-// `capacity-guard audit`, which can also be run as this file. It reads stored states and AWS, runs no program, and writes to neither.
+// `capacity-guard audit`. It reads stored states and AWS, runs no program, and writes to neither.
 import { quote } from "../core/model/text";
 import { at } from "../core/model/values";
 import { type Cli, createCli } from "../core/stack/pulumi-cli";

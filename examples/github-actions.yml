@@ -16,7 +16,7 @@ jobs:
   pulumi:
     runs-on: ubuntu-24.04
     env:
-      # 1-advisory, then 2-block-shrinks, then 3-mandatory, then 4-block-services.
+      # 1-advisory, then 2-block-shrinks, then 3-mandatory.
       STAGE: 2-block-shrinks
       STACK: ${{ vars.PULUMI_STACK }}
       PULUMI_ACCESS_TOKEN: ${{ secrets.PULUMI_ACCESS_TOKEN }}

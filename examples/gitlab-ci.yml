@@ -18,7 +18,7 @@ default:
     - pulumi install
 
 variables:
-  # 1-advisory, then 2-block-shrinks, then 3-mandatory, then 4-block-services.
+  # 1-advisory, then 2-block-shrinks, then 3-mandatory.
   STAGE: 2-block-shrinks
 
 preview:
