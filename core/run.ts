@@ -47,7 +47,11 @@ export function createRun(host: Host, settings: Settings = DEFAULT_SETTINGS): Ru
     const exported = await cli.exportStack(stack, secrets).catch(({ message }: Error) => {
       // Without the command line, the export does not run in the project's folder.
       const isLost = !cliProcess && /failed;|no such stack|logged in/.test(message);
-      throw new Error(isLost ? `${message}, and set PULUMI_BACKEND_URL if Pulumi.yaml names the backend` : message);
+      throw new Error(
+        isLost
+          ? `${message}, and set PULUMI_BACKEND_URL if only Pulumi.yaml or the Automation API names the backend`
+          : message,
+      );
     });
     return toState(exported, stack, isWanted);
   };

@@ -4,9 +4,9 @@ import { type Claim, type Rules, standings, type Waiver, waiverFor } from "../co
 import { conceal, NO_SECRETS, shownSize } from "../core/output/conceal";
 import { type Link, linkText } from "../core/output/links";
 import type { Secrets } from "../core/output/secrets";
+import { standingText, usedText, waiverToPaste } from "../core/output/waiver-text";
 import type { ShownWaiver } from "./report";
 import type { Session } from "./session";
-import { standingText, usedText, waiverToPaste } from "./waiver-text";
 
 export interface Finding extends Claim {
   /** What will happen, why, and the fix, a line each. The way through makes it five lines at most. */

@@ -1,8 +1,8 @@
 // A policy's options and waivers. The engine checks the types of those in the schema, but lets a misspelt name through.
 import type { PolicyConfigSchema } from "@pulumi/policy";
 import { quote } from "../core/model/text";
-import { type Props, structured } from "../core/model/values";
-import { FIELDS, parseWaivers, type PolicyName, type Rules, STACK_KEY } from "../core/model/waivers";
+import type { Props } from "../core/model/values";
+import { FIELDS, parseStackWaivers, parseWaivers, type PolicyName, type Rules, STACK_KEY } from "../core/model/waivers";
 import type { PackHost } from "./engine";
 
 export interface Option {
@@ -83,10 +83,8 @@ const hintsOf = ({ config }: PackHost) =>
     .map(([key]) => `The stack's config has ${quote(key)}, which is not read. Waivers go under ${STACK_KEY}.`);
 
 function stackWaivers(policy: PolicyName, { config, isSecretConfig, stack }: PackHost) {
-  const entries = structured(config[STACK_KEY]) ?? [];
-  const isSecret = STACK_KEY in config && isSecretConfig(STACK_KEY);
-  const parsed = parseWaivers(policy, Array.isArray(entries) ? entries : [], "stack", isSecret);
-  if (!Array.isArray(entries)) parsed.errors.push(`${STACK_KEY} is not a list. Allowed: a list of waivers.`);
+  const text = config[STACK_KEY];
+  const parsed = parseStackWaivers(policy, { text, isSecret: text !== undefined && isSecretConfig(STACK_KEY) });
   // A project that is itself named capacity-guard keeps its own settings in this namespace.
   const keys = stack?.split("/")[1] === "capacity-guard" ? [] : Object.keys(config);
   for (const key of keys.filter((key) => key.startsWith("capacity-guard:") && key !== STACK_KEY)) {

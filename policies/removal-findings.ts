@@ -19,7 +19,8 @@ export async function checkRemovals(
   policy: Kind["policy"],
 ): Promise<Finding[]> {
   const run = session.run();
-  if (run.mode !== "preview" || run.cli.flags().command === "other") return [];
+  const runsNoUpdate = ["refresh", "destroy", "other"].includes(run.cli.flags().command);
+  if (run.mode !== "preview" || runsNoUpdate) return [];
   const preview = await session.preview(resources);
   const stateError = run.state.error();
   if (stateError) return unseenRemovals(session, preview, policy, stateError);

@@ -15,6 +15,22 @@ const { metafile } = await build({
   metafile: true,
 });
 
+// The command comes apart from the rest, in a syntax that lets an old Node.js say that it is too old.
+await build({
+  entryPoints: ["cli.ts"],
+  outdir: folder,
+  bundle: true,
+  platform: "node",
+  target: "node8",
+  external: ["./audit/main"],
+  plugins: [
+    {
+      name: "launch",
+      setup: ({ onResolve }) => onResolve({ filter: /\/launch$/ }, () => ({ path: "./launch.js", external: true })),
+    },
+  ],
+});
+
 // A package.json above the virtual environment could otherwise make Node read these files as ES modules.
 writeFileSync(`${folder}/package.json`, '{ "type": "commonjs" }\n');
 

@@ -1,10 +1,13 @@
 // Decides what the transform does with the desired size of a stored group.
 //
 // Ignoring a size is safe: it changes nothing in place, and the size that is put in is where a replacement starts. So
-// the size is ignored in every run but three: an edit of the size itself, a certain replacement, and an update of a
+// the size is ignored in every run but three: an edit that asks for the size, a certain replacement, and an update of a
 // node group's bounds, which would send a stale size along.
+//
+// A lower size in the program is no sign that anyone wants a smaller group. It may be a revert, follow the min, or come
+// from a look-up. So a lowering asks for its size only together with a waiver.
 import type { Refresh } from "../core/model/plan";
-import type { Said } from "../core/model/program-record";
+import { isRaised, loweredFrom, type Said } from "../core/model/program-record";
 import { type Bound, BOUNDS, clamp, known, knownSizes, type PlannedSizes, type Sizes } from "../core/model/sizes";
 import { applyUpdate, type Sends, sizesSent, type Update, withBoundEdited } from "../core/model/update";
 
@@ -23,6 +26,8 @@ export interface Situation {
   storedInputs: PlannedSizes;
   storedOutputs: PlannedSizes;
   live: Reading;
+  /** Whether a waiver allows the program's size. An "outgrown" one would, if the group were smaller. */
+  waiver: "allows" | "outgrown" | "none";
   /** "forced" is one that happens whatever the diff: --replace, a taint, or a group that is already deleted. */
   replacement: "forced" | "certain" | "possible" | "none";
   sends: Sends;
@@ -30,6 +35,8 @@ export interface Situation {
   ignoredBounds: Record<Bound, boolean>;
   /** replaceOnChanges covers the desired size, so that sending it would replace the group. */
   isSizeWatched: boolean;
+  /** It has the option deleteBeforeReplace. */
+  deletesFirst: boolean;
   /** The program ignores every input. */
   isFrozen: boolean;
   changesUnit: boolean;
@@ -41,8 +48,10 @@ export type Need = "edit" | "replacement" | "bounds";
 
 export type Notice =
   | "unreadable"
-  | "grown-since"
+  | "needs-waiver"
+  | "waived"
   | "edit-needs-refresh"
+  | "edit-would-delete"
   | "edit-awaits-group"
   | "edit-not-recorded"
   | "above-max"
@@ -53,15 +62,11 @@ export type Decision = { notice?: Notice } &
   (
     | { action: "ignore"; start?: number | "unknown" | "unreadable" }
     | { action: "send"; size: number | "unknown" }
-    | { action: "stop"; need: Need }
+    | { action: "stop"; cause: Need | "outgrown" }
   );
 
 export function decide(situation: Situation): Decision {
-  const { live, program, changesUnit } = situation;
-  // The live size counts something else, and cannot stand for the program's.
-  if (changesUnit) {
-    return editOf(situation) ? { action: "send", size: program.desired ?? "unknown" } : { action: "ignore" };
-  }
+  const { live } = situation;
   switch (live.status) {
     case "found":
       return withLiveSize(situation, live);
@@ -74,23 +79,40 @@ export function decide(situation: Situation): Decision {
   }
 }
 
-/** An edit that this run does not apply stays out of the record, so that a later run sees it again. */
-export const leavesEditOpen = ({ notice }: Decision): boolean =>
-  notice === "edit-needs-refresh" || notice === "edit-awaits-group";
-
-type Edit = { direction: "raised"; size: number } | { direction: "lowered"; size: number; from: number };
+/** What the record keeps of the desired size. An edit that this run does not apply stays open for a later one. */
+export function desiredAfter(situation: Situation, { notice }: Decision): Omit<Said, "max"> {
+  const { program, said, live } = situation;
+  const isPutOff = notice === "edit-needs-refresh" || notice === "edit-would-delete" || notice === "edit-awaits-group";
+  if (isPutOff || program.desired === "unknown") return said;
+  const isSettled = live.status === "found" && (notice === "waived" || !isAboveProgram(situation, live.sizes));
+  return {
+    desired: program.desired ?? "omitted",
+    loweredFrom: isSettled ? undefined : loweredFrom(said, program.desired),
+  };
+}
 
 /** Taking the size out of the program is no edit: it leaves the group to its autoscaler. */
-function editOf({ program, said, isFrozen }: Situation): Edit | undefined {
-  const size = known(program.desired);
-  if (isFrozen || size === undefined) return undefined;
-  if (said.desired === undefined || said.desired === size) return undefined;
-  if (said.desired === "omitted" || size > said.desired) return { direction: "raised", size };
-  return { direction: "lowered", size, from: said.desired };
+function editOf({ program, said, isFrozen, changesUnit }: Situation) {
+  const size = isFrozen ? undefined : known(program.desired);
+  if (size === undefined) return undefined;
+  const raises = isRaised(said, size);
+  // In another unit, a higher number can be a smaller group.
+  return { size, raises, lowers: loweredFrom(said, size) !== undefined || (raises && changesUnit) };
+}
+
+function asksForSize(situation: Situation): boolean {
+  const edit = editOf(situation);
+  return edit !== undefined && (edit.raises || (edit.lowers && situation.waiver !== "none"));
+}
+
+/** Whether the group stays larger than the program's size, once the max has had its effect. */
+function isAboveProgram(situation: Situation, live: Sizes): boolean {
+  const max = isMaxCut(situation) ? boundsInPlace(situation, live).max : Infinity;
+  return Math.min(live.desired, max) > (known(situation.program.desired) ?? Infinity);
 }
 
 function needOf(situation: Situation): Need | undefined {
-  if (editOf(situation)) return "edit";
+  if (asksForSize(situation)) return "edit";
   if (sendsForReplacement(situation)) return "replacement";
   return sendsForBounds(situation) ? "bounds" : undefined;
 }
@@ -124,12 +146,18 @@ function updateOf({ program, storedOutputs, ignoredBounds, sends }: Situation, d
 function withLiveSize(situation: Situation, live: Reading & { status: "found" }): Decision {
   const edit = editOf(situation);
   const now = live.sizes.desired;
-  const isApplied = edit?.direction === "raised" ? now < edit.size : edit && now <= edit.from;
-  if (edit && isApplied) return applyEdit(situation, edit.size, live.sizes);
-
-  const decision = keepSize(situation, live);
-  if (edit?.direction === "lowered") return { ...decision, notice: "grown-since" };
-  return mayHideRaise(situation, now) ? { notice: "edit-not-recorded", ...decision } : decision;
+  if (edit?.raises && now < edit.size) return applyEdit(situation, edit.size, live.sizes);
+  if (!edit?.lowers || !isAboveProgram(situation, live.sizes)) {
+    return { notice: mayHideRaise(situation, now) ? "edit-not-recorded" : undefined, ...keepSize(situation, live) };
+  }
+  switch (situation.waiver) {
+    case "allows":
+      return { notice: "waived", ...applyEdit(situation, edit.size, live.sizes) };
+    case "outgrown":
+      return { action: "stop", cause: "outgrown" };
+    case "none":
+      return { notice: "needs-waiver", ...keepSize(situation, live) };
+  }
 }
 
 /** Without a record a raise cannot be told, but a size above both the live one and the stored input suggests one. */
@@ -140,14 +168,18 @@ function mayHideRaise({ said, program, storedInputs }: Situation, now: number): 
 
 function applyEdit(situation: Situation, edited: number, live: Sizes): Decision {
   const size = Math.max(edited, boundsInPlace(situation, live).min);
+  if (sendsForReplacement(situation)) return { action: "send", size };
+  if (situation.isSizeWatched && situation.deletesFirst) {
+    return { action: "ignore", start: Math.max(size, live.desired), notice: "edit-would-delete" };
+  }
   // The provider sends only what differs from the state, where a stale size may happen to equal the new one.
   const makesDiff = situation.refresh === "yes" || sizesSent(updateOf(situation, size)).desired !== undefined;
-  const isSent = makesDiff || sendsForReplacement(situation);
-  const isLost = !isSent && size !== live.desired;
-  return isLost ? { action: "ignore", start: size, notice: "edit-needs-refresh" } : { action: "send", size };
+  return makesDiff ? { action: "send", size } : { action: "ignore", start: size, notice: "edit-needs-refresh" };
 }
 
 function keepSize(situation: Situation, live: Reading & { status: "found" }): Decision {
+  // The live size counts something else, and cannot stand for the program's.
+  if (situation.changesUnit) return { action: "ignore" };
   const now = live.sizes.desired;
   const start = live.mayBeDeleted ? lastKnownSize(situation) : replacementStart(situation, now);
   if (sendsForReplacement(situation)) {
@@ -189,8 +221,9 @@ function wouldSendStaleSize(situation: Situation, live: Sizes): boolean {
 }
 
 function forGoneGroup(situation: Situation): Decision {
+  if (situation.changesUnit) return { action: "ignore" };
   const size = lastKnownSize(situation);
-  const notice = editOf(situation) ? "edit-awaits-group" : undefined;
+  const notice = asksForSize(situation) ? "edit-awaits-group" : undefined;
   return sendsForReplacement(situation) ? { action: "send", size, notice } : { action: "ignore", start: size, notice };
 }
 
@@ -200,7 +233,7 @@ function withoutLiveSize(situation: Situation): Decision {
   // The update will know these bounds, which may not have changed after all.
   if (need === "bounds" && [program.min, program.max].includes("unknown")) return { action: "send", size: "unknown" };
   const isRefreshEnough = need === "bounds" && refresh === "yes";
-  if (need && !isRefreshEnough) return { action: "stop", need };
+  if (need && !isRefreshEnough) return { action: "stop", cause: need };
   return { action: "ignore", start: "unreadable", notice: "unreadable" };
 }
 

@@ -3,11 +3,11 @@ import { known, type SizeName, SIZES } from "../core/model/sizes";
 import { type ProgramRecord, readRecord, type Said } from "../core/model/program-record";
 import type { StoredResource } from "../core/model/resource";
 import { at, type Props, UNKNOWN } from "../core/model/values";
-import { comebackSize, decide, type Decision, leavesEditOpen, mayBeDroppedByRefresh } from "./decide";
+import { comebackSize, decide, type Decision, desiredAfter, mayBeDroppedByRefresh } from "./decide";
 import type { Engine } from "./engine/client";
 import { isSecretAt, withValueAt, wrapped } from "./engine/wrapped-values";
 import { ignoreList } from "./ignore-list";
-import { NO_SIZE, noticeText, onlyIgnoredText, stopText } from "./notices";
+import { namesakesText, NO_SIZE, noticeText, stopText } from "./notices";
 import { type Declared, situationOf, type Sources } from "./situation";
 
 export interface Registration {
@@ -16,28 +16,29 @@ export interface Registration {
   ignoreChanges: string[];
 }
 
-/** `selves` are the resources in the state that the group may be, or undefined without a state. */
+/** `selves` are the resources in the state that the group may be. */
 export async function keepGroup(
   sources: Sources,
   engine: Engine,
   declared: Declared,
   wrappedProps: Props,
-  selves: StoredResource[] | undefined,
+  selves: StoredResource[],
 ): Promise<Registration> {
   const { kind, options } = declared;
   const flags = sources.run.cli.flags();
   const secrets = SIZES.filter((name) => isSecretAt(wrappedProps, kind.rules.paths[name].split(".")));
-  const [self] = selves ?? [];
+  const [self] = selves;
   const storedRecord = readRecord(self?.ignoreChanges ?? []);
-  const firstRecord = { latest: sayingOf(declared, secrets, {}), earlier: {} };
+  const firstRecord = { latest: withoutSecrets(firstSaying(declared), secrets), earlier: {} };
   const onlyIgnored = (record: ProgramRecord) => ({
     ignoreChanges: ignoreList(kind, options.ignoreChanges, true, record),
   });
 
   // The record stays as it is in a run that cannot apply an edit.
-  if (flags.isReadOrDestroy || (self && flags.leavesOut(declared.urn))) return onlyIgnored(storedRecord);
-  if (!selves || selves.length > 1) {
-    await engine.log("warning", onlyIgnoredText(declared, selves ? "namesakes" : "no-state"));
+  const updatesNothing = flags.command === "refresh" || flags.command === "destroy";
+  if (updatesNothing || (self && flags.leavesOut(declared.urn))) return onlyIgnored(storedRecord);
+  if (selves.length > 1) {
+    await engine.log("warning", namesakesText(declared));
     return onlyIgnored(firstRecord);
   }
   if (!self) {
@@ -59,15 +60,25 @@ export async function keepGroup(
   }
 
   const decision = decide(situation);
+  const facts = {
+    declared,
+    situation,
+    secrets,
+    lowering: sources.loweringOf(declared, kind.policy, situation.program, situation.live),
+  };
+  // A line that is filed under the group is printed ahead of the provider's error about it.
   if (decision.action === "stop") {
     // Without the command line this may be a destroy, which the stop does not touch.
-    await engine.log(flags.command === "unknown" ? "warning" : "error", stopText(declared, situation, decision.need));
+    const severity = flags.command === "unknown" ? "warning" : "error";
+    await engine.log(severity, stopText(facts, decision.cause, sources.run.now()), declared.urn);
   }
-  if (decision.notice) await engine.log("warning", noticeText(declared, situation, decision.notice, secrets));
+  const notice = decision.notice && noticeText(facts, decision.notice, sources.run.now());
+  if (notice) await engine.log("warning", notice, declared.urn);
 
-  const latest = sayingOf(declared, secrets, situation.said);
-  if (leavesEditOpen(decision)) latest.desired = situation.said.desired;
-  const record = { latest, earlier: situation.said };
+  const { program, said } = situation;
+  // A max that a preview does not know is taken to be what it was.
+  const latest = { ...desiredAfter(situation, decision), max: known(program.max) ?? said.max };
+  const record = { latest: withoutSecrets(latest, secrets), earlier: said };
   return {
     props: withSize(declared, wrappedProps, decision, secrets),
     ignoreChanges: ignoreList(kind, options.ignoreChanges, decision.action === "ignore", record),
@@ -81,16 +92,18 @@ function sizeFromPreview({ run, lastSizes }: Sources, { urn, kind, props }: Decl
   return group && lastKnown ? comebackSize(group.sizes, lastKnown) : undefined;
 }
 
-/** What the program says in this run. A size that a preview does not know is taken to be what it was `before`. */
-function sayingOf({ kind, props }: Declared, secrets: SizeName[], before: Said): Said {
+function firstSaying({ kind, props }: Declared): Said {
   const [sizes] = kind.groups(props, new Map()).map((group) => group.sizes);
   const isOmitted = at(props, kind.rules.paths.desired) === undefined;
-  const desired = isOmitted ? "omitted" : (known(sizes?.desired) ?? before.desired);
-  const max = known(sizes?.max) ?? before.max;
-  // The record is plain text.
+  return { desired: isOmitted ? "omitted" : known(sizes?.desired), max: known(sizes?.max) };
+}
+
+/** The record is plain text. A service has no max to record. */
+function withoutSecrets({ desired, max, loweredFrom }: Said, secrets: SizeName[]): Said {
   return {
     desired: secrets.includes("desired") ? undefined : desired,
     max: secrets.includes("max") || max === Infinity ? undefined : max,
+    loweredFrom,
   };
 }
 

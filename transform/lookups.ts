@@ -4,7 +4,7 @@ import { nodeGroup } from "../core/kinds/node-group";
 import { sizeOf, sizesAt } from "../core/kinds/props";
 import type { Locator } from "../core/model/locator";
 import type { PlannedSizes } from "../core/model/sizes";
-import { at, type Props } from "../core/model/values";
+import { at, type Props, textOf } from "../core/model/values";
 
 export interface Lookup {
   token: string;
@@ -12,14 +12,23 @@ export interface Lookup {
   /** The IAM action that it takes. */
   action: string;
   read(reply: Props): { sizes: PlannedSizes; isDeleted?: "yes" | "maybe" };
+  /** The look-up to make after a reply, and the one to make if there is no such group. */
+  next?(reply: Props): Lookup | undefined;
+  ifNotFound?: Lookup;
 }
 
 export function lookupFor(locator: Locator): Lookup | undefined {
-  // EKS's own figure lags the autoscaler, so it is asked only of a node group whose Auto Scaling group is not known.
-  if (locator.name) return autoScalingGroupLookup(locator.name);
-  if (locator.service === "eks") return nodeGroupLookup(locator.clusterName, locator.nodegroupName);
-  if (locator.service === "ecs") return serviceLookup(locator.clusterName, locator.serviceName);
-  return undefined;
+  switch (locator.service) {
+    case "autoscaling":
+      return locator.name ? autoScalingGroupLookup(locator.name) : undefined;
+    case "eks": {
+      // EKS's own figure lags the autoscaler. But a node group that is made again has another Auto Scaling group.
+      const inEks = nodeGroupLookup(locator.clusterName, locator.nodegroupName);
+      return locator.name ? { ...autoScalingGroupLookup(locator.name), ifNotFound: inEks } : inEks;
+    }
+    case "ecs":
+      return serviceLookup(locator.clusterName, locator.serviceName);
+  }
 }
 
 const autoScalingGroupLookup = (name: string): Lookup => ({
@@ -34,6 +43,10 @@ const nodeGroupLookup = (clusterName: string, nodeGroupName: string): Lookup => 
   args: { clusterName, nodeGroupName },
   action: "eks:DescribeNodegroup",
   read: (reply) => ({ sizes: sizesAt({ scalingConfig: at(reply, "scalingConfigs.0") }, nodeGroup.rules.paths) }),
+  next(reply) {
+    const name = textOf(at(reply, "resources.0.autoscalingGroups.0.name"));
+    return name ? autoScalingGroupLookup(name) : undefined;
+  },
 });
 
 const serviceLookup = (clusterArn: string, serviceName: string): Lookup => ({

@@ -1,14 +1,34 @@
 // What the transform prints. Each text is about one group, and says what to do.
-import { type SizeName, SIZES } from "../core/model/sizes";
-import { CONCEALED, quote } from "../core/model/text";
+import type { About } from "../core/model/resource";
+import type { SizeName } from "../core/model/sizes";
+import { quote } from "../core/model/text";
+import { conceal } from "../core/output/conceal";
+import type { Secrets } from "../core/output/secrets";
+import { standingText, waiverToPaste } from "../core/output/waiver-text";
 import type { Need, Notice, Situation } from "./decide";
 import { DEADLINE_SECONDS } from "./engine/client";
+import type { Lowering } from "./lowering";
 import type { Declared } from "./situation";
 
 /** Stands where the size would. The engine drops it while it is ignored, and otherwise the provider rejects it. */
-export const NO_SIZE = "(keepLiveSize() could not read the live size)";
+export const NO_SIZE = "(keepLiveSize() has stopped this run, and says why above)";
+
+/** All that a text about one group draws on. */
+export interface Facts {
+  declared: Declared;
+  situation: Situation;
+  lowering: Lowering;
+  /** The sizes that the program gives as secrets. */
+  secrets: SizeName[];
+}
 
 const titleOf = (declared: Declared) => declared.kind.rules.wording.title(declared);
+
+/** Any size may equal a secret one. */
+function secretSizesOf({ situation, secrets }: Facts): Secrets {
+  const sizes = secrets.map((name) => situation.program[name]);
+  return { texts: [], sizes: sizes.filter((size) => typeof size === "number") };
+}
 
 function unreadableCause({ live }: Situation): string {
   if (live.status !== "unreadable" || !live.action) return "the state does not name the group";
@@ -20,7 +40,26 @@ function wayThrough({ kind, name }: Declared): string {
   return `While AWS stays unreadable: list ${quote(name)} under except (in Python, exclude), and ${size}.`;
 }
 
-export function stopText(declared: Declared, situation: Situation, need: Need): string {
+export function stopText(facts: Facts, cause: Need | "outgrown", now: number): string {
+  if (cause !== "outgrown") return unreadableStopText(facts, cause);
+  const what = `${titleOf(facts.declared)} ${loweringText(facts)}, and has outgrown its waiver. That stops the run.`;
+  return withWaiverToPaste(what, facts, now);
+}
+
+function loweringText({ declared, lowering }: Facts): string {
+  const { live, size } = lowering.claim;
+  return `runs ${live}, and is not lowered to its new ${declared.kind.rules.paths.desired} of ${size}`;
+}
+
+function withWaiverToPaste(what: string, facts: Facts, now: number): string {
+  const { claim, rules, standings } = facts.lowering;
+  const secrets = secretSizesOf(facts);
+  const objections = standings.map((standing) => standingText(...standing));
+  const said = conceal([what, ...objections, ...rules.hints].join(" "), secrets);
+  return `${said} ${waiverToPaste(claim, rules, now, secrets)}`;
+}
+
+function unreadableStopText({ declared, situation }: Facts, need: Need): string {
   const subject = {
     edit: `The edit to its ${declared.kind.rules.paths.desired}`,
     replacement: "Its replacement",
@@ -29,23 +68,29 @@ export function stopText(declared: Declared, situation: Situation, need: Need): 
   return [
     `${titleOf(declared)} is left as it is.`,
     `${subject} needs its live size, which keepLiveSize() could not read: ${unreadableCause(situation)}.`,
-    "The provider's error about that size is what stops the run.",
+    "That stops the run.",
     "Fix: let its provider make that call, and run again.",
     wayThrough(declared),
   ].join(" ");
 }
 
-/** `secrets` are the sizes that the program gives as secrets. */
-export function noticeText(declared: Declared, situation: Situation, notice: Notice, secrets: SizeName[]): string {
-  const { program, said, live } = situation;
+/** Undefined where an earlier run has said it. */
+export function noticeText(facts: Facts, notice: Notice, now: number): string | undefined {
+  if (notice !== "needs-waiver") return conceal(plainNoticeText(facts, notice), secretSizesOf(facts));
+  const { declared, situation, lowering } = facts;
+  const isNewEdit = situation.said.desired !== situation.program.desired;
+  const hasFaultyWaiver = lowering.standings.length + lowering.rules.hints.length > 0;
+  if (!isNewEdit && !hasFaultyWaiver) return undefined;
+  return withWaiverToPaste(`${titleOf(declared)} ${loweringText(facts)}, since no waiver allows that.`, facts, now);
+}
+
+function plainNoticeText({ declared, situation }: Facts, notice: Exclude<Notice, "needs-waiver">): string {
+  const { program, live } = situation;
   const { desired: sizePath, max: maxPath } = declared.kind.rules.paths;
   const title = titleOf(declared);
-  // Any size may equal a secret one.
-  const secretValues: unknown[] = SIZES.filter((name) => secrets.includes(name)).map((name) => program[name]);
-  const shown = (size: number | string | undefined) => (secretValues.includes(size) ? CONCEALED : String(size));
-  const size = shown(program.desired);
-  const max = shown(situation.ignoredBounds.max ? situation.storedOutputs.max : program.max);
-  const now = live.status === "found" ? shown(live.sizes.desired) : "";
+  const size = program.desired;
+  const max = situation.ignoredBounds.max ? situation.storedOutputs.max : program.max;
+  const now = live.status === "found" ? live.sizes.desired : "";
 
   switch (notice) {
     case "unreadable":
@@ -53,10 +98,12 @@ export function noticeText(declared: Declared, situation: Situation, notice: Not
         `${title}: keepLiveSize() could not read its live size: ${unreadableCause(situation)}. ` +
         `The run goes on with the size ignored, and stops if it has to create the group anew. ${wayThrough(declared)}`
       );
-    case "grown-since":
+    case "waived":
+      return `${title} is lowered from ${now} to its ${sizePath} of ${size}, as a waiver allows.`;
+    case "edit-would-delete":
       return (
-        `${title} has grown to ${now}, so lowering ${sizePath} from ${shown(said.desired)} to ${size} is not applied. ` +
-        `To scale down, deploy with ${sizePath} at the live size, and then lower it.`
+        `${title} runs ${now}, and its new ${sizePath} of ${size} is not sent, since replaceOnChanges and ` +
+        "deleteBeforeReplace would then delete the group. Take the size out of replaceOnChanges."
       );
     case "edit-needs-refresh":
       return (
@@ -80,14 +127,25 @@ export function noticeText(declared: Declared, situation: Situation, notice: Not
   }
 }
 
-/** For a group whose size is only ignored, as plain ignoreChanges would have it. */
-export function onlyIgnoredText(declared: Declared, cause: "no-state" | "namesakes" | "fault"): string {
-  const why = {
-    "no-state": "could not read the stack's state (run `pulumi stack export` to see why)",
-    namesakes: "cannot tell it from another group of its name on this CLI (upgrade the CLI)",
-    fault: "met a fault of its own (report it to the maintainers)",
-  }[cause];
-  return `${titleOf(declared)}: keepLiveSize() ${why}, and only ignores its size. An edit of its bounds, or a replacement, can shrink it.`;
+export const namesakesText = (declared: Declared): string =>
+  `${titleOf(declared)}: keepLiveSize() cannot tell it from another group of its name on this CLI (upgrade the CLI), and ` +
+  "only ignores its size. An edit of its bounds, or a replacement, can shrink it.";
+
+export const faultText = (declared: Declared): string =>
+  `${titleOf(declared)}: keepLiveSize() met a fault of its own, and stops the run. Fix: report it to the maintainers. ` +
+  `Meanwhile, list ${quote(declared.name)} under except (in Python, exclude), and ignore its size.`;
+
+export const noStateText = (cause: string): string =>
+  `keepLiveSize() stops the run, since it could not read the stack's state: ${cause}. To go on would overwrite its ` +
+  "record of the program's sizes there. Fix: make `pulumi stack export` give this stack's state with the program's " +
+  "own environment, and run again.";
+
+export function earlierGroupsText(groups: Pick<About, "name">[]): string {
+  const names = groups.map(({ name }) => quote(name)).join(", ");
+  return (
+    `keepLiveSize() is called after the program has declared ${names}, and cannot protect what comes before it. ` +
+    "Fix: move the call above the program's first resource."
+  );
 }
 
 export const unmatchedText = (pattern: string, among: "group" | "deployed group"): string =>

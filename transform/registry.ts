@@ -1,7 +1,7 @@
 // A transform is given no id, so it finds a resource in the state as the engine will: by its URN, then by its aliases.
 import { logicalName, type State, type StoredResource, typeChain } from "../core/model/resource";
 import type { AliasSpec, Options } from "./engine/protocol";
-import type { RunAddress } from "./run-address";
+import type { RunAddress } from "./keep-request";
 
 /** A resource that the program has registered. `parent` is "" under an old CLI, which shows a transform none. */
 export interface Registered {

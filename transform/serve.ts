@@ -3,7 +3,7 @@ import type { Socket } from "node:net";
 import { startCallbackServer } from "./engine/callback-server";
 import { connectToEngine } from "./engine/client";
 import { watchRunEnd } from "./engine/run-end";
-import type { RunAddress } from "./run-address";
+import type { KeepRequest } from "./keep-request";
 import { createStackTransform } from "./stack-transform";
 
 export interface ServeOptions {
@@ -13,14 +13,17 @@ export interface ServeOptions {
   onConnection?: (socket: Socket) => void;
 }
 
-/** Resolves once the transform is in place, with a promise of its end. Nothing here keeps the process alive. */
-export async function serveTransform(
-  address: RunAddress,
-  except: string[],
-  { after, onConnection }: ServeOptions,
-): Promise<{ ended: Promise<void> }> {
+export interface Served {
+  /** The run has been stopped by then, if a group was declared ahead of the transform. */
+  checked: Promise<void>;
+  ended: Promise<void>;
+}
+
+/** Resolves once the transform is in place. Nothing here keeps the process alive. */
+export async function serveTransform(request: KeepRequest, { after, onConnection }: ServeOptions): Promise<Served> {
+  const { address } = request;
   const engine = connectToEngine(address);
-  const { transform, atRunEnd } = createStackTransform(address, engine, except);
+  const { transform, checkEarlierGroups, atRunEnd } = createStackTransform(request, engine);
   const server = await startCallbackServer(transform, onConnection);
   const runEnd = watchRunEnd(address.monitor);
 
@@ -36,5 +39,5 @@ export async function serveTransform(
 
   await after;
   await engine.registerTransform(server.target, server.token);
-  return { ended };
+  return { checked: checkEarlierGroups(), ended };
 }

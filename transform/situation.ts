@@ -11,6 +11,7 @@ import type { Reading, Situation } from "./decide";
 import type { Options } from "./engine/protocol";
 import { covers } from "./ignore-list";
 import type { ReadLiveSize } from "./live-size";
+import type { LoweringOf } from "./lowering";
 import { replacementOf } from "./certainty";
 import type { StateSources } from "./state-sources";
 
@@ -25,6 +26,7 @@ export interface Sources {
   run: Run;
   state: StateSources;
   readLiveSize: ReadLiveSize;
+  loweringOf: LoweringOf;
   /** The last known sizes of groups that are gone, by URN. An update's refresh drops those from the state. */
   lastSizes: Handover<number>;
   /** The props of the program's explicit providers, by URN. */
@@ -50,17 +52,19 @@ export async function situationOf(
 
   const { live, storedOutputs } = await readingOf(sources, stored, options);
   const isOmitted = at(props, kind.rules.paths.desired) === undefined;
+  const program = isOmitted ? { ...group.sizes, desired: undefined } : group.sizes;
   const unitOf = ({ unit = "units" }: ProgramGroup | StoredGroup) => unit;
   const replacement = replacementOf(run, group, stored, options);
   // If the engine does not replace a gone group after all, a size that is sent makes an update that fails. From CLI
   // 3.249 on, an ignored size starts the replacement just as well.
   const isRiskyToSend = live.status === "gone" && replacement === "certain" && !run.cli.isBefore(249);
   return {
-    program: isOmitted ? { ...group.sizes, desired: undefined } : group.sizes,
+    program,
     said: lastApplied(readRecord(self.ignoreChanges), self.failed),
     storedInputs: kind.groups(self.inputs, run.memo)[0]?.sizes ?? NO_SIZES,
     storedOutputs,
     live,
+    waiver: sources.loweringOf(declared, kind.policy, program, live).waiver,
     replacement: isRiskyToSend ? "possible" : replacement,
     sends: kind.rules.sends,
     ignoredBounds: {
@@ -68,6 +72,7 @@ export async function situationOf(
       max: covers(ignoreChanges, kind.rules.paths.max),
     },
     isSizeWatched: covers(replaceOnChanges, kind.rules.paths.desired),
+    deletesFirst: options.deleteBeforeReplace,
     isFrozen: covers(ignoreChanges, "*"),
     changesUnit: group.unit !== "unknown" && unitOf(group) !== unitOf(stored),
     refresh: run.cli.flags().refresh,

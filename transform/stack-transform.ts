@@ -1,85 +1,97 @@
 // The transform itself, which the engine calls for every resource of the stack.
 import { transformKinds } from "../core/kinds";
 import { hasRecord } from "../core/model/program-record";
-import type { Props } from "../core/model/values";
-import { createRun } from "../core/run";
+import { once, type Props } from "../core/model/values";
+import { createRun, DEFAULT_SETTINGS, type Host } from "../core/run";
 import { createHandover } from "../core/stack/handover";
 import { findCliListeningOn } from "../core/stack/process";
+import { createEarlierGroupCheck } from "./earlier-groups";
 import type { Transform } from "./engine/callback-server";
 import type { Engine } from "./engine/client";
 import { decode, decodeProps, encodeProps, withIgnoreChanges } from "./engine/protocol";
 import { unwrapped } from "./engine/wrapped-values";
 import { createExceptions } from "./exceptions";
-import { ignoreList } from "./ignore-list";
 import { keepGroup, type Registration } from "./keep-group";
 import { createLiveSizeReader } from "./live-size";
-import { onlyIgnoredText } from "./notices";
-import type { RunAddress } from "./run-address";
+import { createLoweringReader } from "./lowering";
+import { faultText, noStateText } from "./notices";
+import type { KeepRequest } from "./keep-request";
 import type { Declared, Sources } from "./situation";
 import { createStateSources } from "./state-sources";
 import { createRegistry, type Registered } from "./registry";
 
-export function createStackTransform(address: RunAddress, engine: Engine, except: string[]) {
-  const sources = sourcesOf(address, engine);
-  const registry = createRegistry(address);
-  const exceptions = createExceptions(except, sources, engine);
+/** A large state can take a minute to come from Pulumi Cloud, and the run stops without it. */
+const EXPORT_SECONDS = 300;
 
-  /** Undefined for a group that is left to the program. */
+export function createStackTransform(request: KeepRequest, engine: Engine) {
+  const sources = sourcesOf(request, engine);
+  const registry = createRegistry(request.address);
+  const exceptions = createExceptions(request.except, sources, engine);
+  const earlierGroups = createEarlierGroupCheck(sources, engine, exceptions.includes);
+  const stopWithoutState = once(() => engine.stopRun(noStateText(sources.state.whyNone())));
+
+  /** Undefined for a group that is left to the program, and once the run has been stopped. */
   async function keep(
     registered: Registered,
     declared: Declared,
     wrappedProps: Props,
   ): Promise<Registration | undefined> {
     const state = await sources.state.get();
-    const selves = state && registry.storedSelves(registered, state);
+    const selves = state ? registry.storedSelves(registered, state) : [];
+    earlierGroups.noteShown(selves);
     // Where the parent is not shown, only the state has the whole URN.
-    const storedUrn = registered.parent ? undefined : selves?.find(({ name }) => name === declared.name)?.urn;
+    const storedUrn = registered.parent ? undefined : selves.find(({ name }) => name === declared.name)?.urn;
     const group = { ...declared, urn: storedUrn ?? declared.urn };
     // The record is there already if the program has asked for the transform twice.
     if (exceptions.includes(group) || hasRecord(group.options.ignoreChanges)) return undefined;
-    return keepGroup(sources, engine, group, wrappedProps, selves);
+    if (state) return keepGroup(sources, engine, group, wrappedProps, selves);
+    if (sources.run.cli.flags().command !== "destroy") await stopWithoutState();
+    return undefined;
   }
 
-  /** The engine can delete a resource whose transform fails, so a fault leaves the size ignored instead. */
-  async function afterFault(declared: Declared): Promise<Registration> {
-    await engine.log("warning", onlyIgnoredText(declared, "fault"));
-    const noRecord = { latest: {}, earlier: {} };
-    return { ignoreChanges: ignoreList(declared.kind, declared.options.ignoreChanges, true, noRecord) };
+  /** The engine can delete a resource whose transform fails, so a fault stops the run in another way. */
+  async function afterFault(declared: Declared): Promise<undefined> {
+    await engine.stopRun(faultText(declared));
   }
 
-  const transform: Transform = async (request) => {
-    const { name, type, parent } = request;
-    const options = decode("Options", request.options);
+  const transform: Transform = async ({ name, type, parent, ...encoded }) => {
+    const options = decode("Options", encoded.options);
     const registered = { name, type, parent, aliases: options.aliases };
     const urn = registry.add(registered);
-    if (type === "pulumi:providers:aws") sources.providers.set(urn, unwrapped(decodeProps(request.props)) as Props);
+    if (type === "pulumi:providers:aws") sources.providers.set(urn, unwrapped(decodeProps(encoded.props)) as Props);
     const kind = transformKinds.get(type);
     if (!kind) return {};
 
-    const wrappedProps = decodeProps(request.props);
+    const wrappedProps = decodeProps(encoded.props);
     const declared = { urn, name, type, kind, options, props: unwrapped(wrappedProps) as Props };
     const registration = await keep(registered, declared, wrappedProps).catch(() => afterFault(declared));
     if (!registration) return {};
     return {
       props: registration.props && encodeProps(registration.props),
-      options: withIgnoreChanges(request.options, registration.ignoreChanges),
+      options: withIgnoreChanges(encoded.options, registration.ignoreChanges),
     };
   };
 
-  return { transform, atRunEnd: exceptions.warnOfUnmatched };
+  return {
+    transform,
+    checkEarlierGroups: () => earlierGroups.check(request.earlier),
+    atRunEnd: exceptions.warnOfUnmatched,
+  };
 }
 
-function sourcesOf(address: RunAddress, engine: Engine): Sources {
-  const cliProcess = findCliListeningOn(address.monitor);
-  const run = createRun({
+function sourcesOf({ address, waivers }: KeepRequest, engine: Engine): Sources {
+  // Not by the monitor's port: Pulumi's Node host gives a program one of its own.
+  const cliProcess = findCliListeningOn(address.engine);
+  const host: Host = {
     mode: address.isPreview ? "preview" : "update",
     stack: `${address.organization}/${address.project}/${address.stack}`,
     cliProcess,
     env: cliProcess?.env ?? process.env,
     now: Date.now,
-    // The engine stands in for an export that fails.
+    // The transform has its own words for an export that fails.
     warn: () => undefined,
-  });
+  };
+  const run = createRun(host, { ...DEFAULT_SETTINGS, timeoutSeconds: EXPORT_SECONDS });
   const lastSizes = createHandover<number>(
     `transform ${run.stack} ${cliProcess?.folder}`,
     run.env,
@@ -93,6 +105,7 @@ function sourcesOf(address: RunAddress, engine: Engine): Sources {
     run: { ...run, env: {} },
     state: createStateSources(run, engine),
     readLiveSize: createLiveSizeReader(engine, address.isPreview),
+    loweringOf: createLoweringReader(waivers, run.now),
     lastSizes,
     providers: new Map(),
   };

@@ -1,5 +1,5 @@
-// The stored state as a transform can get it: from the CLI's export, and from the engine, which has no inputs or options.
-import { kinds } from "../core/kinds";
+// The stored state as a transform can get it. Only the CLI's export has the record. The engine has the outputs alone.
+import { transformKinds } from "../core/kinds";
 import type { State, StoredResource } from "../core/model/resource";
 import { at, hasUnknown, isObject, once, type Props } from "../core/model/values";
 import { isWanted, type Run } from "../core/run";
@@ -22,10 +22,14 @@ export function createStateSources(run: Run, engine: Engine) {
   async function load(): Promise<State | undefined> {
     const exported = await run.state.get();
     if (exported && run.cliProcess) return exported;
-    // An inline program can give its CLI another backend than this process has, so the engine must agree with the export.
     const shown = await fromEngine();
-    if (!exported || !shown) return exported ?? shown;
-    return groupIds(exported) === groupIds(shown) ? exported : shown;
+    if (!shown) return exported;
+    const shownIds = groupIds([...shown.resources.values()]);
+    // A stack with no groups has no record to lose.
+    if (shownIds.length === 0) return shown;
+    // An inline program can give its CLI another backend than this process has, so the engine must agree with the export.
+    const exportedIds = new Set(groupIds([...(exported?.resources.values() ?? []), ...(exported?.lookedUp ?? [])]));
+    return shownIds.some((id) => exportedIds.has(id)) ? exported : undefined;
   }
 
   // The export runs while the program starts.
@@ -33,6 +37,7 @@ export function createStateSources(run: Run, engine: Engine) {
 
   return {
     get: () => state,
+    whyNone: () => run.state.error() ?? "the export is from another backend than this run's",
 
     /** Only the outputs can be had decrypted. */
     async decrypted(stored: StoredResource): Promise<StoredResource> {
@@ -51,8 +56,7 @@ export function createStateSources(run: Run, engine: Engine) {
   };
 }
 
-function groupIds(state: State): string {
-  const groups = [...state.resources.values()].filter(({ type }) => kinds.has(type));
-  const ids = groups.map(({ urn, outputs }) => `${urn} ${String(outputs.id)}`);
-  return ids.sort().join("\n");
+function groupIds(resources: StoredResource[]): string[] {
+  const groups = resources.filter(({ type }) => transformKinds.has(type));
+  return groups.map(({ urn, outputs }) => `${urn} ${String(outputs.id)}`);
 }

@@ -9,12 +9,14 @@ export function sceneOf(run: Run, verdict: Pick<Verdict, "group" | "stored" | "p
   const { group, plan } = verdict;
   const replacesIgnoredSize = plan.action === "replace" && plan.ignored.desired;
   const isNested = group.rules.paths.desired.includes(".");
+  const { latest, earlier } = readRecord(group.resource.ignoreChanges);
   const isSentByTransform = plan.isManagedByTransform && !plan.ignored.desired;
+  const sendsProgramsSize = isSentByTransform && plan.sizes.desired === latest.desired;
   return nextRunOf({
     plan,
     stored: storedSizesOf(run, verdict),
     live,
     startsAtOldInput: replacesIgnoredSize && isNested && run.cli.isBefore(249),
-    loweredFrom: isSentByTransform ? loweredFrom(readRecord(group.resource.ignoreChanges)) : undefined,
+    loweredFrom: sendsProgramsSize ? loweredFrom(earlier, latest.desired) : undefined,
   });
 }

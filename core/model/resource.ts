@@ -60,6 +60,8 @@ export interface State {
   resources: Map<string, StoredResource>;
   /** The old halves of unfinished replacements, which the next update deletes. */
   awaitingDeletion: StoredResource[];
+  /** What the program only looks up, with `.get()`. */
+  lookedUp: StoredResource[];
 }
 
 export const storedSelf = (state: State | undefined, { urn, aliases }: Pick<Resource, "urn" | "aliases">) =>

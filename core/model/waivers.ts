@@ -68,6 +68,18 @@ export function parseWaivers(policy: PolicyName, entries: unknown[], source: Wai
   return { waivers, errors };
 }
 
+/** The value of STACK_KEY in a stack's config. */
+export interface StackWaivers {
+  text?: string;
+  isSecret: boolean;
+}
+
+export function parseStackWaivers(policy: PolicyName, { text: given, isSecret }: StackWaivers) {
+  const entries = structured(given) ?? [];
+  if (Array.isArray(entries)) return parseWaivers(policy, entries, "stack", isSecret);
+  return { waivers: [], errors: [`${STACK_KEY} is not a list. Allowed: a list of waivers.`] };
+}
+
 /** Gives neither a waiver nor errors for a stack's entry that is another policy's. */
 function parseWaiver(
   policy: PolicyName,
@@ -159,8 +171,10 @@ export function standings(
     if (source === "stack" && !rules.allowStackWaivers) return "not-allowed";
     if (expires !== undefined && expires < dayOf(now)) return "expired";
     if (isLeftToUpdate) return "applies";
-    if (from !== undefined && !(Number(live) <= from)) return live === undefined ? "no-reading" : "outgrown";
-    return (size ?? Infinity) < allowDownTo ? "too-low" : "applies";
+    if ((size ?? Infinity) < allowDownTo) return "too-low";
+    if (from === undefined) return "applies";
+    if (live === undefined) return "no-reading";
+    return live > from ? "outgrown" : "applies";
   };
   const lowered = { ...about, urn: about.urn.toLowerCase(), name: about.name.toLowerCase() };
   return rules.waivers

@@ -15,15 +15,15 @@ export function toState(
   if (!isObject(deployment) || !Array.isArray(deployment.resources ?? []))
     throw new Error("`pulumi stack export` did not print a deployment");
   const [, projectName, stackName] = stack?.split("/") ?? [];
-  const state: State = { resources: new Map(), awaitingDeletion: [] };
+  const state: State = { resources: new Map(), awaitingDeletion: [], lookedUp: [] };
   const entries = listOf(deployment.resources).filter(isObject);
   const kept = urnsWithProps(entries, isWanted);
   for (const entry of entries) {
     const stored = toStored(entry, kept.has(entry.urn), secrets === "decrypted");
     if (!stored.urn.startsWith(stack ? `urn:pulumi:${stackName}::${projectName}::` : "urn:pulumi:"))
       throw new Error("it is another stack's");
-    if (entry.external) continue;
-    if (entry.delete) state.awaitingDeletion.push(stored);
+    if (entry.external) state.lookedUp.push(stored);
+    else if (entry.delete) state.awaitingDeletion.push(stored);
     else state.resources.set(stored.urn, stored);
   }
   return state;

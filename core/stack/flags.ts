@@ -5,9 +5,7 @@ import type { Env } from "../model/values";
 
 export interface Flags {
   /** "unknown" when the command line cannot be seen. */
-  command: "up" | "up-without-preview" | "preview" | "other" | "unknown";
-  /** A refresh or a destroy, which can run the program but updates nothing. */
-  isReadOrDestroy: boolean;
+  command: "up" | "up-without-preview" | "preview" | "refresh" | "destroy" | "other" | "unknown";
   refresh: Refresh;
   /** The run saves a plan, or is held to one. */
   usesPlan: boolean;
@@ -64,7 +62,9 @@ export function parseFlags(args: string[] | undefined, env: Env, projectRefresh:
     const skipsPreview = isOn("skip-preview");
     if (!args) return skipsPreview ? "up-without-preview" : "unknown";
     if (word.startsWith("up")) return skipsPreview ? "up-without-preview" : "up";
-    return word.startsWith("pre") ? "preview" : "other";
+    if (word.startsWith("pre")) return "preview";
+    if (["destroy", "down", "dn"].includes(word)) return "destroy";
+    return word === "refresh" ? "refresh" : "other";
   }
 
   function refresh(): Refresh {
@@ -76,7 +76,6 @@ export function parseFlags(args: string[] | undefined, env: Env, projectRefresh:
 
   return {
     command: command(),
-    isReadOrDestroy: ["refresh", "destroy", "down", "dn"].includes(word),
     refresh: refresh(),
     usesPlan: values("save-plan").length + values("plan").length > 0,
     replaces: (urn) => replaced?.(urn) ?? false,

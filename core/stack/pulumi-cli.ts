@@ -3,6 +3,7 @@ import { type ChildProcess, execFile, type ExecFileException, spawnSync } from "
 import { promisify } from "node:util";
 import { attempt, type Env, once } from "../model/values";
 import { type Flags, parseFlags } from "./flags";
+import { startPatientTimer } from "./patient-timer";
 import type { CliProcess } from "./process";
 import { type Language, readProject } from "./project";
 
@@ -28,11 +29,15 @@ export function createCli(running: CliProcess | undefined, env: Env, timeoutSeco
     // From the project's folder, the CLI finds a backend that only Pulumi.yaml names.
     cwd: running?.folder,
     env: { ...inherited, PULUMI_SKIP_UPDATE_CHECK: "true" },
-    timeout: Math.ceil(timeoutSeconds * 1000),
     killSignal: "SIGKILL" as const,
     maxBuffer: MAX_MEGABYTES * 1024 * 1024,
   };
-  const version = once(() => String(spawnSync(running?.program ?? "pulumi", ["version"], options).stdout));
+  const version = once(() =>
+    String(
+      spawnSync(running?.program ?? "pulumi", ["version"], { ...options, timeout: Math.ceil(timeoutSeconds * 1000) })
+        .stdout,
+    ),
+  );
   const isBefore = (minor: number) => Number(/^v?3\.(\d+)/.exec(version())?.[1]) < minor;
 
   const project = once(() => readProject(running?.folder));
@@ -51,8 +56,16 @@ export function createCli(running: CliProcess | undefined, env: Env, timeoutSeco
       const { child } = started;
       child.stdin?.end();
       children.add(child);
-      child.once("close", () => children.delete(child));
-      return started;
+      const cancelTimer = startPatientTimer(timeoutSeconds, () => {
+        child.kill("SIGKILL");
+        // A process that it has started may hold these open.
+        child.stdout?.destroy();
+        child.stderr?.destroy();
+      });
+      return started.finally(() => {
+        cancelTimer();
+        children.delete(child);
+      });
     };
     const command = ["pulumi", ...args.slice(0, 2)].join(" ");
     const { stdout } = await start("pulumi")

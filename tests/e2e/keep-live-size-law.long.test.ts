@@ -7,7 +7,7 @@ import { cliIsAtLeast } from "../support/tools";
 import { programOf } from "../support/transform/declarations";
 import { node } from "../support/transform/node-language";
 import { createDice, declarationOf, EDITS, EVENTS, randomGroup } from "../support/transform/random-histories";
-import { assertNoWorse, twinUpdates, update } from "../support/transform/twins";
+import { assertNoSmaller, assertNoWorse, twinUpdates, update } from "../support/transform/twins";
 
 const FIRST_SEED = Number(process.env.LAW_SEED ?? 1);
 // CLI 3.125 corrupts its own state in some of these histories.
@@ -23,17 +23,22 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + HISTORIES; seed++) {
     const groups = Array.from({ length: GROUPS }, (_, i) => randomGroup(dice, `group-${i}`));
     const program = () => programOf(Object.fromEntries(groups.map((group) => [group.name, declarationOf(group)])));
     const stories = new Map(groups.map(({ name }) => [name, []]));
-    const tally = { compared: 0, better: 0, replaced: 0, failed: 0 };
+    const tally = { compared: 0, better: 0, replaced: 0, failed: 0, lowered: 0 };
 
     function moveOn(group) {
       const edits = [dice.pick(Object.keys(EDITS)), dice.pick(Object.keys(EDITS))];
       const event = bed.aws.of(group.name) ? dice.pick(Object.keys(EVENTS)) : "nothing";
+      const former = { ...group, former: undefined };
       for (const edit of edits) EDITS[edit](group, dice);
+      group.former = former;
       EVENTS[event](bed.aws, group.name, dice);
       if (dice.oneIn(8)) bed.aws.failingCreates.add(group.name);
       else if (dice.oneIn(12)) bed.aws.failingJoins.add(group.name);
+      else if (dice.oneIn(10)) bed.aws.failingUpdates.add(group.name);
       const { min, max, desired } = bed.aws.of(group.name) ?? {};
-      stories.get(group.name).push(JSON.stringify({ edits, event, group, live: [min, max, desired] }));
+      stories
+        .get(group.name)
+        .push(JSON.stringify({ edits, event, group: { ...group, former: undefined }, live: [min, max, desired] }));
     }
 
     function randomFlags() {
@@ -44,16 +49,17 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + HISTORIES; seed++) {
 
     function compare(group, kept, plain) {
       const story = stories.get(group.name);
-      if (!group.isExempt) {
-        assertNoWorse(kept, plain, story.join("\n"));
+      if (!group.isMaxCut) {
+        (group.isSizeEdited ? assertNoSmaller : assertNoWorse)(kept, plain, story.join("\n"));
+        tally.lowered += Number(/no waiver allows/.test(kept.warning));
         tally.compared++;
         tally.better += Number(kept.lowest > plain.lowest || (plain.fails && !kept.fails));
         tally.replaced += Number(kept.isReplaced);
         tally.failed += Number(kept.fails);
       }
       story.push(`  -> ${JSON.stringify(kept)}`);
-      const isStillOpen = kept.fails || kept.isSkipped || /not sent yet|checked again/.test(kept.warning);
-      if (!isStillOpen) group.isExempt = false;
+      const isStillOpen = kept.fails || kept.isSkipped || /not sent|checked again/.test(kept.warning);
+      if (!isStillOpen) Object.assign(group, { isMaxCut: false, isSizeEdited: false });
     }
 
     before(() => update(bed, node, program()));
@@ -63,6 +69,7 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + HISTORIES; seed++) {
       for (let round = 0; round < UPDATES; round++) {
         bed.aws.failingCreates.clear();
         bed.aws.failingJoins.clear();
+        bed.aws.failingUpdates.clear();
         if (dice.oneIn(5)) {
           await bed.pulumi(["refresh", "--yes", "--skip-preview"]);
           for (const story of stories.values()) story.push("pulumi refresh");

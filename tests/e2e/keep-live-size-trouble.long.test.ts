@@ -3,9 +3,10 @@ import * as pulumi from "@pulumi/pulumi";
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { keepLiveSize } from "../../transform";
 import { Bed, succeeded } from "../support/bed";
-import { ASG, nodeGroup, POLICY, urnOf } from "../support/programs";
+import { ASG, ignoreSize, nodeGroup, POLICY, urnOf } from "../support/programs";
 import { cliIsAtLeast } from "../support/tools";
 import { asg, ng, outputOf, programOf, role } from "../support/transform/declarations";
 import { written } from "../support/transform/edit-cases";
@@ -33,7 +34,8 @@ describe("keepLiveSize()", () => {
   });
   beforeEach(() => {
     restore();
-    Object.assign(bed.aws, { describeFails: false, stall: undefined });
+    bed.waive();
+    Object.assign(bed.aws, { describeFails: false, stall: undefined, failingUpdates: new Set() });
     for (const name of Object.keys(base)) bed.aws.scale(name, 23);
   });
   after(() => bed.stop());
@@ -72,6 +74,7 @@ describe("keepLiveSize()", () => {
         const run = await bed.up(program(edits), { ...noPack, flags });
         assert.notEqual(run.code, 0);
         assert.match(run.output, says);
+        assert.match(/(error|warning): .*/.exec(run.output.split("Diagnostics:")[1])[0], /capacity-guard: /);
         assert.match(run.output, /While AWS stays unreadable: list "\w+" under except/);
         assert.doesNotMatch(run.output, /SECRET/);
         assert.deepEqual(groups(), untouched);
@@ -141,6 +144,65 @@ describe("keepLiveSize()", () => {
     assert.ok(calls.describe <= 16, `${calls.describe} calls`);
   });
 
+  onBridge("gives up on one slow read alone, though others wait their turn", async () => {
+    const names = Array.from({ length: 130 }, (_, i) => `many-${i}`);
+    const many = (props) => Object.fromEntries(names.map((name) => [name, asg({ name, ...props })]));
+    await bed.deploy(program(many()));
+    let slow;
+    bed.aws.stall = (action, { name }) => {
+      if (action !== "describe") return undefined;
+      slow ??= name;
+      return sleep(name === slow ? 25_000 : 3000);
+    };
+    const run = succeeded(await bed.preview(program(many({ defaultCooldown: 1 })), noPack));
+    assert.equal(new Set(run.output.match(/"[\w-]+"(?=: .* got no answer)/g)).size, 1);
+  });
+
+  it("applies an edit after the program has blocked its event loop for over 20 s", async () => {
+    const edited = program({ pool: ng({ desired: 30 }) });
+    let isBuilt = false;
+    // The build comes while AWS is asked. In keep-live-size-hosts, it comes while the state is exported.
+    const build = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 21_000);
+    bed.aws.stall = (action) => {
+      if (action === "describe" && !isBuilt) isBuilt = Boolean(build());
+    };
+    const run = succeeded(await bed.up(edited, noPack));
+    assert.deepEqual([bed.aws.size("pool"), run.warnings], [30, []]);
+  });
+
+  it("does not lower a group whose failed raise is reverted and refreshed", async () => {
+    bed.aws.failingUpdates.add("pool");
+    assert.notEqual((await bed.up(program({ pool: ng({ desired: 30 }) }), noPack)).code, 0);
+    bed.aws.failingUpdates.clear();
+    succeeded(await bed.pulumi(["refresh", "--yes", "--skip-preview"]));
+    succeeded(await bed.up(program(), noPack));
+    assert.equal(bed.aws.lowest.get("pool"), 23);
+  });
+
+  it("applies a waived lowering again after the update that had it failed", async () => {
+    const lowered = program({ pool: ng({ desired: 1 }) });
+    succeeded(await bed.up(lowered, noPack));
+    bed.waive({ policy: POLICY, resource: "pool", reason: "meant", expires: "2999-01-01", allowDownTo: 1 });
+    bed.aws.failingUpdates.add("pool");
+    const failed = await bed.up(lowered, noPack);
+    bed.aws.failingUpdates.clear();
+    assert.deepEqual([failed.code !== 0, bed.aws.size("pool")], [true, 23]);
+    succeeded(await bed.up(lowered, noPack));
+    assert.equal(bed.aws.size("pool"), 1);
+  });
+
+  it("stops a run in which a deployed group comes before the call, and names the group", async () => {
+    const late = (except) => () => {
+      nodeGroup("pool", { max: 40 }, ignoreSize);
+      nodeGroup("fresh", {}, ignoreSize);
+      keepLiveSize({ except });
+    };
+    const stopped = await bed.preview(late([]), noPack);
+    assert.match(stopped.output, /error: capacity-guard: .* after the program has declared "pool"/);
+    assert.notEqual(stopped.code, 0);
+    assert.match(succeeded(await bed.preview(late(["pool"]), noPack)).warnings.join(), /has declared "fresh"/);
+  });
+
   onBridge("brings back a named group whose create was interrupted", async () => {
     const replacing = program({ named: ng({ nodeGroupName: "named", ...large }) });
     let cli;
@@ -195,9 +257,15 @@ describe("keepLiveSize()", () => {
     assert.match(JSON.stringify(await bed.state()), /"capacityGuardKeepsLiveSize","capacityGuardDesired_2"/);
   });
 
-  it("asks the engine for the state when the export fails", async () => {
-    succeeded(await bed.up(program({ pool: ng({ max: 50 }) }), { ...noPack, env: bed.interceptCli("exit 1") }));
-    assert.deepEqual([bed.aws.of("pool").max, bed.aws.lowest.get("pool")], [50, 23]);
+  it("stops the run when the export fails, so that its record and the edit outlast that", async () => {
+    const edited = program({ pool: ng({ desired: 30 }) });
+    const { deployment } = await bed.state();
+    const failed = await bed.up(edited, { ...noPack, env: bed.interceptCli("exit 1") });
+    assert.match(/error: .*/.exec(failed.output.split("Diagnostics:")[1])[0], /could not read the stack's state/);
+    const recordsIn = ({ resources }) => resources.flatMap(({ ignoreChanges = [] }) => ignoreChanges).sort();
+    assert.deepEqual([groups(), recordsIn((await bed.state()).deployment)], [untouched, recordsIn(deployment)]);
+    succeeded(await bed.up(edited, noPack));
+    assert.equal(bed.aws.size("pool"), 30);
   });
 
   it("scales a group down that is listed under except and waived, and warns of a pattern that matches nothing", async () => {

@@ -39,7 +39,7 @@ describe("scaling down on purpose", () => {
   });
 
   it("offers a waiver for one group from its present size, and none for what AWS will refuse", () => {
-    assert.deepEqual([waiver.from, waiver.allowDownTo, waiver.reason], [19, 5, ""]);
+    assert.deepEqual([waiver.from, waiver.allowDownTo, waiver.reason], [24, 5, ""]);
     const inTemplate = blocked.findings
       .filter(({ name }) => name === "stack")
       .map(({ message }) => pasted(message).logicalId);
@@ -59,7 +59,7 @@ describe("scaling down on purpose", () => {
     assert.match(run.output, /waivers\[0\].reason is "". Allowed: text that says why/);
     assert.match(
       run.about("waived"),
-      /from 28 nodes to 5[^]*"Waived", and names are case-sensitive[^]*at most 19, and this one is larger/,
+      /from 28 nodes to 5[^]*"Waived", and names are case-sensitive[^]*at most 24, and this one is larger/,
     );
     assert.match(run.about("waived"), /has "capacity_guard:waivers", which is not read/);
     assert.match(run.about("stack"), /^(?![^]*"Other" in)[^]*"NodeGroup" in/);

@@ -81,7 +81,7 @@ describe(SERVICE_POLICY, () => {
 
   it("takes its own waiver", async () => {
     const waiver = { ...JSON.parse(about(run, "foreign").split("\n").at(-1)), reason: "quiet", policy: undefined };
-    assert.deepEqual([waiver.from, waiver.allowDownTo], [10, 5]);
+    assert.deepEqual([waiver.from, waiver.allowDownTo], [13, 5]);
     const waived = succeeded(
       await bed.preview(program({ fixed: true, max: 5 }), { config: only(SERVICE_POLICY, { waivers: [waiver] }) }),
     );

@@ -42,6 +42,15 @@ describe("capacity-guard keep", () => {
     assert.deepEqual([bed.aws.of("pool").max, bed.aws.lowest.get("pool")], [max, 23]);
   });
 
+  it("lowers the group only once the stack's config has a waiver", async () => {
+    const env = { MAX: 40, SIZE: 1 };
+    const run = succeeded(await bed.up(program, { pack: null, env }));
+    assert.equal(bed.aws.size("pool"), 23);
+    bed.waive({ ...JSON.parse(run.said("pool").split("\n").at(-1)), reason: "meant" });
+    succeeded(await bed.up(program, { pack: null, env }));
+    assert.equal(bed.aws.size("pool"), 1);
+  });
+
   it("says so outside a run", async () => {
     const { code, output } = await keep([]);
     assert.deepEqual([code, output.split("\n").length], [2, 2]);

@@ -1,6 +1,8 @@
 // What makes keep_live_size() safe to depend on: its server's life, and what passes through it.
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { readdirSync, readFileSync, readlinkSync, rmSync } from "node:fs";
+import { connect } from "node:net";
 import { delimiter, dirname, join } from "node:path";
 import { attempt } from "../../core/model/values";
 import { exec, IN_FOLDER, NO_PROC, succeeded, useBed } from "../support/bed";
@@ -12,6 +14,7 @@ import {
   PYTHON,
   withDaemonKilled,
 } from "../support/languages";
+import { startTunnel } from "../support/proxy";
 import { pulumiCli, root } from "../support/tools";
 
 /** With PAUSE, it waits after the call for as long as the file `paused` exists. */
@@ -21,11 +24,16 @@ import time
 from pathlib import Path
 
 import pulumi
-from pulumi_aws.eks import NodeGroup
+from pulumi_aws.eks import NodeGroup, get_node_group
 from pulumi_capacity_guard import keep_live_size
 
 
 def program(max_size=None, exclude=()):
+    if "EARLIER" in os.environ:
+        declare(max_size)
+        # A look-up lets the SDK send what it has so far.
+        get_node_group(cluster_name="main", node_group_name=os.environ["EARLIER"])
+        return keep_live_size()
     keep_live_size(exclude=[*exclude, *os.environ.get("EXCLUDE", "").split()])
     if "PAUSE" in os.environ:
         Path("paused").touch()
@@ -33,6 +41,10 @@ def program(max_size=None, exclude=()):
             time.sleep(0.05)
     if "RAISE" in os.environ:
         raise Exception("the program is broken")
+    return declare(max_size)
+
+
+def declare(max_size):
     if "COMPONENT" in os.environ:
         scaling = {"minSize": 1, "maxSize": int(os.environ["MAX"]), "desiredSize": 2}
         props = {"clusterName": "main", "nodeRoleArn": "role", "subnetIds": ["subnet-a"], "scalingConfig": scaling}
@@ -141,10 +153,10 @@ function listeningAddresses(pid) {
     attempt(() => readFileSync(`/proc/net/${name}`, "utf8"), "").split("\n"),
   );
   const rows = table.map((line) => line.trim().split(/\s+/));
-  return rows
-    .filter((row) => row[3] === "0A" && open.includes(`socket:[${row[9]}]`))
-    .map((row) => row[1].split(":")[0]);
+  return rows.filter((row) => row[3] === "0A" && open.includes(`socket:[${row[9]}]`)).map((row) => row[1]);
 }
+
+const listeningPorts = (pid) => listeningAddresses(pid).map((address) => parseInt(address.split(":")[1], 16));
 
 function childrenOf(pid) {
   const parentOf = (other) => attempt(() => /^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${other}/status`, "utf8"))[1]);
@@ -171,6 +183,7 @@ describe("keep_live_size()", () => {
 
   before(async () => {
     makePythonProject(bed);
+    bed.installPlugin("resource-eks", "1.0.0", join(root, "tests/support/plugins/component.cjs"));
     bed.write("shop.py", PROGRAM);
     bed.write("automation.py", AUTOMATION);
     bed.write("__main__.py", "from shop import program\n\nprogram()\n");
@@ -186,11 +199,11 @@ describe("keep_live_size()", () => {
   it("listens on loopback only, and prints its warnings in Pulumi's output", async () => {
     const running = up({ PAUSE: "", SIZE: 1, EXCLUDE: "batch-* --help" });
     await paused();
-    const addresses = daemonsOf(bed).map(listeningAddresses);
+    const addresses = daemonsOf(bed).map((pid) => listeningAddresses(pid).map((address) => address.split(":")[0]));
     resume();
     const { output } = succeeded(await running);
-    assert.deepEqual(addresses, [["0100007F"]]);
-    assert.match(output, /warning: capacity-guard: Node group "pool" has grown to 23/);
+    assert.deepEqual(addresses, [["0100007F", "0100007F"]]);
+    assert.match(output, /warning: capacity-guard: Node group "pool" runs 23, and is not lowered/);
     assert.match(output, /"batch-\*", which matches no group[^]*"--help", which matches no group/);
     assert.deepEqual(pool(), [50, 23]);
   });
@@ -222,12 +235,23 @@ describe("keep_live_size()", () => {
     "under --continue-on-error": () => withDaemonKilled(bed, () => up({}, { flags: ["--continue-on-error"] })),
     "under an inline program": () => withDaemonKilled(bed, () => inline(["dev"])),
     "inside a component that does not wait for its group": async () => {
-      bed.installPlugin("resource-eks", "1.0.0", join(root, "tests/support/plugins/component.cjs"));
       succeeded(await up({ COMPONENT: "", MAX: 30 }));
       bed.aws.scale("pool", 23);
       const run = await withDaemonKilled(bed, () => up({ COMPONENT: "" }, { flags: ["--continue-on-error"] }));
       assert.match(run.output, /The process that serves keepLiveSize\(\) has died/);
       return run;
+    },
+    async "together with its watchdog, inside such a component"() {
+      succeeded(await up({ COMPONENT: "", MAX: 30 }));
+      bed.aws.scale("pool", 23);
+      const run = await withDaemonKilled(bed, () => up({ COMPONENT: "" }), ["watchdog", "daemon"]);
+      assert.match(run.output, /The process that serves keep_live_size\(\) has died/);
+      return run;
+    },
+    async "together with its watchdog, inside such a component of an inline program"() {
+      succeeded(await up({ COMPONENT: "", MAX: 30 }));
+      bed.aws.scale("pool", 23);
+      return withDaemonKilled(bed, () => inline(["dev"], { COMPONENT: "" }), ["watchdog", "daemon"]);
     },
     async "before the first group"() {
       const running = up({ PAUSE: "" });
@@ -257,8 +281,51 @@ describe("keep_live_size()", () => {
     succeeded(await up({ ...NO_PROC, SIZE: 25 }));
     assert.equal(bed.aws.size("pool"), 25);
     bed.aws.scale("pool", 27);
-    succeeded(await inline(["dev"], { ...NO_PROC, SIZE: 25, MAX: 60 }));
+    succeeded(await inline(["dev"], { ...NO_PROC, PULUMI_BACKEND_URL: bed.env.PULUMI_BACKEND_URL, SIZE: 25, MAX: 60 }));
     assert.deepEqual(pool(), [60, 27]);
+  });
+
+  it("works behind an https_proxy", async () => {
+    const proxy = await startTunnel();
+    succeeded(await up({ https_proxy: proxy.url }).finally(proxy.stop));
+    assert.ok(proxy.asked.length > 0);
+    assert.deepEqual(pool(), [50, 23]);
+  });
+
+  it("stops a preview in which a group comes before the call, and names the group", async () => {
+    const env = { MAX: 50, EARLIER: bed.aws.of("pool").tags["eks:nodegroup-name"] };
+    const run = await bed.previewAndUp(IN_FOLDER, { pack: null, env });
+    assert.match(run.output, /error: capacity-guard: .* after the program has declared "pool"/);
+    assert.deepEqual([run.code !== 0, pool()], [true, [30, 23]]);
+  });
+
+  it("starts only a few watchdogs, however many connect", async () => {
+    const running = up({ PAUSE: "" });
+    await paused();
+    const sockets = listeningPorts(daemonsOf(bed)[0]).flatMap((port) =>
+      Array.from({ length: 20 }, () => connect(port, "127.0.0.1")),
+    );
+    await Promise.all(
+      sockets.map((socket) =>
+        once(
+          socket.on("error", () => undefined),
+          "connect",
+        ),
+      ),
+    );
+    await eventually(() => daemonsOf(bed, "watchdog").length >= 3, "no watchdog was started");
+    const count = daemonsOf(bed, "watchdog").length;
+    sockets.forEach((socket) => socket.destroy());
+    resume();
+    succeeded(await running);
+    assert.equal(count, 3);
+  });
+
+  it("names a Node.js that is too old", async () => {
+    const older = bed.write("older.js", 'Object.defineProperty(process.versions, "node", { value: "16.20.2" });');
+    const run = await up({ NODE_OPTIONS: `--require ${older}` });
+    assert.match(run.output, /error: capacity-guard: Node.js 20 or later is needed, and this is Node.js 16.20.2/);
+    assert.deepEqual([run.code !== 0, pool()], [true, [30, 23]]);
   });
 
   it("works while the SDK's calls are traced", async () => {

@@ -93,6 +93,12 @@ export class Bed {
     return path;
   }
 
+  /** Puts these in the stack's config, in the place of any that it has. */
+  waive(...waivers) {
+    const [settings] = this.read("Pulumi.dev.yaml").split("config:");
+    this.write("Pulumi.dev.yaml", `${settings}config:\n  capacity-guard:waivers: ${JSON.stringify(waivers)}\n`);
+  }
+
   has(name) {
     return existsSync(join(this.dir, name));
   }
@@ -177,7 +183,13 @@ export class Bed {
         .map((finding) => finding.name)
         .sort();
     const warnings = result.output.split("\n").filter((line) => /warning: .*capacity-guard: /.test(line));
-    return { ...result, milliseconds, events, findings, about, flagged, warnings };
+    /** Each whole message that the transform has printed about one group. */
+    const said = (name) =>
+      events
+        .map((event) => uncoloured(event.diagnosticEvent?.message ?? ""))
+        .filter((message) => message.startsWith("capacity-guard: ") && message.split("\n")[0].includes(`"${name}"`))
+        .join("\n");
+    return { ...result, said, milliseconds, events, findings, about, flagged, warnings };
   }
 
   hostOf(program, env) {

@@ -53,6 +53,8 @@ export class CloudResources extends CloudModel {
   describeFails = false;
   /** Owners whose new groups AWS refuses. */
   failingCreates = new Set();
+  /** Owners whose updates AWS refuses. */
+  failingUpdates = new Set();
   /** Owners whose new node groups get an id, but whose nodes never join. */
   failingJoins = new Set();
   /** Services that ECS still describes after their deletion, by place and name. */
@@ -87,6 +89,7 @@ export class CloudResources extends CloudModel {
     const call = this.withTemplate(given);
     const resource = this.resources.get(keyOf(call));
     if (!resource) throw new Error(`NotFound: ${call.id}`);
+    if (this.failingUpdates.has(resource.owner)) throw new Error("Throttling: the rate is exceeded");
     if (call.sizes && this.targets.has(keyOf(call))) this.register(keyOf(call), call.sizes);
     else if (call.sizes) this.resize(resource.groups[0], call.sizes);
     for (const { logicalId, sizes } of templateGroups(call)) {

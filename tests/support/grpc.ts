@@ -71,6 +71,8 @@ export function serveCommand(command, options) {
         PULUMI_PROJECT: request.getProject(),
         PULUMI_STACK: request.getStack(),
         PULUMI_DRY_RUN: String(request.getDryrun()),
+        PULUMI_CONFIG: JSON.stringify(Object.fromEntries(request.getConfigMap().entries())),
+        PULUMI_CONFIG_SECRET_KEYS: JSON.stringify(request.getConfigsecretkeysList()),
       };
       execFile(command, { ...options, env }, (error) => reply(null, new Result().setError(error?.message ?? "")));
     },

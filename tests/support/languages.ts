@@ -58,11 +58,11 @@ export const assertDaemonsEnd = (bed) =>
   eventually(() => daemonsOf(bed).length + daemonsOf(bed, "watchdog").length === 0, "a daemon outlived its run");
 
 /** Runs an update in which the daemon is killed while the engine waits for its answer. */
-export async function withDaemonKilled(bed, update) {
+export async function withDaemonKilled(bed, update, scripts = ["daemon"]) {
   const killed = [];
   bed.aws.stall = (action) => {
     if (action !== "describe") return;
-    for (const pid of daemonsOf(bed)) killed.push(process.kill(pid, "SIGKILL"));
+    for (const pid of scripts.flatMap((script) => daemonsOf(bed, script))) killed.push(process.kill(pid, "SIGKILL"));
   };
   const run = await update().finally(() => (bed.aws.stall = undefined));
   assert.ok(killed.length > 0, run.output);

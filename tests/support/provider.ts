@@ -69,7 +69,7 @@ export class Provider {
   /** getGroup, getNodeGroup and getService. */
   lookUp(args) {
     const { serviceName, clusterArn, nodeGroupName, clusterName } = args;
-    const { sizes, arn, status } = this.aws.describe({
+    const { sizes, arn, status, groupName } = this.aws.describe({
       ...this.place(args),
       service: nodeGroupName && "eks",
       name: serviceName ?? nodeGroupName ?? args.name,
@@ -77,7 +77,8 @@ export class Provider {
     });
     const bounds = { minSize: sizes.min, maxSize: sizes.max };
     if (serviceName) return { arn, status, desiredCount: sizes.desired };
-    if (nodeGroupName) return { arn, scalingConfigs: [{ ...bounds, desiredSize: sizes.desired }] };
+    const resources = groupName ? [{ autoscalingGroups: [{ name: groupName }] }] : [];
+    if (nodeGroupName) return { arn, resources, scalingConfigs: [{ ...bounds, desiredSize: sizes.desired }] };
     return { arn, ...bounds, desiredCapacity: sizes.desired };
   }
 

@@ -46,7 +46,9 @@ describe("the engine's flags", () => {
     up: ["up", "update -y", "-C preview up", "up -m -f", "up --skip-preview=false"],
     "up-without-preview": ["up --skip-preview", "up -yf", "SKIP_PREVIEW=1 up", "SKIP_PREVIEW=true ?"],
     preview: ["preview", "pre -s up", "SKIP_PREVIEW=1 preview"],
-    other: ["destroy --run-program", "policy analyze", "watch"],
+    destroy: ["destroy --run-program", "down"],
+    refresh: ["refresh --run-program"],
+    other: ["policy analyze", "watch"],
     unknown: ["?"],
   });
 

@@ -17,6 +17,8 @@ const situation = ({ program = {}, said = {}, inputs = {}, outputs = {}, ignored
   storedOutputs: { ...sizes, ...outputs },
   ignoredBounds: { min: false, max: false, ...ignored },
   live: running(23),
+  waiver: "none",
+  deletesFirst: false,
   replacement: "none",
   sends: "all-if-any",
   isSizeWatched: false,
@@ -76,14 +78,25 @@ const table = {
   "a size raised with the min": [{ program: { min: 5, desired: 5 } }, "send 23"],
   "a size that is stated for the first time": [{ program: { desired: 30 }, said: { desired: "omitted" } }, "send 30"],
   "a size that is taken out": [{ program: { desired: undefined }, live: running(2) }, "ignore 2"],
-  "a lowered size": [{ program: { desired: 1 }, live: running(2) }, "send 1"],
-  "a lowered size of a grown group": [{ program: { desired: 1 } }, "ignore 23 grown-since"],
+  "a lowered size": [{ program: { desired: 1 }, live: running(2) }, "ignore 2 needs-waiver"],
+  "a lowered size with its waiver": [{ program: { desired: 1 }, waiver: "allows" }, "send 1 waived"],
+  "a waiver that comes later": [
+    { said: { loweredFrom: 9 }, outputs: { desired: 9 }, waiver: "allows" },
+    "send 2 waived",
+  ],
+  "a waiver that is outgrown": [{ program: { desired: 1 }, waiver: "outgrown" }, "stop outgrown"],
+  "a waiver without a lowering": [{ waiver: "allows" }, "ignore 23"],
+  "a raise that would delete the group": [
+    { program: { desired: 30 }, isSizeWatched: true, deletesFirst: true },
+    "ignore 30 edit-would-delete",
+  ],
   "a raise to the stale size": [{ program: { desired: 30 }, outputs: { desired: 30 } }, "ignore 30 edit-needs-refresh"],
   "the same with a refresh": [{ program: { desired: 30 }, outputs: { desired: 30 }, refresh: "yes" }, "send 30"],
   "a raise with no record": [{ program: { desired: 30 }, ...noRecord }, "ignore 23 edit-not-recorded"],
   "an old size with no record": [{ program: { desired: 30 }, inputs: { desired: 30 }, ...noRecord }, "ignore 23"],
   "another unit": [{ changesUnit: true }, "ignore"],
-  "another unit and size": [{ changesUnit: true, program: { desired: 8 } }, "send 8"],
+  "another unit and size": [{ changesUnit: true, program: { desired: 8 } }, "ignore needs-waiver"],
+  "the same with a waiver": [{ changesUnit: true, program: { desired: 8 }, waiver: "allows" }, "send 8 waived"],
 
   "a group that is gone": [{ live: GONE, outputs: { desired: 12 } }, "ignore 12"],
   "one that was below the program's size": [{ live: GONE, outputs: { desired: 1 } }, "ignore 2"],
@@ -102,6 +115,10 @@ const table = {
   ],
   "no reading, for bounds that are not known yet": [{ live: UNREADABLE, program: { max: "unknown" } }, "send unknown"],
   "no reading, for a replacement": [{ live: UNREADABLE, replacement: "certain" }, "stop replacement"],
+  "no reading, for a lowering without a waiver": [
+    { live: UNREADABLE, program: { desired: 1 } },
+    "ignore unreadable unreadable",
+  ],
   "no reading, for an edit": [{ live: UNREADABLE, program: { desired: 30 } }, "stop edit"],
   "a provider that is not known yet": [{ live: NOT_KNOWN }, "ignore unknown"],
   "the same, for bounds": [{ live: NOT_KNOWN, ...minEdited }, "send unknown"],
@@ -110,8 +127,8 @@ const table = {
 describe("the transform's decision on", () => {
   for (const [title, [given, expected]] of Object.entries(table)) {
     it(`${title} is: ${expected}`, () => {
-      const { action, size, start, need, notice } = decide(situation(given));
-      const words = [action, size ?? start ?? need, notice].filter((word) => word !== undefined);
+      const { action, size, start, cause, notice } = decide(situation(given));
+      const words = [action, size ?? start ?? cause, notice].filter((word) => word !== undefined);
       assert.equal(words.join(" "), expected);
     });
   }
@@ -123,7 +140,11 @@ describe("the record of what the program said", () => {
   it("keeps its stored spelling", () => {
     const entries = ["capacityGuardDesired_4", "capacityGuardEarlierDesired_10", "capacityGuardMax_40"];
     assert.deepEqual(recordEntries(record), entries);
-    assert.deepEqual(readRecord(["tags", ...entries]), { ...record, earlier: { desired: 10, max: undefined } });
+    assert.deepEqual(JSON.parse(JSON.stringify(readRecord(["tags", ...entries]))), {
+      ...record,
+      earlier: { desired: 10 },
+    });
+    assert.equal(readRecord(["capacityGuardLoweredFrom_40"]).latest.loweredFrom, 40);
     assert.equal(readRecord(["capacityGuardDesired_omitted"]).latest.desired, "omitted");
   });
 
@@ -131,9 +152,9 @@ describe("the record of what the program said", () => {
     assert.deepEqual([lastApplied(record, false).desired, lastApplied(record, true).desired], [4, 10]);
   });
 
-  it("tells the pack of a lowered size", () => {
-    assert.equal(loweredFrom(record), 10);
-    assert.equal(loweredFrom({ latest: record.earlier, earlier: record.latest }), undefined);
+  it("takes a lowering that 0.1.0 stored for settled", () => {
+    assert.equal(loweredFrom(lastApplied(record, false), 4), undefined);
+    assert.equal(loweredFrom(lastApplied(record, true), 4), 10);
   });
 });
 

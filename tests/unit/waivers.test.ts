@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { matches, parseWaivers, standings } from "../../core/model/waivers";
-import { waiverToPaste } from "../../policies/waiver-text";
+import { waiverToPaste } from "../../core/output/waiver-text";
 
 const POLICY = "no-shrink-below-live";
 const valid = { resource: "web", reason: "why", expires: "2030-06-30", allowDownTo: 3 };

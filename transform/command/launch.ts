@@ -2,9 +2,11 @@
 import { spawn } from "node:child_process";
 import { join } from "node:path";
 import { at } from "../../core/model/values";
-import { HELP, type KeepRequest, parseKeepRequest } from "./request";
+import type { KeepRequest } from "../keep-request";
+import { HELP, parseKeepRequest } from "./request";
 
-function startDaemon(request: KeepRequest): Promise<void> {
+/** Gives the port that is open while the daemon lives. */
+function startDaemon(request: KeepRequest): Promise<number> {
   // A program waits for whoever holds its output. And Ctrl-C must not reach the daemon, which the engine may still call.
   const daemon = spawn(process.execPath, [join(__dirname, "daemon.js")], {
     stdio: ["ignore", "ignore", "ignore", "ipc"],
@@ -14,10 +16,10 @@ function startDaemon(request: KeepRequest): Promise<void> {
   return new Promise((resolve, reject) => {
     const fail = () => reject(new Error("the transform could not be registered with the engine of this run"));
     daemon.once("error", fail).once("exit", fail);
-    daemon.once("message", () => {
+    daemon.once("message", (port: number) => {
       daemon.disconnect();
       daemon.unref();
-      resolve();
+      resolve(port);
     });
     daemon.send(request);
   });
@@ -25,8 +27,7 @@ function startDaemon(request: KeepRequest): Promise<void> {
 
 async function main(args: string[]): Promise<void> {
   const request = parseKeepRequest(args, process.env);
-  if (request === "help") process.stdout.write(HELP);
-  else await startDaemon(request);
+  process.stdout.write(request === "help" ? HELP : `${await startDaemon(request)}\n`);
 }
 
 main(process.argv.slice(3)).catch((error: unknown) => {

@@ -1,8 +1,9 @@
 // What `capacity-guard keep` is asked: by its arguments, and by the variables that Pulumi's language hosts set.
 import { parseArgs } from "node:util";
 import { quote } from "../../core/model/text";
-import { at, type Env } from "../../core/model/values";
-import { addressOf, type RunAddress } from "../run-address";
+import { at, type Env, listOf, structured, textOf } from "../../core/model/values";
+import { STACK_KEY } from "../../core/model/waivers";
+import type { KeepRequest } from "../keep-request";
 
 export const HELP = `Keeps the live size of every node group, Auto Scaling group and ECS service in
 a Pulumi run. The program runs this before its first resource. It returns once
@@ -16,13 +17,12 @@ Options:
                            URN, with * as a wildcard
   -h, --help               print this
 
+It prints a port on 127.0.0.1 that is open for as long as that process lives.
 Exit code: 0 once the transform is in place, and 2 otherwise.
 `;
 
-export interface KeepRequest {
-  address: RunAddress;
-  except: string[];
-}
+/** Takes the scheme off the target of a gRPC channel, such as `dns:///127.0.0.1:50051`. */
+const addressOf = (target: string) => target.replace(/^dns:\/*/, "");
 
 const options = {
   except: { type: "string", multiple: true },
@@ -56,5 +56,9 @@ export function parseKeepRequest(args: string[], env: Env): KeepRequest | "help"
     stack: required("PULUMI_STACK"),
     isPreview: env.PULUMI_DRY_RUN === "true",
   };
-  return { address, except };
+  const waivers = {
+    text: textOf(at(structured(env.PULUMI_CONFIG), STACK_KEY)),
+    isSecret: listOf(structured(env.PULUMI_CONFIG_SECRET_KEYS)).includes(STACK_KEY),
+  };
+  return { address, except, waivers };
 }

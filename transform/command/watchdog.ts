@@ -4,18 +4,15 @@
 // end of the run: it hangs, or it returns without its children, which the engine then deletes. So this process holds the
 // engine's connection open too, as its fourth file, and the engine waits until the run has been stopped.
 import { text } from "node:stream/consumers";
-import type { RunAddress } from "../run-address";
+import type { RunAddress } from "../keep-request";
 
 async function watch(): Promise<void> {
   // The daemon keeps this input open for as long as it lives, and kills this process before an orderly end.
   const address = JSON.parse(await text(process.stdin)) as RunAddress;
   const { connectToEngine } = await import("../engine/client");
-  const engine = connectToEngine(address);
-  await engine.log(
-    "error",
-    "The process that serves keepLiveSize() has died. An error about a missing parent stops the run. Fix: run again.",
+  await connectToEngine(address).stopRun(
+    "The process that serves keepLiveSize() has died. That stops the run. Fix: run again.",
   );
-  await engine.stopRun();
 }
 
 void watch().finally(() => process.exit());

@@ -1,14 +1,15 @@
 // The calls that the transform makes to the engine of its run.
-import { Client, credentials, type ServiceError, status } from "@grpc/grpc-js";
-import { at, type Props } from "../../core/model/values";
-import type { RunAddress } from "../run-address";
+import { Client, credentials } from "@grpc/grpc-js";
+import type { Props } from "../../core/model/values";
+import { startPatientTimer } from "../../core/stack/patient-timer";
+import type { RunAddress } from "../keep-request";
 import { decode, decodeProps, encode, encodeProps, type Options } from "./protocol";
 import { unwrapped } from "./wrapped-values";
 
 /** The options that choose a resource's provider. */
 export type ProviderChoice = Pick<Options, "provider" | "version" | "pluginDownloadUrl">;
 
-export type Engine = ReturnType<typeof connectToEngine>;
+export type Engine = ReturnType<typeof engineOver>;
 
 export const DEADLINE_SECONDS = 20;
 
@@ -21,20 +22,32 @@ const CHANNEL_OPTIONS = {
   "grpc.use_local_subchannel_pool": 1,
 };
 
-export const isTimeout = (error: unknown): boolean => at(error, "code") === status.DEADLINE_EXCEEDED;
+export class Timeout extends Error {}
 
-function call(client: Client, method: string, request: Buffer, seconds = DEADLINE_SECONDS): Promise<Buffer> {
+/** A program's own clients will do, from whichever copy of gRPC. */
+export type Connection = Pick<Client, "makeUnaryRequest" | "close">;
+
+function call(client: Connection, method: string, request: Buffer, seconds = DEADLINE_SECONDS): Promise<Buffer> {
   const asItIs = (bytes: Buffer) => bytes;
-  const options = { deadline: Date.now() + seconds * 1000 };
   return new Promise((resolve, reject) => {
-    const settle = (error: ServiceError | null, reply?: Buffer) => (error ? reject(error) : resolve(reply as Buffer));
-    client.makeUnaryRequest(`/pulumirpc.${method}`, asItIs, asItIs, request, options, settle);
+    const pending = client.makeUnaryRequest(`/pulumirpc.${method}`, asItIs, asItIs, request, (error, reply) => {
+      cancelTimer();
+      if (error) reject(error);
+      else resolve(reply as Buffer);
+    });
+    const cancelTimer = startPatientTimer(seconds, () => {
+      reject(new Timeout());
+      pending.cancel();
+    });
   });
 }
 
-export function connectToEngine(run: RunAddress) {
-  const monitor = new Client(run.monitor, credentials.createInsecure(), CHANNEL_OPTIONS);
-  const logger = new Client(run.engine, credentials.createInsecure(), CHANNEL_OPTIONS);
+export function connectToEngine(run: RunAddress): Engine {
+  const connect = (address: string) => new Client(address, credentials.createInsecure(), CHANNEL_OPTIONS);
+  return engineOver(connect(run.monitor), connect(run.engine), run);
+}
+
+export function engineOver(monitor: Connection, logger: Connection, run: Pick<RunAddress, "project" | "stack">) {
   return {
     async registerTransform(target: string, token: string): Promise<void> {
       // Without acceptsByteString, the engine fails any resource that has a string which is not UTF-8.
@@ -56,18 +69,27 @@ export function connectToEngine(run: RunAddress) {
       return unwrapped(decodeProps(result)) as Props;
     },
 
+    /** Whether the program has registered a resource so far. */
+    isRegistered(urn: string): Promise<boolean> {
+      return this.invoke("pulumi:pulumi:getResource", { urn }).then(
+        () => true,
+        () => false,
+      );
+    },
+
     /** Resolves once the engine has the line, so that a run which then stops has printed it. Never rejects. */
-    async log(severity: keyof typeof SEVERITIES, text: string): Promise<void> {
-      const request = encode("LogRequest", { severity: SEVERITIES[severity], message: `capacity-guard: ${text}` });
+    async log(severity: keyof typeof SEVERITIES, text: string, urn?: string): Promise<void> {
+      const request = encode("LogRequest", { severity: SEVERITIES[severity], message: `capacity-guard: ${text}`, urn });
       await call(logger, "Engine/Log", request).catch(() => undefined);
     },
 
     /**
-     * Asks to read a resource under a parent that does not exist. The engine then fails the run before any deletion,
-     * even under --continue-on-error, and stores nothing of it. Resolves once it has.
+     * Prints why, and asks to read a resource under a parent that does not exist. The engine then fails the run before
+     * any deletion, even under --continue-on-error, and stores nothing of it. Resolves once it has.
      */
-    async stopRun(): Promise<void> {
-      const parent = `urn:pulumi:${run.stack}::${run.project}::capacity-guard:index:Stop::the transform has died`;
+    async stopRun(why: string): Promise<void> {
+      await this.log("error", why);
+      const parent = `urn:pulumi:${run.stack}::${run.project}::capacity-guard:index:Stop::keepLiveSize() has stopped this run`;
       // A resource of any other type would first be given a default provider.
       const request = encode("ReadRequest", { id: "none", type: "pulumi:providers:none", name: "none", parent });
       await call(monitor, "ResourceMonitor/ReadResource", request, Infinity).catch(() => undefined);

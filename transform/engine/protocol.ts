@@ -19,6 +19,7 @@ const { root } = parse(`
     string provider = 7;
     string pluginDownloadUrl = 9;
     string deletedWith = 11;
+    bool deleteBeforeReplace = 12;
     string importId = 17;
     repeated string replaceWith = 19;
     Value replacementTrigger = 20;
@@ -28,7 +29,7 @@ const { root } = parse(`
   message InvokeRequest { string token = 1; bytes args = 2; string provider = 3; string version = 4; string pluginDownloadUrl = 6; }
   message InvokeResponse { bytes result = 1; repeated bytes failures = 2; }
   message ReadRequest { string id = 1; string type = 2; string name = 3; string parent = 4; }
-  message LogRequest { int32 severity = 1; string message = 2; }
+  message LogRequest { int32 severity = 1; string message = 2; string urn = 3; }
   message Struct { repeated Field fields = 1; }
   message Field { string key = 1; Value value = 2; }
   message List { repeated Value values = 1; }
@@ -49,6 +50,7 @@ export interface Options {
   provider: string;
   pluginDownloadUrl: string;
   deletedWith: string;
+  deleteBeforeReplace: boolean;
   importId: string;
   replaceWith: string[];
   replacementTrigger: Value | null;
@@ -80,7 +82,7 @@ export interface Messages {
   InvokeRequest: { token: string; args: Uint8Array; provider: string; version: string; pluginDownloadUrl: string };
   InvokeResponse: { result: Uint8Array; failures: Uint8Array[] };
   ReadRequest: { id: string; type: string; name: string; parent: string };
-  LogRequest: { severity: number; message: string };
+  LogRequest: { severity: number; message: string; urn: string };
   Struct: Struct;
 }
 

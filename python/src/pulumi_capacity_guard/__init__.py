@@ -9,10 +9,11 @@ from pathlib import Path
 import pulumi
 
 from ._run import variables_of_run
+from ._watch import fail_if_server_dies
 
 __all__ = ["keep_live_size"]
 
-_COMMAND = Path(__file__).parent / "_node" / "launch.js"
+_COMMAND = Path(__file__).parent / "_node" / "cli.js"
 
 
 def keep_live_size(*, exclude: Iterable[str] = ()) -> None:
@@ -44,3 +45,4 @@ def keep_live_size(*, exclude: Iterable[str] = ()) -> None:
     )
     if result.returncode != 0:
         raise pulumi.RunError(result.stderr.strip() or f"capacity-guard: `node` exited with code {result.returncode}.")
+    fail_if_server_dies(port=int(result.stdout))

@@ -1,17 +1,25 @@
 """Describes the current Pulumi run in the variables that the other languages' hosts set."""
 
+import json
 from typing import Any
 
 import pulumi
-from pulumi.runtime import settings
+from pulumi.runtime import config, settings
 from pulumi.runtime.mocks import MockMonitor
+
+_WAIVERS = "capacity-guard:waivers"
 
 
 def variables_of_run() -> dict[str, str] | None:
-    """None where there is no engine, as in a unit test under ``set_mocks``."""
+    """None in a unit test under ``set_mocks``."""
     monitor, engine = settings.get_monitor(), settings.get_engine()
-    if monitor is None or engine is None or isinstance(monitor, MockMonitor):
+    if isinstance(monitor, MockMonitor):
         return None
+    if monitor is None or engine is None:
+        raise pulumi.RunError(
+            "capacity-guard: keep_live_size() finds no Pulumi run, and would protect no group. "
+            "In an inline program, call it inside the program's function."
+        )
     return {
         "PULUMI_MONITOR": _target_of(monitor.RegisterResource),
         "PULUMI_ENGINE": _target_of(engine.Log),
@@ -19,6 +27,8 @@ def variables_of_run() -> dict[str, str] | None:
         "PULUMI_PROJECT": pulumi.get_project(),
         "PULUMI_STACK": pulumi.get_stack(),
         "PULUMI_DRY_RUN": "true" if pulumi.runtime.is_dry_run() else "false",
+        "PULUMI_CONFIG": json.dumps({_WAIVERS: config.get_config(_WAIVERS)}),
+        "PULUMI_CONFIG_SECRET_KEYS": json.dumps([_WAIVERS] if config.is_config_secret(_WAIVERS) else []),
     }
 
 

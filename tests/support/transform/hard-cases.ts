@@ -20,6 +20,16 @@ function adoptable(aws, owner) {
   aws.create({ ...aws.of(owner), service: "autoscaling", name: "big", owner, sizes, props: { name: "big" } });
 }
 
+/** The node group has its old name and a new Auto Scaling group, which EKS's own figure lags. */
+function madeAgain(aws, owner) {
+  const group = aws.of(owner);
+  aws.groups.delete(group.key);
+  group.name += "-again";
+  group.key += "-again";
+  aws.groups.set(group.key, group);
+  aws.scale(owner, 31, { eks: { desired: 25 } });
+}
+
 const withoutRefresh = {
   "create-failed": {
     before: ng({ nodeGroupName: "create-failed" }),
@@ -97,6 +107,7 @@ const withoutRefresh = {
     after: ng({ min: 5, max: 30, ...large }),
     ends: 45,
   },
+  "made-again": { before: ng(), outside: madeAgain, after: ng({ max: 50 }), ends: 31 },
   "outgrown-max": { before: ng({ max: 30 }), outside: consoleMax, after: ng({ min: 2, max: 30 }), ends: 30 },
 };
 

@@ -43,8 +43,12 @@ export function randomGroup(dice, name) {
     isNamed: dice.oneIn(3),
     region: undefined,
     options: randomOptions(dice, kind),
-    /** The law does not hold while an edit of the size, or a cut of the max, is still to be applied. */
-    isExempt: false,
+    /** The law does not hold while a cut of the max is still to be applied. */
+    isMaxCut: false,
+    /** Until an edit of the size is applied, the run may fail or replace the group where an ignored size would not. */
+    isSizeEdited: false,
+    /** The program as it was before its latest edits. */
+    former: undefined,
   };
 }
 
@@ -82,11 +86,22 @@ export const EDITS = {
   trigger: (group) => group.options.replacementTrigger && group.options.replacementTrigger++,
   editSize(group, dice) {
     group.desired = dice.between(group.min, group.max);
-    group.isExempt = true;
+    group.isSizeEdited = true;
+  },
+  sizeFollowsMin(group, dice) {
+    group.min = dice.between(0, Math.min(group.max, 8));
+    group.desired = group.min;
+    group.isSizeEdited = true;
+  },
+  revert(group) {
+    const { min, max, desired, harmless, replacing } = group.former ?? group;
+    group.isMaxCut ||= max < group.max;
+    group.isSizeEdited ||= desired !== group.desired;
+    Object.assign(group, { min, max, desired, harmless, replacing });
   },
   cutMax(group, dice) {
     group.max = dice.between(Math.max(group.min, group.desired ?? 0, 1), group.max);
-    group.isExempt = true;
+    group.isMaxCut = true;
   },
 };
 

@@ -41,11 +41,20 @@ export async function twinUpdates(bed, language, program, flags = []) {
   return { plain, kept: await update(bed, language, program, flags) };
 }
 
-/** For a group whose desired size nobody edited and whose max nobody cut. */
-export function assertNoWorse(kept, plain, context = "") {
-  const both = `\nplain: ${JSON.stringify(plain)}\nkept:  ${JSON.stringify(kept)}\n${context}`;
+const described = (kept, plain, context) =>
+  `\nplain: ${JSON.stringify(plain)}\nkept:  ${JSON.stringify(kept)}\n${context}`;
+
+/** For a group with no waiver, whose max nobody cut. */
+export function assertNoSmaller(kept, plain, context = "") {
+  const both = described(kept, plain, context);
   assert.ok(kept.lowest >= plain.lowest, `it shrinks further${both}`);
   if (plain.ends !== undefined) assert.ok(kept.ends >= Math.min(plain.ends, kept.began ?? 0), `it ends lower${both}`);
+}
+
+/** For such a group whose desired size nobody edited either. */
+export function assertNoWorse(kept, plain, context = "") {
+  const both = described(kept, plain, context);
+  assertNoSmaller(kept, plain, context);
   assert.ok(!kept.isReplaced || plain.isReplaced, `it is replaced${both}`);
   assert.ok(!kept.fails || plain.fails, `it fails${both}`);
 }

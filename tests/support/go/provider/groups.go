@@ -28,6 +28,17 @@ func scalingConfig(live sizes) []any {
 	return []any{map[string]any{"min_size": *live.Min, "max_size": *live.Max, "desired_size": *live.Desired}}
 }
 
+func backingGroupsSchema() *schema.Schema {
+	return blocks(attributes{"autoscaling_groups": blocks(attributes{"name": text(computed)}, computed)}, computed)
+}
+
+func backingGroups(found record) []any {
+	if found.GroupName == "" {
+		return []any{}
+	}
+	return []any{map[string]any{"autoscaling_groups": []any{map[string]any{"name": found.GroupName}}}}
+}
+
 func nodeGroup() *schema.Resource {
 	all := func(d *schema.ResourceData) *sizes {
 		const block = "scaling_config.0."
@@ -48,7 +59,7 @@ func nodeGroup() *schema.Resource {
 		"tags":                   textMap(optional),
 		"tags_all":               textMap(optional, computed),
 		"update_config":          blocks(attributes{"max_unavailable": number(optional)}, optional, computed, single),
-		"resources":              blocks(attributes{"autoscaling_groups": blocks(attributes{"name": text(computed)}, computed)}, computed),
+		"resources":              backingGroupsSchema(),
 		"scaling_config": blocks(attributes{
 			"min_size": number(required), "max_size": number(required), "desired_size": number(required),
 		}, required, single),
@@ -70,13 +81,9 @@ func nodeGroup() *schema.Resource {
 			return request{}
 		},
 		read: func(found record) map[string]any {
-			backing := []any{}
-			if found.GroupName != "" {
-				backing = append(backing, map[string]any{"autoscaling_groups": []any{map[string]any{"name": found.GroupName}}})
-			}
 			return map[string]any{
 				"scaling_config":  scalingConfig(found.Sizes),
-				"resources":       backing,
+				"resources":       backingGroups(found),
 				"launch_template": launchTemplate(found),
 			}
 		},
@@ -188,6 +195,7 @@ func getNodeGroup() *schema.Resource {
 			"scaling_config": blocks(attributes{
 				"min_size": number(computed), "max_size": number(computed), "desired_size": number(computed),
 			}, computed),
+			"resources": backingGroupsSchema(),
 		},
 		ReadContext: func(_ context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
 			body := request{Service: "eks", Cluster: d.Get("cluster_name").(string), Name: d.Get("node_group_name").(string)}
@@ -196,7 +204,8 @@ func getNodeGroup() *schema.Resource {
 				return diag.FromErr(err)
 			}
 			d.SetId(found.ID)
-			return diag.FromErr(errors.Join(d.Set("arn", found.Arn), d.Set("scaling_config", scalingConfig(found.Sizes))))
+			return diag.FromErr(errors.Join(d.Set("arn", found.Arn),
+				d.Set("scaling_config", scalingConfig(found.Sizes)), d.Set("resources", backingGroups(found))))
 		},
 	}
 }

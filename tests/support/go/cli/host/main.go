@@ -83,13 +83,20 @@ func (host) GetRequiredPlugins(context.Context, *rpc.GetRequiredPluginsRequest) 
 
 // Run starts the program of a project folder, as the SDK's own `run` command.
 func (host) Run(ctx context.Context, request *rpc.RunRequest) (*rpc.RunResponse, error) {
+	monitor, stop, err := relay(request.MonitorAddress)
+	if err != nil {
+		return nil, err
+	}
+	defer stop()
+
 	folder := request.Info.ProgramDirectory
 	program := node(ctx, folder, "run", []string{
-		"--monitor", request.MonitorAddress, "--engine", os.Args[len(os.Args)-1], "--pwd", folder,
+		"--monitor", monitor, "--engine", os.Args[len(os.Args)-1], "--pwd", folder,
 		"--organization", request.Organization, "--project", request.Project, "--stack", request.Stack,
 		fmt.Sprint("--dry-run=", request.DryRun), ".",
 	}, os.Stdout, os.Stderr)
-	program.Env = append(os.Environ(), configOf(request.Config))
+	secretKeys, _ := json.Marshal(append([]string{}, request.ConfigSecretKeys...))
+	program.Env = append(os.Environ(), configOf(request.Config), "PULUMI_CONFIG_SECRET_KEYS="+string(secretKeys))
 	if err := program.Run(); err != nil {
 		return &rpc.RunResponse{Error: err.Error()}, nil
 	}

@@ -1,7 +1,8 @@
-// A program on the real Go SDK, with one node group whose max is in the variable MAX.
+// A program on the real Go SDK, with one node group whose max is in the variable MAX. Its size is 2, or SIZE.
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -24,11 +25,15 @@ func declare(ctx *pulumi.Context) error {
 	if err != nil {
 		return err
 	}
+	size, err := strconv.Atoi(cmp.Or(os.Getenv("SIZE"), "2"))
+	if err != nil {
+		return err
+	}
 	props := pulumi.ToMap(map[string]any{
 		"clusterName":   "main",
 		"nodeRoleArn":   "arn:aws:iam::111111111111:role/nodes",
 		"subnetIds":     []any{"subnet-a"},
-		"scalingConfig": map[string]any{"minSize": 1, "maxSize": maxSize, "desiredSize": 2},
+		"scalingConfig": map[string]any{"minSize": 1, "maxSize": maxSize, "desiredSize": size},
 	})
 	var group struct{ pulumi.CustomResourceState }
 	return ctx.RegisterResource("aws:eks/nodeGroup:NodeGroup", "pool", props, &group, pulumi.Version(os.Getenv("AWS_VERSION")))

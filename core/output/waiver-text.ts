@@ -1,8 +1,8 @@
 // Words what became of each waiver, and the one that would cover a finding.
-import { quote } from "../core/model/text";
-import { type Claim, dayOf, isBounded, type Rules, STACK_KEY, type Standing, type Waiver } from "../core/model/waivers";
-import type { Secrets } from "../core/output/secrets";
-import { NO_SECRETS, shownSize } from "../core/output/conceal";
+import { quote } from "../model/text";
+import { type Claim, dayOf, isBounded, type Rules, STACK_KEY, type Standing, type Waiver } from "../model/waivers";
+import type { Secrets } from "./secrets";
+import { NO_SECRETS, shownSize } from "./conceal";
 
 const DAY = 24 * 3_600_000;
 
@@ -25,9 +25,12 @@ export function usedText({ expires, reason }: Waiver, policy: string, message: s
   return `${policy} is waived${expires ? ` through ${expires}` : ""}, reason ${quote(reason)}: ${message.split("\n")[0]}${placeholder}`;
 }
 
+/** A waiver is reviewed and deployed hours after it is offered, and an autoscaler does not wait for that. */
+const withRoomToGrow = (size: number) => size + Math.max(2, Math.ceil(size / 4));
+
 /** The last line is JSON, which is also YAML, so it can be pasted into either kind of config. */
 export function waiverToPaste(
-  { about, size, live }: Claim,
+  { about, size, live, isLeftToUpdate }: Claim,
   rules: Rules,
   now: number,
   secrets: Secrets = NO_SECRETS,
@@ -41,7 +44,8 @@ export function waiverToPaste(
     // Without a starting size it accepts a drop from any, so it is short-lived.
     ...(size !== undefined && { expires: dayOf(now + (live === undefined ? 1 : 7) * DAY) }),
     ...(isBounded(policy) && { allowDownTo: shownSize(size, secrets) }),
-    ...(live !== undefined && { from: shownSize(live, secrets) }),
+    // A live size that equals a secret one would be given away by any figure that follows from it.
+    ...(live !== undefined && { from: shownSize(live, secrets) && (isLeftToUpdate ? live : withRoomToGrow(live)) }),
   };
   const fill = Object.values(waiver).includes(null) ? "a reason and the secret sizes" : "a reason";
   const how = allowStackWaivers

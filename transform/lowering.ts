@@ -1,0 +1,47 @@
+// How the waivers in the stack's config stand towards a group's lowered size. They are read as the pack reads them.
+import { known, type PlannedSizes } from "../core/model/sizes";
+import { remember } from "../core/model/values";
+import {
+  type Claim,
+  parseStackWaivers,
+  type PolicyName,
+  type Rules,
+  type StackWaivers,
+  standings,
+} from "../core/model/waivers";
+import type { Reading, Situation } from "./decide";
+
+export interface Lowering {
+  claim: Claim;
+  rules: Rules;
+  /** Each waiver that names the group, and how it stands. */
+  standings: ReturnType<typeof standings>;
+  waiver: Situation["waiver"];
+}
+
+export type LoweringOf = (group: Claim["about"], policy: PolicyName, program: PlannedSizes, live: Reading) => Lowering;
+
+export function createLoweringReader(stackWaivers: StackWaivers, now: () => number): LoweringOf {
+  const rulesByPolicy = new Map<PolicyName, Rules>();
+
+  /** Only the pack knows whether a stack may waive it, and it blocks a lowering that the administrator has not allowed. */
+  function readRules(policy: PolicyName): Rules {
+    const { waivers, errors } = parseStackWaivers(policy, stackWaivers);
+    return { policy, waivers, allowStackWaivers: true, hints: errors };
+  }
+
+  return (about, policy, program, live) => {
+    const rules = remember(rulesByPolicy, policy, () => readRules(policy));
+    const claim = {
+      about,
+      size: known(program.desired),
+      live: live.status === "found" ? live.sizes.desired : undefined,
+    };
+    const found = standings(claim, rules, now());
+    const kinds = found.map(([, standing]) => standing);
+    // Without a reading the run stops, where the waiver may yet apply.
+    if (kinds.includes("applies") || kinds.includes("no-reading"))
+      return { claim, rules, standings: found, waiver: "allows" };
+    return { claim, rules, standings: found, waiver: kinds.includes("outgrown") ? "outgrown" : "none" };
+  };
+}

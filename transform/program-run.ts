@@ -1,0 +1,73 @@
+// What the Pulumi SDK knows of the run of a Node.js program.
+import type * as Pulumi from "@pulumi/pulumi";
+import { createRequire } from "node:module";
+import { STACK_KEY } from "../core/model/waivers";
+import type { Connection } from "./engine/client";
+import type { Earlier, KeepRequest } from "./keep-request";
+
+/** The SDK exports this function, and leaves it out of its types. */
+type Sdk = typeof Pulumi & { runtime: { isConfigSecret(key: string): boolean } };
+
+export interface ProgramRun extends Omit<KeepRequest, "except"> {
+  pulumi: typeof Pulumi;
+  /** The program's own connections to the engine. */
+  monitor: Connection;
+  logger: Connection;
+}
+
+/** The SDK has no public way to ask for these. A connection's own target names the proxy, where there is one. */
+interface SdkStore {
+  settings: { options: { monitorAddr?: string; engineAddr?: string } };
+  stackResource?: SdkResource;
+}
+
+interface SdkResource {
+  __pulumiType?: string;
+  __name?: string;
+  __pulumiCustomResource?: boolean;
+  __remote?: boolean;
+  __childResources?: Set<SdkResource>;
+}
+
+const NO_RUN =
+  "capacity-guard: keepLiveSize() finds no Pulumi run, and would protect no group. In an inline program, call it inside " +
+  "the program's function. Otherwise a second copy of @pulumi/pulumi hides the run: see `npm ls @pulumi/pulumi`.";
+
+/** A unit test under setMocks is "mocked". Throws where there is neither that nor a run. */
+export function findProgramRun(): ProgramRun | "mocked" {
+  // This package may have a copy of the SDK of its own, which would know nothing of the program's run.
+  const paths = [require.main?.path ?? ".", process.cwd(), __dirname];
+  const load = createRequire(require.resolve("@pulumi/pulumi", { paths }));
+  const pulumi = load(".") as Sdk;
+  const { settings, stackResource } = (load("./runtime/state") as { getStore(): SdkStore }).getStore();
+
+  const monitor: object | undefined = pulumi.runtime.getMonitor();
+  const logger: object | undefined = pulumi.runtime.getEngine();
+  if (monitor && !("makeUnaryRequest" in monitor)) return "mocked";
+  const { monitorAddr, engineAddr } = settings.options;
+  if (!monitor || !monitorAddr || !engineAddr) throw new pulumi.RunError(NO_RUN);
+
+  return {
+    pulumi,
+    monitor: monitor as Connection,
+    logger: logger as Connection,
+    address: {
+      monitor: monitorAddr,
+      engine: engineAddr,
+      organization: pulumi.getOrganization(),
+      project: pulumi.getProject(),
+      stack: pulumi.getStack(),
+      isPreview: pulumi.runtime.isDryRun(),
+    },
+    waivers: { text: pulumi.runtime.getConfig(STACK_KEY), isSecret: pulumi.runtime.isConfigSecret(STACK_KEY) },
+    earlier: declaredUnder(stackResource),
+  };
+}
+
+function declaredUnder(parent: SdkResource | undefined): Earlier[] {
+  return [...(parent?.__childResources ?? [])].flatMap((child) => {
+    const { __pulumiType: type = "", __name: name = "" } = child;
+    const own = child.__pulumiCustomResource || child.__remote ? [{ type, name }] : [];
+    return [...own, ...declaredUnder(child)];
+  });
+}
