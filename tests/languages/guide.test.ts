@@ -81,14 +81,24 @@ for (const [title, language] of Object.entries(languages)) {
       assert.deepEqual(sizes(), [5, 60, 40]);
     });
 
-    it("scales down a group that has grown since, with the waiver that is offered", async () => {
-      bed.aws.scale("workers", 44);
-      succeeded(await up(source.replace(": 40", ": 44")));
-      edit("scale-down");
-      const blocked = await up();
-      assert.deepEqual([blocked.code !== 0, bed.aws.size("workers")], [true, 44]);
+    it("prepares for a peak, and leaves the descent to the autoscaler", async () => {
+      const beforePeak = source;
+      edit("prepare-for-a-peak");
+      succeeded(await up());
+      assert.deepEqual(sizes(), [50, 60, 50]);
+      source = beforePeak;
+      succeeded(await up());
+      assert.deepEqual(sizes(), [5, 60, 50]);
+    });
 
-      const waiver = blocked.about("workers").split("\n").at(-1).replace('"reason":""', '"reason":"The sale is over"');
+    it("scales down in one change, with the waiver that is offered, though the group grows meanwhile", async () => {
+      bed.aws.scale("workers", 44);
+      edit("scale-down");
+      language.save(bed, source);
+      const preview = succeeded(await bed.preview(IN_FOLDER, { config }));
+      bed.aws.scale("workers", 48);
+
+      const waiver = preview.said("workers").split("\n").at(-1).replace('"reason":""', '"reason":"The sale is over"');
       const settings = bed.read("Pulumi.dev.yaml");
       bed.write("Pulumi.dev.yaml", settings + blockIn(guide.get("scale-down"), "yaml").replace(/<.*>/, waiver));
       succeeded(await up());
