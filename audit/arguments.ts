@@ -3,7 +3,7 @@ import { parseArgs } from "node:util";
 import { quote } from "../core/model/text";
 import { at } from "../core/model/values";
 
-export interface Request {
+export interface AuditRequest {
   scope: "current" | "stacks" | "all" | "files";
   names: string[];
   /** Arguments for `pulumi stack ls`. */
@@ -47,7 +47,7 @@ function parsed(args: string[]) {
 }
 
 /** Throws a message that is fit to print. */
-export function parseRequest(args: string[]): Request | "help" | "version" {
+export function parseRequest(args: string[]): AuditRequest | "help" | "version" {
   const { values, positionals } = parsed(args);
   const [command, ...rest] = positionals;
   if (values.help) return "help";
@@ -76,7 +76,7 @@ export function parseRequest(args: string[]): Request | "help" | "version" {
   };
 }
 
-function scopeOf(values: Values, names: string[]): Request["scope"] {
+function scopeOf(values: Values, names: string[]): AuditRequest["scope"] {
   if (values.all) return "all";
   if (values.stack) return "stacks";
   return names.length > 0 ? "files" : "current";

@@ -1,5 +1,5 @@
 // What takes a stored group out of its risk for good. Where nothing does, the cure says that the row will come back.
-import { transformKinds } from "../core/kinds";
+import { transformKinds } from "../core/catalog";
 import { OUTCOMES } from "../core/model/codes";
 import type { Found } from "../core/model/live";
 import { known } from "../core/model/sizes";

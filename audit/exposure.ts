@@ -66,7 +66,7 @@ function isHiddenBySecret(run: Run, group: StoredGroup, where: Exposure["where"]
   if (where === NAMELESS || where === ENCRYPTED || where === ENCRYPTED_CREDENTIALS) return true;
   if (group.resource.secretPaths.length === 0) return false;
   const sizes = [group, asLastDeclared(run, group)].flatMap((side) => Object.values(side.sizes));
-  return sizes.includes("unknown") || Boolean(group.inTemplate?.doubts.length);
+  return sizes.includes("unknown") || Boolean(group.doubts?.length);
 }
 
 async function exposureOf(run: Run, stored: StoredGroup, where: Exposure["where"]): Promise<Exposure> {

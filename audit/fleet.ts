@@ -4,9 +4,9 @@ import { createReader } from "../core/aws/reader";
 import { at, type Env } from "../core/model/values";
 import { createRun } from "../core/run";
 import { storedState } from "../core/stack/stored-state";
-import type { Request } from "./arguments";
+import type { AuditRequest } from "./arguments";
 import { exposuresOf } from "./exposure";
-import { createPatterns } from "./patterns";
+import { createPatterns } from "./except";
 import { withRefreshWarnings } from "./refresh-warning";
 import { type AuditedGroup, auditGroup, type Origin, type Row, worded } from "./row";
 import type { Source } from "./sources";
@@ -25,7 +25,7 @@ const RISKS: Row["risk"][] = ["armed", "stale", "unverified", "none"];
 
 export async function auditFleet(
   sources: Source[],
-  request: Request,
+  request: AuditRequest,
   env: Env,
   show: (progress: string) => void,
 ): Promise<Audit> {
@@ -69,7 +69,7 @@ export async function auditFleet(
     stacks: sources.length - unreadable.length,
     groups: withRefreshWarnings(groups.sort(worstFirst)),
     unreadable: unreadable.sort((a, b) => a.stack.localeCompare(b.stack)),
-    unmatched: patterns.unmatched(),
+    unmatched: patterns.takeUnmatched(),
   };
 }
 

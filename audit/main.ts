@@ -2,7 +2,7 @@
 import { quote } from "../core/model/text";
 import { at } from "../core/model/values";
 import { type Cli, createCli } from "../core/stack/pulumi-cli";
-import { parseRequest, type Request } from "./arguments";
+import { parseRequest, type AuditRequest } from "./arguments";
 import { type Audit, auditFleet } from "./fleet";
 import { HELP } from "./help";
 import { plain } from "./output/cells";
@@ -49,14 +49,14 @@ function stopOnSignals(cli: Cli): void {
   }
 }
 
-function outputOf(audit: Audit, { format }: Request): string {
+function outputOf(audit: Audit, { format }: AuditRequest): string {
   if (format === "json") return asJson(audit);
   if (format === "markdown") return asMarkdown(audit);
   const isNothingRead = audit.stacks === 0 && audit.unreadable.length > 0;
   return isNothingRead ? "" : asTable(audit, stdout.columns || Number(env.COLUMNS) || 100);
 }
 
-function exitCodeOf({ groups, unreadable }: Audit, { failOn }: Request): number {
+function exitCodeOf({ groups, unreadable }: Audit, { failOn }: AuditRequest): number {
   const risks = new Set(groups.filter(({ row }) => !row.excepted).map(({ row }) => row.risk));
   if (risks.has("unverified") || unreadable.some(({ excepted }) => !excepted)) return 2;
   return risks.has("armed") || risks.has(failOn) ? 1 : 0;

@@ -6,7 +6,7 @@ import { isWanted } from "../core/run";
 import type { Cli } from "../core/stack/pulumi-cli";
 import { toState } from "../core/stack/deployment";
 import type { LoadState } from "../core/stack/stored-state";
-import type { Request } from "./arguments";
+import type { AuditRequest } from "./arguments";
 
 export interface Source {
   /** The stack's name, or the file's. */
@@ -17,7 +17,7 @@ export interface Source {
 }
 
 /** Rejects, in the same way, when there are no stacks to name. */
-export async function sourcesOf(request: Request, cli: Cli): Promise<Source[]> {
+export async function sourcesOf(request: AuditRequest, cli: Cli): Promise<Source[]> {
   if (request.scope === "files") {
     return request.names.map((name) => ({ name, isFile: true, load: (secrets) => fromFile(name, secrets) }));
   }
@@ -28,7 +28,7 @@ export async function sourcesOf(request: Request, cli: Cli): Promise<Source[]> {
   }));
 }
 
-async function stackNames({ scope, names, filters }: Request, cli: Cli): Promise<string[]> {
+async function stackNames({ scope, names, filters }: AuditRequest, cli: Cli): Promise<string[]> {
   if (scope === "all") return listStacks(filters, cli);
   if (scope === "current") return [(await cli.print(["stack", "--show-name", "--fully-qualify-stack-names"])).trim()];
   // Asked first, so that a missing CLI is one line and not one for each stack.

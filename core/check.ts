@@ -1,5 +1,5 @@
 // A group becomes a verdict. Every hook comes through here. Only preview/for-update.ts changes a verdict afterwards.
-import { asLastDeclared, isStandIn } from "./match/groups";
+import { asLastDeclared } from "./match/groups";
 import { readLive, whereaboutsOf } from "./match/in-aws";
 import { forecastAtRest } from "./model/at-rest";
 import type { Forecast } from "./model/codes";
@@ -44,7 +44,7 @@ function doubtIfOnlySeemsNew(run: Run, verdict: Verdict): Verdict {
   const { code, change, group } = verdict;
   const stateError = run.state.error();
   if (code !== "absent" || !stateError) return verdict;
-  const mayTakeAPlace = change.kind.ownsGroups && change.planned.status !== "in-place" && !isStandIn(group);
+  const mayTakeAPlace = change.kind.ownsGroups && change.planned.status !== "in-place" && !group.isStandIn;
   if (!mayTakeAPlace) return verdict;
   return { ...verdict, code: "unverified", size: 0, problem: withoutState(stateError), risk: "seems-new" };
 }

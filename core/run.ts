@@ -1,6 +1,6 @@
 // Everything that holds for one stack's run. It is made once and passed, and nothing else in the core holds state.
 import { createReader, type Reader } from "./aws/reader";
-import { kinds } from "./kinds";
+import { kinds } from "./catalog";
 import type { Memo } from "./kinds/kind";
 import type { Previewed } from "./model/previewed";
 import type { Env } from "./model/values";

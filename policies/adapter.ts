@@ -1,6 +1,6 @@
 // Fits a policy to the engine's hooks. It reads the options, passes findings on, and turns an error into a finding.
 import type * as sdk from "@pulumi/policy";
-import { kinds } from "../core/kinds";
+import { kinds } from "../core/catalog";
 import { type About, aboutStack, type Resource } from "../core/model/resource";
 import { quote } from "../core/model/text";
 import { at, type Props, remember } from "../core/model/values";
@@ -13,7 +13,10 @@ type Policy = sdk.Policies[number];
 
 type Findings = Finding[] | Promise<Finding[]>;
 
-export interface Definition extends Pick<sdk.Policy, "displayName" | "description" | "severity" | "remediationSteps"> {
+export interface PolicyDefinition extends Pick<
+  sdk.Policy,
+  "displayName" | "description" | "severity" | "remediationSteps"
+> {
   name: PolicyName;
   enforcementLevel: sdk.EnforcementLevel;
   options?: Record<string, Option>;
@@ -30,7 +33,7 @@ export interface Definition extends Pick<sdk.Policy, "displayName" | "descriptio
 
 type Args = Pick<sdk.ResourceValidationArgs, "getConfig">;
 
-export function adapt(definition: Definition, session: () => Session, filesAreWanted: boolean): Policy {
+export function adapt(definition: PolicyDefinition, session: () => Session, filesAreWanted: boolean): Policy {
   const { options: own, covers, start, checkResource, checkStack, remediate, ...metadata } = definition;
   const policy = metadata.name;
   const options = { ...own, ...WAIVER_OPTIONS };
@@ -53,7 +56,7 @@ export function adapt(definition: Definition, session: () => Session, filesAreWa
       session().report.addFinding(undefined, { policy, status: "violation", message, waiver: null });
       violate(message, about.urn);
     }
-    for (const finding of findings) emit(session(), finding, config.rules, violate);
+    for (const finding of findings) emit(session(), finding, config.waiverSet, violate);
     // A violation can end an update without notice.
     if (errors.length + findings.length > 0) session().writeFiles(false);
   }

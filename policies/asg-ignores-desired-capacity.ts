@@ -1,12 +1,12 @@
 import { quote } from "../core/model/text";
 import { at, listOf, textOf } from "../core/model/values";
-import type { Definition } from "./adapter";
+import type { PolicyDefinition } from "./adapter";
 import { ignorePolicy } from "./ignore-policy";
 
 // Not `kubernetes.io/cluster/…`: every self-managed group has that, autoscaled or not.
 const AUTOSCALER_TAG = /^(k8s\.io\/cluster-autoscaler\/|AmazonECSManaged$)/;
 
-export const asgIgnoresDesiredCapacity: Definition = {
+export const asgIgnoresDesiredCapacity: PolicyDefinition = {
   displayName: "Autoscaled groups ignore their desired capacity",
   description: "An autoscaled Auto Scaling group should leave its desired capacity to the autoscaler.",
   enforcementLevel: "advisory",

@@ -1,6 +1,6 @@
 // Passes a finding on to the engine and to the report, once its secrets are concealed and its waivers applied.
 import type { ReportViolation } from "@pulumi/policy";
-import { type Claim, type Rules, standings, type Waiver, waiverFor } from "../core/model/waivers";
+import { type Claim, type WaiverSet, standings, type Waiver, waiverFor } from "../core/model/waivers";
 import { conceal, NO_SECRETS, shownSize } from "../core/output/conceal";
 import { type Link, linkText } from "../core/output/links";
 import type { Secrets } from "../core/output/secrets";
@@ -21,9 +21,14 @@ export interface Finding extends Claim {
   link?: Link;
 }
 
-export function emit({ host, report }: Session, finding: Finding, rules: Rules, violate: ReportViolation): void {
+export function emit(
+  { host, report }: Session,
+  finding: Finding,
+  waiverSet: WaiverSet,
+  violate: ReportViolation,
+): void {
   const { about, secrets = NO_SECRETS } = finding;
-  const { policy } = rules;
+  const { policy } = waiverSet;
   const now = host.now();
   const message = conceal(finding.message, secrets);
   const link = finding.link ? [linkText(finding.link)] : [];
@@ -33,21 +38,21 @@ export function emit({ host, report }: Session, finding: Finding, rules: Rules, 
     host.warn([message, ...link].join(" "));
     return;
   }
-  const waiver = waiverFor(finding, rules, now);
+  const waiver = waiverFor(finding, waiverSet, now);
   if (waiver) {
     report.addFinding(about, { policy, status: "waived", message, waiver: shownWaiver(waiver, secrets) });
     host.warn(usedText(waiver, policy, message));
     return;
   }
-  const objections = standings(finding, rules, now).map((standing) => conceal(standingText(...standing), secrets));
-  const remarks = [...objections, ...rules.hints];
+  const objections = standings(finding, waiverSet, now).map((standing) => conceal(standingText(...standing), secrets));
+  const remarks = [...objections, ...waiverSet.hints];
   const text = [message, remarks.join(" ")].filter(Boolean).join("\n");
   report.addFinding(about, { policy, status: "violation", message: text, waiver: null });
 
   const { noWaiver, waiverAccepts } = finding;
   const sentences = noWaiver ? [noWaiver.instead] : [waiverAccepts];
   const wayThrough = [...remarks, ...sentences.map((sentence) => sentence && conceal(sentence, secrets))];
-  if (!noWaiver) wayThrough.push(waiverToPaste(finding, rules, now, secrets));
+  if (!noWaiver) wayThrough.push(waiverToPaste(finding, waiverSet, now, secrets));
   const lines = [[message, ...link].join(" "), wayThrough.filter(Boolean).join(" ")];
   violate(lines.filter(Boolean).join("\n"), about.urn);
 }

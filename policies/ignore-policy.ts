@@ -1,14 +1,14 @@
 // What the two policies that ask for ignoreChanges share.
-import { kinds, transformKinds } from "../core/kinds";
+import { kinds, transformKinds } from "../core/catalog";
 import { declaredGroups, type ProgramGroup } from "../core/match/groups";
 import { known } from "../core/model/sizes";
 import type { Props } from "../core/model/values";
-import { type PolicyName, type Rules, waiverFor } from "../core/model/waivers";
+import { type PolicyName, type WaiverSet, waiverFor } from "../core/model/waivers";
 import { secretsOf } from "../core/output/secrets";
 import { spell, transformCall } from "../core/output/spelling";
 import { isManagedByTransform } from "../core/plan/group-plan";
 import type { Language } from "../core/stack/project";
-import type { Definition } from "./adapter";
+import type { PolicyDefinition } from "./adapter";
 import type { Session } from "./session";
 
 /**
@@ -19,7 +19,7 @@ export const ignorePolicy = (
   name: PolicyName,
   isAutoscaled: boolean,
   explain: (group: ProgramGroup, size: string, options: Props) => string | undefined,
-): Pick<Definition, "name" | "covers" | "checkResource"> => ({
+): Pick<PolicyDefinition, "name" | "covers" | "checkResource"> => ({
   name,
   covers: (type) => kinds.get(type)?.ignorePolicy === name,
   async checkResource(session, resource, config) {
@@ -37,7 +37,7 @@ export const ignorePolicy = (
       fixLine(group, wantsIgnoring, session.run().cli.language()),
     ].join("\n");
     const secrets = await secretsOf(session.run(), resource, [sizes]);
-    const status = isScalingDown(session, group, config.rules) ? "warning" : "violation";
+    const status = isScalingDown(session, group, config.waiverSet) ? "warning" : "violation";
     return [{ about: resource, message, secrets, status, link: `${name}.md#how-to-fix` }];
   },
 });
@@ -59,8 +59,8 @@ function fixLine(group: ProgramGroup, wantsIgnoring: boolean, language: Language
 }
 
 /** A scale-down has to send the size, so the waiver for one, which has `from`, stands for this policy too. */
-function isScalingDown({ configs, host }: Session, { resource, sizes }: ProgramGroup, own: Rules): boolean {
-  const shrinkRules = configs.get("no-shrink-below-live")?.rules;
+function isScalingDown({ configs, host }: Session, { resource, sizes }: ProgramGroup, own: WaiverSet): boolean {
+  const shrinkRules = configs.get("no-shrink-below-live")?.waiverSet;
   if (!shrinkRules) return false;
   const allowed = shrinkRules.waivers.filter(({ source }) => source === "policy" || own.allowStackWaivers);
   const waivers = allowed.filter(({ from }) => from !== undefined);

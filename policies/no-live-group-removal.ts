@@ -1,9 +1,9 @@
-import { kinds } from "../core/kinds";
+import { kinds } from "../core/catalog";
 import { removalsFrom } from "../core/preview/removals";
-import type { Definition } from "./adapter";
+import type { PolicyDefinition } from "./adapter";
 import { checkRemovals, removalFindings } from "./removal-findings";
 
-export const noLiveGroupRemoval: Definition = {
+export const noLiveGroupRemoval: PolicyDefinition = {
   name: "no-live-group-removal",
   displayName: "No removal of a group that has nodes",
   description: "A group should be drained before it is removed from the program.",

@@ -1,12 +1,12 @@
-import { kinds } from "../core/kinds";
-import type { Definition } from "./adapter";
+import { kinds } from "../core/catalog";
+import type { PolicyDefinition } from "./adapter";
 import { choice } from "./options";
 import { checkRemovals } from "./removal-findings";
 import { checkResource, checkStack } from "./shrink-policy";
 
 const name = "no-service-shrink-below-live";
 
-export const noServiceShrinkBelowLive: Definition = {
+export const noServiceShrinkBelowLive: PolicyDefinition = {
   name,
   displayName: "No service below its live count",
   description: "An update should not leave an ECS service with fewer tasks than it has in AWS.",

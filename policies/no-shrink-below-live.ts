@@ -1,13 +1,13 @@
-import { kinds } from "../core/kinds";
+import { kinds } from "../core/catalog";
 import { DEFAULT_SETTINGS as defaults, type Run } from "../core/run";
-import type { Definition } from "./adapter";
+import type { PolicyDefinition } from "./adapter";
 import { choice, flag, seconds } from "./options";
 import { remediate } from "./remediation";
 import { checkResource, checkStack } from "./shrink-policy";
 
 const name = "no-shrink-below-live";
 
-export const noShrinkBelowLive: Definition = {
+export const noShrinkBelowLive: PolicyDefinition = {
   name,
   displayName: "No shrink below the live size",
   description: "An update must not leave a group with less capacity than it has in AWS.",

@@ -1,8 +1,8 @@
-import type { Definition } from "./adapter";
+import type { PolicyDefinition } from "./adapter";
 import { ignorePolicy } from "./ignore-policy";
 import { flag } from "./options";
 
-export const nodegroupIgnoresDesiredSize: Definition = {
+export const nodegroupIgnoresDesiredSize: PolicyDefinition = {
   displayName: "Node groups ignore their desired size",
   description: "An EKS node group must leave its desired size to the autoscaler.",
   enforcementLevel: "mandatory",

@@ -2,7 +2,14 @@
 import type { PolicyConfigSchema } from "@pulumi/policy";
 import { quote } from "../core/model/text";
 import type { Props } from "../core/model/values";
-import { FIELDS, parseStackWaivers, parseWaivers, type PolicyName, type Rules, STACK_KEY } from "../core/model/waivers";
+import {
+  FIELDS,
+  parseStackWaivers,
+  parseWaivers,
+  type PolicyName,
+  type WaiverSet,
+  STACK_KEY,
+} from "../core/model/waivers";
 import type { PackHost } from "./engine";
 
 export interface Option {
@@ -50,7 +57,7 @@ export const WAIVER_OPTIONS: Record<string, Option> = {
 
 export interface Config {
   values: Props;
-  rules: Rules;
+  waiverSet: WaiverSet;
   errors: string[];
   /** Those in the stack's config, which every policy finds. */
   stackErrors: string[];
@@ -69,8 +76,8 @@ export function parseConfig(policy: PolicyName, options: Record<string, Option>,
   const allowStackWaivers = values.allowStackWaivers === true;
   const admin = parseWaivers(policy, values.waivers as unknown[], "policy");
   const team = stackWaivers(policy, host);
-  const rules = { policy, waivers: [...admin.waivers, ...team.waivers], allowStackWaivers, hints: hintsOf(host) };
-  return { values, rules, errors: [...errors, ...admin.errors], stackErrors: allowStackWaivers ? team.errors : [] };
+  const waiverSet = { policy, waivers: [...admin.waivers, ...team.waivers], allowStackWaivers, hints: hintsOf(host) };
+  return { values, waiverSet, errors: [...errors, ...admin.errors], stackErrors: allowStackWaivers ? team.errors : [] };
 }
 
 /** Not errors: another tool may own such a key. */

@@ -2,6 +2,7 @@
 // goes on to drop it, so a remediation must hold back wherever that could happen.
 import { check, type Verdict } from "../core/check";
 import { declaredGroups } from "../core/match/groups";
+import { segmentsOf } from "../core/model/property-path";
 import type { Resource } from "../core/model/resource";
 import { type Bound, known } from "../core/model/sizes";
 import { at, type Props } from "../core/model/values";
@@ -24,7 +25,7 @@ export async function remediate(session: Session, resource: Resource, props: Pro
   const raised = verdict && remedyFor(verdict);
   if (!verdict || raised === undefined) return false;
   // A waiver asks for the shrink.
-  if (waiverFor(claimOf(verdict), config.rules, session.host.now())) return false;
+  if (waiverFor(claimOf(verdict), config.waiverSet, session.host.now())) return false;
   setSize(props, group.rules.paths.desired, raised);
   return true;
 }
@@ -44,7 +45,7 @@ export function remedyFor({ code, group, stored, plan, live }: Verdict): number 
 }
 
 function setSize(props: Props, path: string, size: number): void {
-  const keys = path.split(".");
+  const keys = segmentsOf(path);
   const lastKey = keys.pop() ?? path;
   const holder = keys.reduce((outer, key) => outer[key] as Props, props);
   // aws-native spells sizes as strings.

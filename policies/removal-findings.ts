@@ -1,6 +1,6 @@
 // Turns removals into findings, and adds their figures to the report.
 import type { Kind } from "../core/kinds/kind";
-import { aboutGroup, isStandIn } from "../core/match/groups";
+import { aboutGroup } from "../core/match/groups";
 import { aboutStack, type Resource } from "../core/model/resource";
 import { shownSizes } from "../core/output/conceal";
 import { acceptedDrop } from "../core/output/phrases";
@@ -30,7 +30,7 @@ export async function checkRemovals(
 /** Only the state shows a removal. A program with no group gives no sign that the stack has any, and is not blocked. */
 function unseenRemovals(session: Session, { changes }: Preview, policy: Kind["policy"], cause: string): Finding[] {
   const pairs = changes.filter(({ kind }) => kind.policy === policy).flatMap((change) => change.pairs);
-  if (pairs.every(({ group }) => isStandIn(group))) return [];
+  if (pairs.every(({ group }) => group.isStandIn)) return [];
   const about = aboutStack(session.host.stack);
   const noun = policy === "no-shrink-below-live" ? "group" : "service";
   return [

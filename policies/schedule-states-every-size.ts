@@ -8,14 +8,14 @@ import { CONCEALED, quote } from "../core/model/text";
 import { hasUnknown, type Props } from "../core/model/values";
 import { spell } from "../core/output/spelling";
 import type { Run } from "../core/run";
-import type { Definition } from "./adapter";
+import type { PolicyDefinition } from "./adapter";
 
 const SIZE_KEYS = ["minSize", "maxSize", "desiredCapacity"];
 const LEAVE_ALONE = -1;
 
 const list = (words: string[]) => new Intl.ListFormat("en-GB").format(words);
 
-export const scheduleStatesEverySize: Definition = {
+export const scheduleStatesEverySize: PolicyDefinition = {
   name: "schedule-states-every-size",
   displayName: "Schedules state every size",
   description: "A scheduled action should state all three sizes, since one that is left out is sent as 0.",

@@ -1,7 +1,7 @@
 // What the two policies that forecast a size share.
 import { plainReferencesTo } from "../core/advice/plain-references";
 import { check, type Verdict } from "../core/check";
-import { kinds } from "../core/kinds";
+import { kinds } from "../core/catalog";
 import type { Kind } from "../core/kinds/kind";
 import { aboutGroup, declaredGroups } from "../core/match/groups";
 import { OUTCOMES } from "../core/model/codes";

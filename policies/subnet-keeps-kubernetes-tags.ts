@@ -1,13 +1,13 @@
 import { storedSelf } from "../core/model/resource";
 import { quote } from "../core/model/text";
 import { at, isObject, listOf, structured, UNKNOWN } from "../core/model/values";
-import type { Definition } from "./adapter";
+import type { PolicyDefinition } from "./adapter";
 
 const KUBERNETES_TAG = /^kubernetes\.io\/(cluster|role)\//;
 
 const keysOf = (tags: unknown) => (isObject(tags) ? Object.keys(tags) : []);
 
-export const subnetKeepsKubernetesTags: Definition = {
+export const subnetKeepsKubernetesTags: PolicyDefinition = {
   name: "subnet-keeps-kubernetes-tags",
   displayName: "Subnets keep their Kubernetes tags",
   description: "An update should not remove the tags by which Kubernetes finds a subnet.",

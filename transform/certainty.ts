@@ -5,7 +5,7 @@ import { causesOf } from "../core/plan/causes";
 import type { Run } from "../core/run";
 import type { Situation } from "./decide";
 import type { Options } from "./engine/protocol";
-import { covers } from "./ignore-list";
+import { covers } from "../core/model/property-path";
 
 export function replacementOf(
   run: Run,

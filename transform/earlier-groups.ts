@@ -1,6 +1,6 @@
 // A stack transform reaches only what is registered after it. This finds the groups that a program has declared before.
 import { setTimeout as sleep } from "node:timers/promises";
-import { transformKinds } from "../core/kinds";
+import { transformKinds } from "../core/catalog";
 import type { About, State, StoredResource } from "../core/model/resource";
 import type { Engine } from "./engine/client";
 import { earlierGroupsText } from "./notices";

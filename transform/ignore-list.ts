@@ -1,21 +1,8 @@
-// The entries of a group's ignoreChanges and replaceOnChanges.
+// The ignoreChanges with which a group is registered.
 import type { SingleGroupKind } from "../core/kinds/single-group";
 import { TRANSFORM_MARK } from "../core/model/ignore-changes";
 import { type ProgramRecord, recordEntries } from "../core/model/program-record";
-
-const segmentsOf = (path: string) =>
-  path
-    .replace(/\["?([^\]"]*)"?\]/g, ".$1")
-    .replace(/^\./, "")
-    .split(".");
-
-/** Whether any entry takes in a path, as the engine reads it: with brackets, wildcards, and all that lies below it. */
-export function covers(entries: string[], path: string): boolean {
-  const wanted = path.split(".");
-  const takesIn = (segments: string[]) =>
-    segments.length <= wanted.length && segments.every((segment, i) => segment === "*" || segment === wanted[i]);
-  return entries.map(segmentsOf).some(takesIn);
-}
+import { covers } from "../core/model/property-path";
 
 /** The program's entries with the desired size ignored or not, and with the transform's mark and record. */
 export function ignoreList(

@@ -1,6 +1,7 @@
 // Takes one group of the program to the props and the ignoreChanges that it is registered with.
 import { known, type SizeName, SIZES } from "../core/model/sizes";
 import { type ProgramRecord, readRecord, type Said } from "../core/model/program-record";
+import { segmentsOf } from "../core/model/property-path";
 import type { StoredResource } from "../core/model/resource";
 import { at, type Props, UNKNOWN } from "../core/model/values";
 import { comebackSize, decide, type Decision, desiredAfter, mayBeDroppedByRefresh } from "./decide";
@@ -8,7 +9,7 @@ import type { Engine } from "./engine/client";
 import { isSecretAt, withValueAt, wrapped } from "./engine/wrapped-values";
 import { ignoreList } from "./ignore-list";
 import { namesakesText, NO_SIZE, noticeText, stopText } from "./notices";
-import { type Declared, situationOf, type Sources } from "./situation";
+import { type DeclaredGroup, situationOf, type Sources } from "./situation";
 
 export interface Registration {
   /** As the engine sends them. Undefined leaves the program's. */
@@ -20,13 +21,13 @@ export interface Registration {
 export async function keepGroup(
   sources: Sources,
   engine: Engine,
-  declared: Declared,
+  declared: DeclaredGroup,
   wrappedProps: Props,
   selves: StoredResource[],
 ): Promise<Registration> {
   const { kind, options } = declared;
   const flags = sources.run.cli.flags();
-  const secrets = SIZES.filter((name) => isSecretAt(wrappedProps, kind.rules.paths[name].split(".")));
+  const secrets = SIZES.filter((name) => isSecretAt(wrappedProps, segmentsOf(kind.rules.paths[name])));
   const [self] = selves;
   const storedRecord = readRecord(self?.ignoreChanges ?? []);
   const firstRecord = { latest: withoutSecrets(firstSaying(declared), secrets), earlier: {} };
@@ -86,13 +87,13 @@ export async function keepGroup(
 }
 
 /** Where a group starts that this update's refresh has dropped from the state. Its preview still saw the last size. */
-function sizeFromPreview({ run, lastSizes }: Sources, { urn, kind, props }: Declared): number | undefined {
+function sizeFromPreview({ run, lastSizes }: Sources, { urn, kind, props }: DeclaredGroup): number | undefined {
   const lastKnown = run.mode === "update" ? lastSizes.take(urn) : undefined;
   const [group] = kind.groups(props, run.memo);
   return group && lastKnown ? comebackSize(group.sizes, lastKnown) : undefined;
 }
 
-function firstSaying({ kind, props }: Declared): Said {
+function firstSaying({ kind, props }: DeclaredGroup): Said {
   const [sizes] = kind.groups(props, new Map()).map((group) => group.sizes);
   const isOmitted = at(props, kind.rules.paths.desired) === undefined;
   return { desired: isOmitted ? "omitted" : known(sizes?.desired), max: known(sizes?.max) };
@@ -108,12 +109,12 @@ function withoutSecrets({ desired, max, loweredFrom }: Said, secrets: SizeName[]
 }
 
 /** A run is stopped through a size that the provider rejects, which it does before any step or deletion. */
-function withSize({ kind }: Declared, props: Props, decision: Decision, secrets: SizeName[]): Props | undefined {
+function withSize({ kind }: DeclaredGroup, props: Props, decision: Decision, secrets: SizeName[]): Props | undefined {
   const size = sizeOf(decision);
   if (size === undefined) return undefined;
   // The size may equal a bound, so it is a secret if any size is.
   const value = size === "unreadable" ? NO_SIZE : wrapped(size === "unknown" ? UNKNOWN : size, secrets.length > 0);
-  return withValueAt(props, kind.rules.paths.desired.split("."), value) as Props;
+  return withValueAt(props, segmentsOf(kind.rules.paths.desired), value) as Props;
 }
 
 function sizeOf(decision: Decision) {

@@ -5,7 +5,7 @@ import {
   type Claim,
   parseStackWaivers,
   type PolicyName,
-  type Rules,
+  type WaiverSet,
   type StackWaivers,
   standings,
 } from "../core/model/waivers";
@@ -13,7 +13,7 @@ import type { Reading, Situation } from "./decide";
 
 export interface Lowering {
   claim: Claim;
-  rules: Rules;
+  waiverSet: WaiverSet;
   /** Each waiver that names the group, and how it stands. */
   standings: ReturnType<typeof standings>;
   waiver: Situation["waiver"];
@@ -22,26 +22,26 @@ export interface Lowering {
 export type LoweringOf = (group: Claim["about"], policy: PolicyName, program: PlannedSizes, live: Reading) => Lowering;
 
 export function createLoweringReader(stackWaivers: StackWaivers, now: () => number): LoweringOf {
-  const rulesByPolicy = new Map<PolicyName, Rules>();
+  const setsByPolicy = new Map<PolicyName, WaiverSet>();
 
   /** Only the pack knows whether a stack may waive it, and it blocks a lowering that the administrator has not allowed. */
-  function readRules(policy: PolicyName): Rules {
+  function readWaiverSet(policy: PolicyName): WaiverSet {
     const { waivers, errors } = parseStackWaivers(policy, stackWaivers);
     return { policy, waivers, allowStackWaivers: true, hints: errors };
   }
 
   return (about, policy, program, live) => {
-    const rules = remember(rulesByPolicy, policy, () => readRules(policy));
+    const waiverSet = remember(setsByPolicy, policy, () => readWaiverSet(policy));
     const claim = {
       about,
       size: known(program.desired),
       live: live.status === "found" ? live.sizes.desired : undefined,
     };
-    const found = standings(claim, rules, now());
+    const found = standings(claim, waiverSet, now());
     const kinds = found.map(([, standing]) => standing);
     // Without a reading the run stops, where the waiver may yet apply.
     if (kinds.includes("applies") || kinds.includes("no-reading"))
-      return { claim, rules, standings: found, waiver: "allows" };
-    return { claim, rules, standings: found, waiver: kinds.includes("outgrown") ? "outgrown" : "none" };
+      return { claim, waiverSet, standings: found, waiver: "allows" };
+    return { claim, waiverSet, standings: found, waiver: kinds.includes("outgrown") ? "outgrown" : "none" };
   };
 }

@@ -8,21 +8,21 @@ import { standingText, waiverToPaste } from "../core/output/waiver-text";
 import type { Need, Notice, Situation } from "./decide";
 import { DEADLINE_SECONDS } from "./engine/client";
 import type { Lowering } from "./lowering";
-import type { Declared } from "./situation";
+import type { DeclaredGroup } from "./situation";
 
 /** Stands where the size would. The engine drops it while it is ignored, and otherwise the provider rejects it. */
 export const NO_SIZE = "(keepLiveSize() has stopped this run, and says why above)";
 
 /** All that a text about one group draws on. */
 export interface Facts {
-  declared: Declared;
+  declared: DeclaredGroup;
   situation: Situation;
   lowering: Lowering;
   /** The sizes that the program gives as secrets. */
   secrets: SizeName[];
 }
 
-const titleOf = (declared: Declared) => declared.kind.rules.wording.title(declared);
+const titleOf = (declared: DeclaredGroup) => declared.kind.rules.wording.title(declared);
 
 /** Any size may equal a secret one. */
 function secretSizesOf({ situation, secrets }: Facts): Secrets {
@@ -35,7 +35,7 @@ function unreadableCause({ live }: Situation): string {
   return live.isTimeout ? `${live.action} got no answer in ${DEADLINE_SECONDS} s` : `${live.action} failed`;
 }
 
-function wayThrough({ kind, name }: Declared): string {
+function wayThrough({ kind, name }: DeclaredGroup): string {
   const size = `set ${kind.rules.paths.desired} to the size that the AWS console shows, without ignoring it`;
   return `While AWS stays unreadable: list ${quote(name)} under except (in Python, exclude), and ${size}.`;
 }
@@ -52,11 +52,11 @@ function loweringText({ declared, lowering }: Facts): string {
 }
 
 function withWaiverToPaste(what: string, facts: Facts, now: number): string {
-  const { claim, rules, standings } = facts.lowering;
+  const { claim, waiverSet, standings } = facts.lowering;
   const secrets = secretSizesOf(facts);
   const objections = standings.map((standing) => standingText(...standing));
-  const said = conceal([what, ...objections, ...rules.hints].join(" "), secrets);
-  return `${said} ${waiverToPaste(claim, rules, now, secrets)}`;
+  const said = conceal([what, ...objections, ...waiverSet.hints].join(" "), secrets);
+  return `${said} ${waiverToPaste(claim, waiverSet, now, secrets)}`;
 }
 
 function unreadableStopText({ declared, situation }: Facts, need: Need): string {
@@ -79,7 +79,7 @@ export function noticeText(facts: Facts, notice: Notice, now: number): string | 
   if (notice !== "needs-waiver") return conceal(plainNoticeText(facts, notice), secretSizesOf(facts));
   const { declared, situation, lowering } = facts;
   const isNewEdit = situation.said.desired !== situation.program.desired;
-  const hasFaultyWaiver = lowering.standings.length + lowering.rules.hints.length > 0;
+  const hasFaultyWaiver = lowering.standings.length + lowering.waiverSet.hints.length > 0;
   if (!isNewEdit && !hasFaultyWaiver) return undefined;
   return withWaiverToPaste(`${titleOf(declared)} ${loweringText(facts)}, since no waiver allows that.`, facts, now);
 }
@@ -127,11 +127,11 @@ function plainNoticeText({ declared, situation }: Facts, notice: Exclude<Notice,
   }
 }
 
-export const namesakesText = (declared: Declared): string =>
+export const namesakesText = (declared: DeclaredGroup): string =>
   `${titleOf(declared)}: keepLiveSize() cannot tell it from another group of its name on this CLI (upgrade the CLI), and ` +
   "only ignores its size. An edit of its bounds, or a replacement, can shrink it.";
 
-export const faultText = (declared: Declared): string =>
+export const faultText = (declared: DeclaredGroup): string =>
   `${titleOf(declared)}: keepLiveSize() met a fault of its own, and stops the run. Fix: report it to the maintainers. ` +
   `Meanwhile, list ${quote(declared.name)} under except (in Python, exclude), and ignore its size.`;
 

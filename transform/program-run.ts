@@ -2,7 +2,7 @@
 import type * as Pulumi from "@pulumi/pulumi";
 import { createRequire } from "node:module";
 import { STACK_KEY } from "../core/model/waivers";
-import type { Connection } from "./engine/client";
+import type { GrpcClient } from "./engine/client";
 import type { Earlier, KeepRequest } from "./keep-request";
 
 /** The SDK exports this function, and leaves it out of its types. */
@@ -11,8 +11,8 @@ type Sdk = typeof Pulumi & { runtime: { isConfigSecret(key: string): boolean } }
 export interface ProgramRun extends Omit<KeepRequest, "except"> {
   pulumi: typeof Pulumi;
   /** The program's own connections to the engine. */
-  monitor: Connection;
-  logger: Connection;
+  monitor: GrpcClient;
+  logger: GrpcClient;
 }
 
 /** The SDK has no public way to ask for these. A connection's own target names the proxy, where there is one. */
@@ -49,8 +49,8 @@ export function findProgramRun(): ProgramRun | "mocked" {
 
   return {
     pulumi,
-    monitor: monitor as Connection,
-    logger: logger as Connection,
+    monitor: monitor as GrpcClient,
+    logger: logger as GrpcClient,
     address: {
       monitor: monitorAddr,
       engine: engineAddr,

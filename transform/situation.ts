@@ -9,14 +9,14 @@ import type { Run } from "../core/run";
 import type { Handover } from "../core/stack/handover";
 import type { Reading, Situation } from "./decide";
 import type { Options } from "./engine/protocol";
-import { covers } from "./ignore-list";
+import { covers } from "../core/model/property-path";
 import type { ReadLiveSize } from "./live-size";
 import type { LoweringOf } from "./lowering";
 import { replacementOf } from "./certainty";
 import type { StateSources } from "./state-sources";
 
 /** A group of the program. Its props have no wrappers. */
-export interface Declared extends About {
+export interface DeclaredGroup extends About {
   kind: SingleGroupKind;
   props: Props;
   options: Options;
@@ -38,7 +38,7 @@ const NO_SIZES: PlannedSizes = { min: undefined, max: undefined, desired: undefi
 /** Undefined where there is no live size to keep: for a daemon, and for a group that an import puts another in the place of. */
 export async function situationOf(
   sources: Sources,
-  declared: Declared,
+  declared: DeclaredGroup,
   self: StoredResource,
 ): Promise<Situation | undefined> {
   const { run, state } = sources;

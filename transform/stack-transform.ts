@@ -1,5 +1,5 @@
 // The transform itself, which the engine calls for every resource of the stack.
-import { transformKinds } from "../core/kinds";
+import { transformKinds } from "../core/catalog";
 import { hasRecord } from "../core/model/program-record";
 import { once, type Props } from "../core/model/values";
 import { createRun, DEFAULT_SETTINGS, type Host } from "../core/run";
@@ -10,13 +10,13 @@ import type { Transform } from "./engine/callback-server";
 import type { Engine } from "./engine/client";
 import { decode, decodeProps, encodeProps, withIgnoreChanges } from "./engine/protocol";
 import { unwrapped } from "./engine/wrapped-values";
-import { createExceptions } from "./exceptions";
+import { createExclusions } from "./exclusions";
 import { keepGroup, type Registration } from "./keep-group";
 import { createLiveSizeReader } from "./live-size";
 import { createLoweringReader } from "./lowering";
 import { faultText, noStateText } from "./notices";
 import type { KeepRequest } from "./keep-request";
-import type { Declared, Sources } from "./situation";
+import type { DeclaredGroup, Sources } from "./situation";
 import { createStateSources } from "./state-sources";
 import { createRegistry, type Registered } from "./registry";
 
@@ -26,14 +26,14 @@ const EXPORT_SECONDS = 300;
 export function createStackTransform(request: KeepRequest, engine: Engine) {
   const sources = sourcesOf(request, engine);
   const registry = createRegistry(request.address);
-  const exceptions = createExceptions(request.except, sources, engine);
-  const earlierGroups = createEarlierGroupCheck(sources, engine, exceptions.includes);
+  const exclusions = createExclusions(request.except, sources, engine);
+  const earlierGroups = createEarlierGroupCheck(sources, engine, exclusions.includes);
   const stopWithoutState = once(() => engine.stopRun(noStateText(sources.state.whyNone())));
 
   /** Undefined for a group that is left to the program, and once the run has been stopped. */
   async function keep(
     registered: Registered,
-    declared: Declared,
+    declared: DeclaredGroup,
     wrappedProps: Props,
   ): Promise<Registration | undefined> {
     const state = await sources.state.get();
@@ -43,14 +43,14 @@ export function createStackTransform(request: KeepRequest, engine: Engine) {
     const storedUrn = registered.parent ? undefined : selves.find(({ name }) => name === declared.name)?.urn;
     const group = { ...declared, urn: storedUrn ?? declared.urn };
     // The record is there already if the program has asked for the transform twice.
-    if (exceptions.includes(group) || hasRecord(group.options.ignoreChanges)) return undefined;
+    if (exclusions.includes(group) || hasRecord(group.options.ignoreChanges)) return undefined;
     if (state) return keepGroup(sources, engine, group, wrappedProps, selves);
     if (sources.run.cli.flags().command !== "destroy") await stopWithoutState();
     return undefined;
   }
 
   /** The engine can delete a resource whose transform fails, so a fault stops the run in another way. */
-  async function afterFault(declared: Declared): Promise<undefined> {
+  async function afterFault(declared: DeclaredGroup): Promise<undefined> {
     await engine.stopRun(faultText(declared));
   }
 
@@ -75,7 +75,7 @@ export function createStackTransform(request: KeepRequest, engine: Engine) {
   return {
     transform,
     checkEarlierGroups: () => earlierGroups.check(request.earlier),
-    atRunEnd: exceptions.warnOfUnmatched,
+    atRunEnd: exclusions.warnOfUnmatched,
   };
 }
 

@@ -1,5 +1,5 @@
 // The stored state as a transform can get it. Only the CLI's export has the record. The engine has the outputs alone.
-import { transformKinds } from "../core/kinds";
+import { transformKinds } from "../core/catalog";
 import type { State, StoredResource } from "../core/model/resource";
 import { at, hasUnknown, isObject, once, type Props } from "../core/model/values";
 import { isWanted, type Run } from "../core/run";

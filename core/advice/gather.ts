@@ -1,6 +1,6 @@
 // What to advise for a verdict, as data. core/output/ words it.
 import type { Verdict } from "../check";
-import { transformKinds } from "../kinds";
+import { transformKinds } from "../catalog";
 import { isHarm, OUTCOMES } from "../model/codes";
 import { findFix, findScaleDown, isCuredByTransform } from "../model/fixes/search";
 import type { Step } from "../model/fixes/steps";
@@ -48,7 +48,7 @@ export async function adviceFor(
   // What may be replaced is safe once its replacement would be.
   const scene = sceneOf(run, mayBeReplaced ? { ...verdict, plan: { ...plan, action: "replace" } } : verdict, live);
   const scaleDown = advice.wayThrough ? undefined : findScaleDown(scene);
-  advice.fix = findFix(scene, !group.inTemplate);
+  advice.fix = findFix(scene, group.rules.hasSizeInputs);
   advice.wayThrough ??= scaleDown && { action: "scale-down", ...scaleDown };
   const canCallTransform = transformKinds.has(group.kind.type) && !plan.isManagedByTransform;
   advice.isCuredByTransform = canCallTransform && isCuredByTransform(scene);

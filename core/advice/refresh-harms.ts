@@ -1,5 +1,5 @@
 // A refresh covers the whole stack, so before one is advised for a group, every other group is asked what it would do.
-import { kinds } from "../kinds";
+import { kinds } from "../catalog";
 import type { ProgramGroup } from "../match/groups";
 import { placeOf } from "../match/place";
 import { OUTCOMES } from "../model/codes";
@@ -72,7 +72,7 @@ async function harmTo(
   const scene = sceneOf(run, { ...pair, plan }, live);
   const harm = harmByRefresh(scene);
   if (!harm) return undefined;
-  const steps = findFix(withSteps(scene, [{ action: "refresh" }]), !group.inTemplate);
+  const steps = findFix(withSteps(scene, [{ action: "refresh" }]), group.rules.hasSizeInputs);
   return { ...pair, plan, place, live, steps, size: OUTCOMES[harm.code] === "shrinks" ? harm.size : undefined };
 }
 
@@ -80,6 +80,6 @@ async function harmTo(
 function possibleHarm(group: ProgramGroup, plan: Plan, place: AwsPlace): RefreshHarm | undefined {
   const size = known(plan.sizes.desired);
   const isLeftAlone = plan.action === "left-out" || plan.ignored.desired || plan.isManagedByTransform;
-  if (size === undefined || isLeftAlone || group.inTemplate) return undefined;
+  if (size === undefined || isLeftAlone || !group.rules.hasSizeInputs) return undefined;
   return { group, plan, place, size, steps: [{ action: "ignore", names: ["desired"] }] };
 }

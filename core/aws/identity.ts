@@ -1,6 +1,6 @@
 // Who a provider is, from its settings and the environment.
 import { textOf } from "../model/values";
-import { cannotHonour, type Settings } from "./settings";
+import { cannotHonour, type ProviderSettings } from "./settings";
 
 export interface Role {
   roleArn: string;
@@ -30,7 +30,7 @@ export interface Identity {
 
 // The provider's order is its own keys, its own profile, the environment's keys, and only then AWS_PROFILE. The
 // JavaScript SDK's default chain puts AWS_PROFILE before those keys, and moves on from a profile that is missing.
-export function identityOf(read: Settings, native: boolean): Identity {
+export function identityOf(read: ProviderSettings, native: boolean): Identity {
   const { env } = read;
   const keys = (accessKeyId?: string, secretAccessKey?: string, token?: string) =>
     accessKeyId && secretAccessKey ? { accessKeyId, secretAccessKey, sessionToken: textOf(token) } : undefined;
@@ -79,7 +79,7 @@ export function identityOf(read: Settings, native: boolean): Identity {
   };
 }
 
-function webIdentityOf(given: Partial<Role>, read: Settings): Role {
+function webIdentityOf(given: Partial<Role>, read: ProviderSettings): Role {
   const key = "assumeRoleWithWebIdentity";
   const { env } = read;
   const roleArn = given.roleArn || env.AWS_ROLE_ARN;

@@ -1,6 +1,6 @@
 // Where a provider sends its calls, from its settings and the environment.
 import { type Props, textOf } from "../model/values";
-import { cannotHonour, type Settings } from "./settings";
+import { cannotHonour, type ProviderSettings } from "./settings";
 
 export type Service = "autoscaling" | "eks" | "sts" | "ecs" | "appautoscaling";
 
@@ -15,7 +15,7 @@ export interface Network {
   insecure: boolean;
 }
 
-export function networkOf(read: Settings): Network {
+export function networkOf(read: ProviderSettings): Network {
   const { env } = read;
   const endpoints = Object.assign({}, ...read.objects("endpoints")) as Props;
   endpoints.appautoscaling ||= endpoints.applicationautoscaling;

@@ -4,7 +4,7 @@ import { isAbsolute, join } from "node:path";
 import { type Env, hasUnknown, isObject, listOf, type Props, structured, textOf } from "../model/values";
 import { Fault } from "./faults";
 
-export type Settings = ReturnType<typeof settingsOf>;
+export type ProviderSettings = ReturnType<typeof settingsOf>;
 
 export const cannotHonour = (key: string, problem: string, remedy: string) =>
   new Fault(`the provider's ${key} ${problem}, and the pack never guesses at the account`, remedy);

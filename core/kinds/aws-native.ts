@@ -7,7 +7,7 @@ import { ignoreFix } from "./components";
 import { locateNodeGroup, nodeGroup } from "./node-group";
 import { pick } from "./props";
 import type { GroupRules } from "./rules";
-import { type Definition, singleGroupKind } from "./single-group";
+import { type KindDefinition, singleGroupKind } from "./single-group";
 
 const NATIVE = {
   policy: "no-shrink-below-live",
@@ -19,7 +19,7 @@ const NATIVE = {
     if (!stored || stored.failed) return "updated";
     return mayDiffer(diffOf({ props }, { props: stored.inputs })) ? "updated" : "untouched";
   },
-} satisfies Partial<Definition>;
+} satisfies Partial<KindDefinition>;
 
 const nativeRules = (rules: GroupRules): GroupRules => ({
   ...rules,

@@ -1,12 +1,12 @@
 // A kind reads one resource type, and turns its props into groups, which are the one shape that the rest knows.
+import type { Doubt } from "../model/doubt";
 import type { Locator } from "../model/locator";
 import type { Refresh } from "../model/plan";
 import type { StoredResource } from "../model/resource";
-import type { PlannedSizes } from "../model/sizes";
+import type { PlannedSizes, SizeName } from "../model/sizes";
 import { type Props, textOf, UNKNOWN } from "../model/values";
 import type { PolicyName } from "../model/waivers";
 import type { Weights } from "../model/weights";
-import type { InTemplate } from "./cloudformation/in-template";
 import type { GroupRules } from "./rules";
 
 export interface Group {
@@ -17,7 +17,22 @@ export interface Group {
   hasUnknownWeights?: boolean;
   /** AWS alone decides how large it is, as it does for a daemon. */
   hasNoSize?: boolean;
-  inTemplate?: InTemplate;
+
+  /** Tells it from the other groups of its resource. */
+  logicalId?: string;
+  /** It only stands for any groups of its resource that cannot be named. */
+  isStandIn?: boolean;
+  /** Where it is, if its resource's props do not tell. */
+  locator?: Locator;
+  /** Where a kind gives these, they account for every size that is unknown. */
+  doubts?: Doubt[];
+  /** The sizes that an update does not send, though they are stated. */
+  unsent?: SizeName[];
+  /** The properties that replace the group, inside a resource that is itself only updated. */
+  replacedBy?: string[];
+  /** AWS retains the group when its resource drops it, and when it is replaced there. */
+  outlivesRemoval?: boolean;
+  outlivesReplacement?: boolean;
 }
 
 /** What a preview's stack hook shows of a resource. It is "unseen" in `up`, and when the provider gives no plan. */

@@ -2,11 +2,11 @@
 import type { Problem } from "../model/doubt";
 import { nearMisses, protects } from "../model/ignore-changes";
 import type { Locator } from "../model/locator";
-import type { LimitingSize } from "../model/plan";
+import type { SizeRules } from "../model/plan";
 import type { About } from "../model/resource";
 import { mapSizes, type SizeName, type Sizes } from "../model/sizes";
 import { quote } from "../model/text";
-import type { IgnoredFrom, Sends } from "../model/update";
+import type { Sends } from "../model/update";
 
 /** Where each size is, as `ignoreChanges` and messages spell it. */
 export type Paths = Record<SizeName, string>;
@@ -14,13 +14,8 @@ export type Paths = Record<SizeName, string>;
 /** The path of a size that a type does not have. */
 export const NO_PATH = "";
 
-export interface GroupRules {
+export interface GroupRules extends SizeRules {
   paths: Paths;
-  limitingSize: LimitingSize;
-  sends: Sends;
-  ignoredFrom: IgnoredFrom;
-  /** An edit of some input that is no size can send the sizes too. */
-  isResentByOtherEdits: boolean;
   /** The action when nothing is edited. */
   atRest: "none" | "idle";
   ignoredSizes(ignoreChanges: string[]): Record<SizeName, boolean>;
@@ -64,6 +59,7 @@ export function rulesForInputs(
     sends,
     ignoredFrom: "stored-output",
     isResentByOtherEdits: false,
+    hasSizeInputs: true,
     atRest: "idle",
     ignoredSizes: (entries) => mapSizes((name) => paths[name] !== NO_PATH && protects(entries, paths[name])),
     wording: {

@@ -11,13 +11,13 @@ export interface SingleGroupKind extends Kind {
 type Essentials = "type" | "policy" | "nameKey" | "required" | "identity" | "locate" | "rules";
 
 /** Anything else of a kind may be given too, in place of the default for the Terraform bridge. */
-export interface Definition extends Pick<SingleGroupKind, Essentials>, Partial<Omit<Kind, Essentials>> {
+export interface KindDefinition extends Pick<SingleGroupKind, Essentials>, Partial<Omit<Kind, Essentials>> {
   /** Undefined for a resource that is no group. By default a group has the sizes at the rules' paths. */
   readGroup?: (props: Props) => Omit<Group, "rules"> | undefined;
   effectOf?: (edit: Edit) => EditedGroups["effect"];
 }
 
-export function singleGroupKind({ readGroup, effectOf, ...own }: Definition): SingleGroupKind {
+export function singleGroupKind({ readGroup, effectOf, ...own }: KindDefinition): SingleGroupKind {
   const { rules } = own;
 
   function groups(props: Props): Group[] {

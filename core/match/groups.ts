@@ -1,5 +1,5 @@
 // A group together with the resource that holds it: in the program, or in the stored state.
-import { kinds } from "../kinds";
+import { kinds } from "../catalog";
 import type { Group, Kind } from "../kinds/kind";
 import { type About, aboutOf, type Resource, type StoredResource } from "../model/resource";
 import type { Run } from "../run";
@@ -15,11 +15,7 @@ export interface StoredGroup extends Group {
   kind: Kind;
 }
 
-export const aboutGroup = ({ resource, inTemplate }: ProgramGroup | StoredGroup): About =>
-  aboutOf(resource, inTemplate?.logicalId);
-
-/** Whether it only stands for any groups of a CloudFormation stack that its template does not name. */
-export const isStandIn = ({ inTemplate }: Group): boolean => inTemplate !== undefined && !inTemplate.logicalId;
+export const aboutGroup = ({ resource, logicalId }: ProgramGroup | StoredGroup): About => aboutOf(resource, logicalId);
 
 /** Undefined for a resource of another type, and for one that the program only looks up. */
 export function kindOf(run: Run, { type, props }: Resource): Kind | undefined {
@@ -45,9 +41,8 @@ export function storedGroups(run: Run, resource: StoredResource): StoredGroup[] 
 
 /** Finds a group among those of one resource. A group without a logical id stands for any of them. */
 export function sameGroupIn<T extends Group>(groups: T[], group: Group): T | undefined {
-  const idOf = ({ inTemplate }: Group) => inTemplate?.logicalId;
-  const namesake = groups.find((other) => idOf(other) === idOf(group));
-  return namesake ?? groups.find((other) => !idOf(other) || !idOf(group));
+  const namesake = groups.find(({ logicalId }) => logicalId === group.logicalId);
+  return namesake ?? groups.find(({ logicalId }) => !logicalId || !group.logicalId);
 }
 
 /** The group as the program of the last update had it. */

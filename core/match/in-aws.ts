@@ -1,6 +1,6 @@
 // Matches a group of the program to its live one.
 import type { Age } from "../aws/reader";
-import { kinds } from "../kinds";
+import { kinds } from "../catalog";
 import { type Live, MISSING } from "../model/live";
 import type { AwsPlace } from "../model/locator";
 import type { Plan } from "../model/plan";

@@ -6,12 +6,12 @@ import type { ProgramGroup, StoredGroup } from "./groups";
 
 /** `props` are those of the group's resource, stored or planned. Undefined if they do not name the group. */
 export function placeOf(
-  { kind, inTemplate }: ProgramGroup | StoredGroup,
+  group: ProgramGroup | StoredGroup,
   props: Props,
   provider: Provider | undefined,
   state: State | undefined,
 ): AwsPlace | undefined {
-  const locator = inTemplate?.locator ?? kind.locate(props);
+  const locator = group.locator ?? group.kind.locate(props);
   return locator && placeAt(locator, props, provider, state);
 }
 

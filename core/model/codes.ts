@@ -42,12 +42,12 @@ export interface Harm {
 }
 
 /** What an update may do to an unverified group, where that can be told. */
-type Risk = Harm["code"] | "starts-unseen" | "seems-new";
+type PossibleHarm = Harm["code"] | "starts-unseen" | "seems-new";
 
 export type Forecast =
   | Harm
   | { code: CodeOf<"safe" | "deferred"> | "absent"; size?: number }
-  | { code: "unverified"; size: number; problem: Problem; risk?: Risk; isRefreshed?: boolean }
+  | { code: "unverified"; size: number; problem: Problem; risk?: PossibleHarm; isRefreshed?: boolean }
   | { code: "nothing-to-check"; size?: undefined; problem: Problem };
 
 export const isHarm = (forecast: Forecast): forecast is Harm =>

@@ -40,11 +40,19 @@ export type LimitingSize = "desired" | "max";
 
 export type Refresh = "yes" | "no" | "unknown";
 
-export interface Plan extends Omit<Update, "baseline"> {
+/** How the updates of one type of group treat its sizes. */
+export interface SizeRules extends Pick<Update, "sends" | "ignoredFrom"> {
+  limitingSize: LimitingSize;
+  /** An edit of some input that is no size can send the sizes too. */
+  isResentByOtherEdits: boolean;
+  /** Its sizes are inputs of its resource, which a program can ignore. Those in a template are not. */
+  hasSizeInputs: boolean;
+}
+
+export interface Plan extends SizeRules, Omit<Update, "baseline"> {
   action: Action;
   /** What a replacement is, or would be. */
   replacement: Replacement;
-  limitingSize: LimitingSize;
   /** keepLiveSize() has put the live size in, held to the bounds. */
   isManagedByTransform: boolean;
   /** The desired size that the provider planned with, when it is ignored or left out. Only a preview shows it. */

@@ -134,7 +134,7 @@ export function matchesText(pattern: string, text: string): boolean {
   return text.startsWith(first) && inOrder && text.slice(position).endsWith(last);
 }
 
-export interface Rules {
+export interface WaiverSet {
   policy: PolicyName;
   waivers: Waiver[];
   allowStackWaivers: boolean;
@@ -162,13 +162,13 @@ export const dayOf = (time: number): string => new Date(time).toISOString().slic
 /** Each waiver that names the group, or would in another case, and how it stands. */
 export function standings(
   { about, size, live, isRefused, isLeftToUpdate }: Claim,
-  rules: Rules,
+  waiverSet: WaiverSet,
   now: number,
 ): [Waiver, Standing][] {
   const standing = ({ resource, source, expires, allowDownTo = 0, from }: Waiver): Standing => {
     if (!matches(resource, about)) return "wrong-case";
     if (isRefused) return "refused";
-    if (source === "stack" && !rules.allowStackWaivers) return "not-allowed";
+    if (source === "stack" && !waiverSet.allowStackWaivers) return "not-allowed";
     if (expires !== undefined && expires < dayOf(now)) return "expired";
     if (isLeftToUpdate) return "applies";
     if ((size ?? Infinity) < allowDownTo) return "too-low";
@@ -177,7 +177,7 @@ export function standings(
     return live > from ? "outgrown" : "applies";
   };
   const lowered = { ...about, urn: about.urn.toLowerCase(), name: about.name.toLowerCase() };
-  return rules.waivers
+  return waiverSet.waivers
     .filter(
       ({ resource, logicalId = about.logicalId }) =>
         logicalId === about.logicalId && matches(resource.toLowerCase(), lowered),
@@ -185,5 +185,5 @@ export function standings(
     .map((waiver) => [waiver, standing(waiver)]);
 }
 
-export const waiverFor = (claim: Claim, rules: Rules, now: number): Waiver | undefined =>
-  standings(claim, rules, now).find(([, standing]) => standing === "applies")?.[0];
+export const waiverFor = (claim: Claim, waiverSet: WaiverSet, now: number): Waiver | undefined =>
+  standings(claim, waiverSet, now).find(([, standing]) => standing === "applies")?.[0];

@@ -47,7 +47,7 @@ export function unseenRemovalsMessage(stack: About, noun: string, stateError: st
 }
 
 function wordsFor({ code, group }: Removal): { what: string; fix: string } {
-  const isNamedInTemplate = group.inTemplate?.logicalId !== undefined;
+  const isNamedInTemplate = group.logicalId !== undefined;
   const retain = isNamedInTemplate ? "DeletionPolicy: Retain" : "retainOnDelete";
   switch (code) {
     case "removed":
@@ -66,14 +66,14 @@ function wordsFor({ code, group }: Removal): { what: string; fix: string } {
 }
 
 function renameLine({ group: old, droppedBy }: Removal, { group, start }: Rename): string {
-  const newName = droppedBy ? group.inTemplate?.logicalId : group.resource.name;
+  const newName = droppedBy ? group.logicalId : group.resource.name;
   const isMove = !droppedBy && newName === old.resource.name;
   const what = isMove ? `a move: ${quote(newName)} has another parent` : `a rename: ${quote(newName)} is new`;
   return `This looks like ${what}${start === undefined ? "" : `, and starts at ${start}`}.`;
 }
 
 function renameFix({ group: old, droppedBy }: Removal, { group, alias }: Rename, language?: Language): string {
-  if (droppedBy) return `keep the logical id ${quote(old.inTemplate?.logicalId)} in the template`;
+  if (droppedBy) return `keep the logical id ${quote(old.logicalId)} in the template`;
   const { on, formerUrn } = alias;
   const holder = on.urn === group.resource.urn ? "it" : `the ${on.type.replace(":index:", ".")} ${quote(on.name)}`;
   const component = componentOf(on.urn);

@@ -1,5 +1,5 @@
 // The values of a resource that must not be printed: those that the state or this run marks as secret.
-import { kinds } from "../kinds";
+import { kinds } from "../catalog";
 import type { Group, Kind } from "../kinds/kind";
 import type { Locator } from "../model/locator";
 import { type Resource, storedSelf } from "../model/resource";
@@ -76,7 +76,7 @@ function secretNames(kind: Kind, paths: string[], props: Props, locators: (Locat
 }
 
 /** In a template a size can also be unknown for a cause that is no secret, and then its doubt names a problem. */
-function isSecretSize({ sizes, inTemplate }: Group, name: SizeName): boolean {
+function isSecretSize({ sizes, doubts }: Group, name: SizeName): boolean {
   if (sizes[name] !== "unknown") return false;
-  return !inTemplate || inTemplate.doubts.some(({ problem }) => !problem);
+  return !doubts || doubts.some(({ problem }) => !problem);
 }

@@ -4,6 +4,7 @@ import type { Verdict } from "../check";
 import type { Step } from "../model/fixes/steps";
 import type { Found } from "../model/live";
 import type { Cascade } from "../model/plan";
+import { rootOf } from "../model/property-path";
 import { quote } from "../model/text";
 import type { Language } from "../stack/project";
 import { resizeCommand } from "./aws-command";
@@ -38,7 +39,7 @@ function stepText(step: Step, subject: Subject): string {
       return command ? `run ${command}` : `set its size to ${step.size} in AWS`;
     }
     case "ignore-inputs": {
-      const entries = new Set(step.inputs.map((path) => quote(path.replace(/\..*/, ""))));
+      const entries = new Set(step.inputs.map((path) => quote(rootOf(path))));
       return spell(`add ${[...entries].join(" and ")} to the resource's ignoreChanges option`, language);
     }
     case "break-cascade":
@@ -70,7 +71,7 @@ function setText(
     const room = leavesRoom ? `, which leaves room for it to grow past ${live?.sizes.desired} before you deploy` : "";
     return wording.startFix(urn, value) + room;
   }
-  if (group.inTemplate) return wording.sizeFix(urn, value);
+  if (!group.rules.hasSizeInputs) return wording.sizeFix(urn, value);
   const set = `set ${paths.desired} to ${value}`;
   if (!unignores) return set;
   return `${set}, take it out of ignoreChanges for this one update, and waive ${group.kind.ignorePolicy} if it objects`;

@@ -111,7 +111,7 @@ function whyUnitsDiffer(planned: string, live: string): string {
 function whatProgramSets({ size, limitedBy, plan, group }: Verdict & Harm, ifStated = ""): string {
   const { paths, wording } = group.rules;
   const path = paths[limitedBy ?? plan.limitingSize];
-  const isLeftOut = !group.inTemplate && at(group.resource.props, path) === undefined;
+  const isLeftOut = group.rules.hasSizeInputs && at(group.resource.props, path) === undefined;
   if (isLeftOut) return `${wording.sender} leaves ${path} out, and that counts as ${size}`;
   return `${wording.sender} sets ${path} to ${size}${ifStated}`;
 }

@@ -1,6 +1,6 @@
 // Words what became of each waiver, and the one that would cover a finding.
 import { quote } from "../model/text";
-import { type Claim, dayOf, isBounded, type Rules, STACK_KEY, type Standing, type Waiver } from "../model/waivers";
+import { type Claim, dayOf, isBounded, type WaiverSet, STACK_KEY, type Standing, type Waiver } from "../model/waivers";
 import type { Secrets } from "./secrets";
 import { NO_SECRETS, shownSize } from "./conceal";
 
@@ -31,11 +31,11 @@ const withRoomToGrow = (size: number) => size + Math.max(2, Math.ceil(size / 4))
 /** The last line is JSON, which is also YAML, so it can be pasted into either kind of config. */
 export function waiverToPaste(
   { about, size, live, isLeftToUpdate }: Claim,
-  rules: Rules,
+  waiverSet: WaiverSet,
   now: number,
   secrets: Secrets = NO_SECRETS,
 ): string {
-  const { policy, allowStackWaivers } = rules;
+  const { policy, allowStackWaivers } = waiverSet;
   const waiver = {
     ...(allowStackWaivers && { policy }),
     resource: about.urn.replaceAll("*", "\\*"),

@@ -43,4 +43,4 @@ export function isResourceReplaced(change: Change, { stored }: Pair, previewed: 
 
 /** What replaces the group inside a CloudFormation stack that is itself only updated. */
 export const causesInTemplate = ({ effect }: Change, { group }: Pair): string[] =>
-  effect === "untouched" ? [] : (group.inTemplate?.replacedBy ?? []);
+  effect === "untouched" ? [] : (group.replacedBy ?? []);

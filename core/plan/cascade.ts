@@ -2,6 +2,7 @@
 import { planOnBridge } from "../kinds/kind";
 import { diffOf, mayDiffer } from "../model/diff";
 import type { Cascade } from "../model/plan";
+import { rootOf } from "../model/property-path";
 import { isAutoName, type Resource, type State, type StoredResource } from "../model/resource";
 import { at, textOf } from "../model/values";
 import { hasAnyCause } from "./causes";
@@ -41,7 +42,7 @@ export function cascadeOf(change: Change, state: State, successors: Successors):
     return sources.map(originBehind).find(Boolean) ?? (isUnexplained ? old : undefined);
   }
 
-  const replacingInputs = new Set(Object.keys(kind.identity(resource.props)).map((path) => path.replace(/\..*/, "")));
+  const replacingInputs = new Set(Object.keys(kind.identity(resource.props)).map(rootOf));
   for (const input of replacingInputs) {
     for (const urn of stored.propertyDependencies[input] ?? []) {
       const origin = originBehind(urn);

@@ -4,6 +4,7 @@ import type { Match } from "../match/in-state";
 import { envMappingsOf, regionAndAccount } from "../match/place";
 import { type Diff, diffOf, mayDiffer } from "../model/diff";
 import { protects } from "../model/ignore-changes";
+import { isDotted, rootOf } from "../model/property-path";
 import { isDefaultProvider, type Provider, type Resource, type State, type StoredResource } from "../model/resource";
 import { at, hasUnknown, mappedEnv, type Props, textOf } from "../model/values";
 import type { Run } from "../run";
@@ -114,18 +115,16 @@ function movesExplicitProvider({ provider }: Resource, { providerUrn = "" }: Sto
   return !isSame && !areBothDefault;
 }
 
-/** Compares what `replaceOnChanges` watches. Of a path with brackets or a star, only the part before them can be. */
+/** Compares what `replaceOnChanges` watches. Of a path with brackets or a star, only the input that it lies in can be. */
 function diffOfWatchedPaths(props: Props, stored: StoredResource): Record<"plain" | "patterns", Diff> {
   const { inputs, outputs, replaceOnChanges } = stored;
   const paths = replaceOnChanges.flatMap((path) => (path === "*" ? Object.keys({ ...inputs, ...props }) : path));
-  const isPlain = (path: string) => /^[\w.]+$/.test(path);
-  const plainPartOf = (pattern: string) => pattern.split(/\.?[[*]/)[0] ?? "";
 
   function diffAt(compared: string[]): Diff {
-    const valueAt = (side: Props, path: string) => (path === "" ? side : (at(side, path) ?? null));
+    const valueAt = (side: Props, path: string) => (path === "*" ? side : (at(side, path) ?? null));
     const valuesIn = (side: Props) => Object.fromEntries(compared.map((path) => [path, valueAt(side, path)]));
     return diffOf(valuesIn(props), valuesIn(inputs), valuesIn(outputs));
   }
-  const patterns = paths.filter((path) => !isPlain(path));
-  return { plain: diffAt(paths.filter(isPlain)), patterns: diffAt(patterns.map(plainPartOf)) };
+  const patterns = paths.filter((path) => !isDotted(path));
+  return { plain: diffAt(paths.filter(isDotted)), patterns: diffAt(patterns.map(rootOf)) };
 }

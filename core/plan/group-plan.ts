@@ -1,5 +1,5 @@
 // Works out what the engine is about to do to one group.
-import { transformKinds } from "../kinds";
+import { transformKinds } from "../catalog";
 import type { ProgramGroup } from "../match/groups";
 import { TRANSFORM_MARK } from "../model/ignore-changes";
 import type { Action, Cascade, Plan, Replacement } from "../model/plan";
@@ -22,7 +22,7 @@ export function isManagedByTransform({ mode }: Run, { resource }: ProgramGroup):
 /** `seen` is the cascade that a preview's plan shows. */
 export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Plan {
   const { group } = pair;
-  const { rules, inTemplate } = group;
+  const { rules } = group;
   const previewed = previewedOf(run, pair);
   const ignored = rules.ignoredSizes(group.resource.ignoreChanges);
 
@@ -45,7 +45,9 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
     sends: change.effect === "resent" ? "all" : rules.sends,
     ignoredFrom: rules.ignoredFrom,
     limitingSize: rules.limitingSize,
-    sizes: mapSizes((name) => (inTemplate?.unsent.includes(name) ? undefined : group.sizes[name])),
+    isResentByOtherEdits: rules.isResentByOtherEdits,
+    hasSizeInputs: rules.hasSizeInputs,
+    sizes: mapSizes((name) => (group.unsent?.includes(name) ? undefined : group.sizes[name])),
     ignored,
     isManagedByTransform: isManagedByTransform(run, group),
     plannedDesired: ignored.desired || group.sizes.desired === undefined ? plannedDesired(change) : undefined,
@@ -54,13 +56,13 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
     hasUnknownWeights: group.hasUnknownWeights,
     refresh: run.mode === "analyze" ? "no" : run.cli.flags().refresh,
     canDefer: run.mode === "preview",
-    doubts: inTemplate?.doubts,
+    doubts: group.doubts,
   };
 }
 
 function previewedOf(run: Run, { stored }: Pair): Previewed | undefined {
   if (run.mode !== "update" || !stored) return undefined;
-  const ofGroup = run.handover.take(previewedKey(stored.resource, stored.inTemplate?.logicalId));
+  const ofGroup = run.handover.take(previewedKey(stored.resource, stored.logicalId));
   const ofResource = run.handover.take(previewedKey(stored.resource));
   return ofGroup ?? (ofResource === "untouched" ? ofResource : undefined);
 }
@@ -72,7 +74,7 @@ function causesFor(action: Action, change: Change, pair: Pair): string[] {
 
 function orderInTemplate(change: Change, pair: Pair): Pick<Replacement, "order" | "cascade"> | undefined {
   if (causesInTemplate(change, pair).length === 0) return undefined;
-  return { order: pair.group.inTemplate?.outlivesReplacement ? "retained" : "create-first" };
+  return { order: pair.group.outlivesReplacement ? "retained" : "create-first" };
 }
 
 function plannedDesired({ kind, planned }: Change): number | undefined {

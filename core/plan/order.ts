@@ -19,7 +19,7 @@ export function orderOf(
   const { resource, causes } = change;
   const naming = namingOf(change);
   const isNameTaken = naming === "same" && !leavesItsScope(change);
-  const isRetained = stored?.resource.retainOnDelete || stored?.inTemplate?.outlivesRemoval;
+  const isRetained = stored?.resource.retainOnDelete || stored?.outlivesRemoval;
   if (isRetained) return { order: isNameTaken ? "name-taken" : "retained" };
 
   // Only --replace, a taint and an earlier deletion give a new auto-name before the provider's diff.

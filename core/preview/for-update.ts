@@ -62,7 +62,7 @@ function entryFor(verdict: Verdict, state: State | undefined): [string, Previewe
   if (self && isInPlace && planned.id !== self.id) return [previewedKey(self), "swapped"];
   if (!stored) return undefined;
 
-  const key = previewedKey(stored.resource, stored.inTemplate?.logicalId);
+  const key = previewedKey(stored.resource, stored.logicalId);
   if (mayBeReplaced(plan)) {
     const hasSecrets = secretPathsOf(resource, stored.resource).length > 0;
     return [key, hasSecrets ? withoutSizes(verdict) : plan.replacement];

@@ -9,7 +9,7 @@ import type { Props } from "../model/values";
 import type { Run } from "../run";
 
 /** A resource of the program, with its planned outputs. */
-export interface Declared {
+export interface PlannedResource {
   resource: Resource;
   outputs: Props;
 }
@@ -25,7 +25,12 @@ interface Existing {
   planned: Planned;
 }
 
-export async function isForeignState(run: Run, state: State, program: Declared[], ids: IdEvidence): Promise<boolean> {
+export async function isForeignState(
+  run: Run,
+  state: State,
+  program: PlannedResource[],
+  ids: IdEvidence,
+): Promise<boolean> {
   const existing: Existing[] = [];
   for (const { resource, outputs } of program) {
     for (const group of declaredGroups(run, resource)) {

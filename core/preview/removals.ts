@@ -1,5 +1,5 @@
 // Finds the groups that the stored state has and that this run deletes with no replacement.
-import { kinds } from "../kinds";
+import { kinds } from "../catalog";
 import { sameGroupIn, type StoredGroup, storedGroups } from "../match/groups";
 import { decrypted } from "../match/in-state";
 import { placeOf } from "../match/place";
@@ -112,7 +112,7 @@ async function measure(
     const sources = rename ? withUnknowns().filter(isBystander) : withUnknowns();
     return { ...removal, rename, mayBeInApply: !droppedBy && sources.length > 0 };
   }
-  const deleted = losses.filter(({ group }) => !group.inTemplate?.outlivesRemoval && !group.hasNoSize);
+  const deleted = losses.filter(({ group }) => !group.outlivesRemoval && !group.hasNoSize);
   const removals = await Promise.all(deleted.map(removalOf));
   const areSucceeded = await Promise.all(removals.map((removal) => isSucceeded(run, state, removal, shown)));
   return removals.filter((_, index) => !areSucceeded[index]);

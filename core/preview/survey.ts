@@ -5,7 +5,7 @@ import { type Resource, type State, storedSelf } from "../model/resource";
 import type { Successors } from "../plan/cascade";
 import { type Change, changeOf } from "../plan/change";
 import type { Run } from "../run";
-import { type Declared, type IdEvidence, isForeignState } from "./foreign-state";
+import { type PlannedResource, type IdEvidence, isForeignState } from "./foreign-state";
 
 export interface Preview extends Overview {
   /** Everything that the stack hook was given, with the planned outputs as props. */
@@ -31,7 +31,11 @@ export async function survey(run: Run, resources: Resource[], inputs: Map<string
 }
 
 /** The stack hook also gets what a refresh has read or --target leaves out, though the program no longer has it. */
-function declaredIn(shown: Resource, inputs: Map<string, Resource>, state: State | undefined): Declared | undefined {
+function declaredIn(
+  shown: Resource,
+  inputs: Map<string, Resource>,
+  state: State | undefined,
+): PlannedResource | undefined {
   const resource = inputs.get(shown.urn);
   if (resource) return { resource, outputs: shown.props };
   if (!state || !shown.type.startsWith("aws:")) return undefined;

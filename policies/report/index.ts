@@ -1,5 +1,5 @@
 // What a run has found. docs/cloud-and-ci.md has the JSON form, which later releases must keep readable.
-import { kinds } from "../../core/kinds";
+import { kinds } from "../../core/catalog";
 import type { Outcome } from "../../core/model/codes";
 import type { SizeName } from "../../core/model/sizes";
 import type { About } from "../../core/model/resource";
@@ -24,7 +24,7 @@ export interface Figures {
   forecast: number | null;
 }
 
-export type Row = Omit<About, "logicalId"> & Figures & { logicalId: string | null; findings: Entry[] };
+export type ReportRow = Omit<About, "logicalId"> & Figures & { logicalId: string | null; findings: Entry[] };
 
 export const WORST_FIRST: Figures["outcome"][] = [
   "shrinks",
@@ -42,10 +42,10 @@ export const WORST_FIRST: Figures["outcome"][] = [
 export type Report = ReturnType<typeof createReport>;
 
 export function createReport() {
-  const rows = new Map<string, Row>();
+  const rows = new Map<string, ReportRow>();
   const otherFindings: (Entry & { urn: string | null })[] = [];
   const rowOf = ({ urn, name, type, logicalId }: About) =>
-    remember(rows, `${urn} ${logicalId}`, (): Row => ({
+    remember(rows, `${urn} ${logicalId}`, (): ReportRow => ({
       urn,
       name,
       type,
@@ -69,7 +69,7 @@ export function createReport() {
 }
 
 /** Such as "checked 12 groups: 1 shrinks, 1 unverified, 10 safe". Undefined when none was checked. */
-export function tally(groups: Row[], noun = "group"): string | undefined {
+export function tally(groups: ReportRow[], noun = "group"): string | undefined {
   const checked = groups.filter(({ outcome }) => outcome !== "unchecked");
   const counts = WORST_FIRST.flatMap((outcome) => {
     const count = checked.filter((row) => row.outcome === outcome).length;

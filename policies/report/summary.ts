@@ -1,7 +1,7 @@
 // The GitHub Actions job summary: every group and finding, worst first.
 import { logicalName } from "../../core/model/resource";
 import { markdown, quote } from "../../core/model/text";
-import { type Entry, type Report, type Row, tally, WORST_FIRST } from ".";
+import { type Entry, type Report, type ReportRow, tally, WORST_FIRST } from ".";
 
 /** GitHub drops a summary of over 1 MB. */
 const MOST_ROWS = 200;
@@ -36,7 +36,7 @@ export function summaryOf(report: Report, title: string): string {
   return `\n${blocks.join("\n\n")}\n`;
 }
 
-function linesOfGroup({ name, logicalId, outcome, live, findings }: Row): Line[] {
+function linesOfGroup({ name, logicalId, outcome, live, findings }: ReportRow): Line[] {
   const resource = quote(logicalId ? `${name}/${logicalId}` : name);
   if (findings.length > 0) return findings.map((entry) => lineOf(resource, entry));
   const word = outcome === "absent" ? "new" : outcome;

@@ -175,6 +175,6 @@ describe("against moto", () => {
     });
     const groups = cloudFormationStack.groups({ id, templateBody, parameters: { Big: "9" } }, new Map());
     assert.equal(made.length, sizes.length);
-    assert.deepEqual(groups.map((it) => [it.inTemplate.logicalId, it.sizes.desired]).sort(), made.sort());
+    assert.deepEqual(groups.map((it) => [it.logicalId, it.sizes.desired]).sort(), made.sort());
   });
 });

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { cureFor } from "../../audit/cures";
 import { exposuresOf } from "../../audit/exposure";
 import { riskOf } from "../../audit/risk";
-import { kinds } from "../../core/kinds";
+import { kinds } from "../../core/catalog";
 import { OUTCOMES } from "../../core/model/codes";
 import { decide } from "../../transform/decide";
 import { ASG, entry, fakeRun, NODE_GROUP, shown, STACK, UNREADABLE, urnOf, verdictOf } from "../support/core";

@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { nodeGroup } from "../../core/kinds/node-group";
 import { lastApplied, loweredFrom, readRecord, recordEntries } from "../../core/model/program-record";
 import { decide } from "../../transform/decide";
-import { covers, ignoreList } from "../../transform/ignore-list";
+import { covers } from "../../core/model/property-path";
+import { ignoreList } from "../../transform/ignore-list";
 
 const sizes = { min: 1, max: 40, desired: 2 };
 const running = (desired, rest = {}) => ({ status: "found", sizes: { min: 1, max: 40, desired, ...rest } });

@@ -5,8 +5,8 @@ import { once } from "node:events";
 import { type AddressInfo, createServer, type Socket } from "node:net";
 import { decode, encode, type Messages } from "./protocol";
 
-type Request = Messages["CallbackRequest"];
-type Response = Messages["CallbackResponse"];
+type CallbackRequest = Messages["CallbackRequest"];
+type CallbackResponse = Messages["CallbackResponse"];
 
 /** An empty reply leaves the resource as it was. */
 export type Transform = (request: Messages["TransformRequest"]) => Promise<Partial<Messages["TransformResponse"]>>;
@@ -16,9 +16,9 @@ const CALLBACKS = {
     path: "/pulumirpc.Callbacks/Invoke",
     requestStream: false,
     responseStream: false,
-    requestSerialize: (message: Request) => encode("CallbackRequest", message),
+    requestSerialize: (message: CallbackRequest) => encode("CallbackRequest", message),
     requestDeserialize: (bytes: Buffer) => decode("CallbackRequest", bytes),
-    responseSerialize: (message: Response) => encode("CallbackResponse", message),
+    responseSerialize: (message: CallbackResponse) => encode("CallbackResponse", message),
     responseDeserialize: (bytes: Buffer) => decode("CallbackResponse", bytes),
   },
 };
@@ -28,7 +28,7 @@ export async function startCallbackServer(transform: Transform, onConnection?: (
   const token = randomUUID();
   const server = new Server({ "grpc.max_receive_message_length": -1 });
   server.addService(CALLBACKS, {
-    invoke({ request }: ServerUnaryCall<Request, Response>, reply: sendUnaryData<Response>) {
+    invoke({ request }: ServerUnaryCall<CallbackRequest, CallbackResponse>, reply: sendUnaryData<CallbackResponse>) {
       if (request.token !== token) return reply({ code: status.PERMISSION_DENIED });
       transform(decode("TransformRequest", request.request)).then(
         (changes) => reply(null, { response: encode("TransformResponse", changes) }),

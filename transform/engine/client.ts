@@ -25,9 +25,9 @@ const CHANNEL_OPTIONS = {
 export class Timeout extends Error {}
 
 /** A program's own clients will do, from whichever copy of gRPC. */
-export type Connection = Pick<Client, "makeUnaryRequest" | "close">;
+export type GrpcClient = Pick<Client, "makeUnaryRequest" | "close">;
 
-function call(client: Connection, method: string, request: Buffer, seconds = DEADLINE_SECONDS): Promise<Buffer> {
+function call(client: GrpcClient, method: string, request: Buffer, seconds = DEADLINE_SECONDS): Promise<Buffer> {
   const asItIs = (bytes: Buffer) => bytes;
   return new Promise((resolve, reject) => {
     const pending = client.makeUnaryRequest(`/pulumirpc.${method}`, asItIs, asItIs, request, (error, reply) => {
@@ -47,7 +47,7 @@ export function connectToEngine(run: RunAddress): Engine {
   return engineOver(connect(run.monitor), connect(run.engine), run);
 }
 
-export function engineOver(monitor: Connection, logger: Connection, run: Pick<RunAddress, "project" | "stack">) {
+export function engineOver(monitor: GrpcClient, logger: GrpcClient, run: Pick<RunAddress, "project" | "stack">) {
   return {
     async registerTransform(target: string, token: string): Promise<void> {
       // Without acceptsByteString, the engine fails any resource that has a string which is not UTF-8.

@@ -38,6 +38,7 @@ function rulesInTemplate(noun: string, paths: Paths, wording: Partial<Wording> =
     sends: "all",
     ignoredFrom: "stored-output",
     isResentByOtherEdits: true,
+    hasSizeInputs: false,
     atRest: "none",
     ignoredSizes: () => mapSizes(() => false),
     wording: {

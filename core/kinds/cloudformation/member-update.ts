@@ -5,12 +5,9 @@ import { hasUnknown, textOf } from "../../model/values";
 import type { Group } from "../kind";
 import { sizeOf } from "../props";
 import type { Member } from "./contents";
-import type { InTemplate } from "./in-template";
 import { rulesOf } from "./member-rules";
 import { compareWithReferences, isOn, replacersOf, willReplace } from "./replacement";
 import { choicesOf, compare, type Likeness, termAt } from "./terms";
-
-export type TemplateGroup = Group & { inTemplate: InTemplate };
 
 export const UNKNOWN_SIZES: PlannedSizes = mapSizes(() => "unknown");
 
@@ -20,7 +17,7 @@ const NESTED = {
 };
 
 /** `old` is the member in the stored template: "new" if that has none, "unread" if it cannot be read. */
-export function groupOf(next: Member, old: Member | "new" | "unread", isRetagged = false): TemplateGroup {
+export function groupOf(next: Member, old: Member | "new" | "unread", isRetagged = false): Group {
   const rules = rulesOf(next);
   const known = {
     logicalId: next.id,
@@ -30,7 +27,7 @@ export function groupOf(next: Member, old: Member | "new" | "unread", isRetagged
   };
   if (next.type === "nested") {
     const doubts = [{ least: ANY_SIZE, problem: NESTED }];
-    return { rules, sizes: UNKNOWN_SIZES, inTemplate: { ...known, doubts, unsent: [], replacedBy: [] } };
+    return { rules, sizes: UNKNOWN_SIZES, ...known, doubts };
   }
 
   const { paths } = rules;
@@ -54,7 +51,7 @@ export function groupOf(next: Member, old: Member | "new" | "unread", isRetagged
     if (likeness === "differs") replacedBy.push(name);
     else if (!known.outlivesReplacement) doubts.push(possibleReplacement(next, name, likeness, least.replace));
   }
-  return { rules, sizes, unit, inTemplate: { ...known, doubts, unsent, replacedBy } };
+  return { rules, sizes, unit, ...known, doubts, unsent, replacedBy };
 }
 
 const retains = ({ entry }: Member, policy: string) =>

@@ -1,5 +1,6 @@
 // Whether the provider will update a CloudFormation stack, and with what. It compares the program with the stored outputs.
 import { type Diff, diffOf, mayDiffer } from "../../model/diff";
+import { isDotted, segmentsOf } from "../../model/property-path";
 import { at, attempt, hasUnknown, isObject, type Props, UNKNOWN } from "../../model/values";
 import type { Edit } from "../kind";
 import { pick, unordered } from "../props";
@@ -56,8 +57,8 @@ function propsSent({ props, ignoreChanges }: Edit, before: Props, planned: Props
   const storedValue = (path: string) =>
     [at(planned, path), at(before, path)].find((value) => value !== undefined && value !== UNKNOWN);
   for (const key of ["templateBody", "parameters"]) after[key] ??= before[key];
-  for (const path of ignoreChanges) {
-    const [, key = "", innerKey] = /^(\w+)(?:\.(\w+))?$/.exec(path) ?? [];
+  for (const path of ignoreChanges.filter(isDotted)) {
+    const [key = "", innerKey] = segmentsOf(path);
     if (!innerKey) {
       if (key in before) after[key] = storedValue(key) ?? before[key];
     } else if (isObject(after[key]) && storedValue(path)) {

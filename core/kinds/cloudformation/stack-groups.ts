@@ -2,10 +2,10 @@
 import { ANY_SIZE, type Doubt, type Problem } from "../../model/doubt";
 import type { Locator } from "../../model/locator";
 import { type Props, textOf } from "../../model/values";
-import type { Edit, EditedGroups, Memo } from "../kind";
+import type { Edit, EditedGroups, Group, Memo } from "../kind";
 import { type Contents, contentsOf, type Member, stackNameOf } from "./contents";
 import { ASG_RULES } from "./member-rules";
-import { groupOf, type TemplateGroup, UNKNOWN_SIZES } from "./member-update";
+import { groupOf, UNKNOWN_SIZES } from "./member-update";
 import { providerEditOf, type ProviderEdit, tagsOf } from "./provider-edit";
 import { mayHoldGroups } from "./template";
 import { compare } from "./terms";
@@ -22,12 +22,12 @@ const DRIFTED: Problem = {
   remedy: "run `pulumi refresh` first, which stores what it finds",
 };
 
-export function groupsOf(stack: Props, memo: Memo): TemplateGroup[] {
+export function groupsOf(stack: Props, memo: Memo): Group[] {
   const isOnlyAtUrl = !stack.templateBody && stack.templateUrl;
   return unedited(stack, isOnlyAtUrl ? contentsAtUrl("") : contentsOf(stack, memo));
 }
 
-export function quickGroupsOf(stack: Props, memo: Memo): TemplateGroup[] {
+export function quickGroupsOf(stack: Props, memo: Memo): Group[] {
   return isSlowToParse(stack) ? [unnamedGroups(stack, [])] : groupsOf(stack, memo);
 }
 
@@ -83,34 +83,23 @@ function whyStoredIsUnread(stored: Props, { gap }: Contents): Problem | undefine
 }
 
 /** The groups as any update that leaves the template alone would treat them. */
-function unedited(stack: Props, { members, gap }: Contents): TemplateGroup[] {
+function unedited(stack: Props, { members, gap }: Contents): Group[] {
   const groups = members.map((member) => groupOf(member, member, true));
   return gap ? [...groups, unnamedGroups(stack, members, gap.problem)] : groups;
 }
 
-function withUnknownSizes(group: TemplateGroup, doubt: Doubt): TemplateGroup {
-  return { ...group, sizes: UNKNOWN_SIZES, inTemplate: { ...group.inTemplate, doubts: [doubt] } };
+function withUnknownSizes(group: Group, doubt: Doubt): Group {
+  return { ...group, sizes: UNKNOWN_SIZES, doubts: [doubt] };
 }
 
 /** One group that stands for whichever the stack has in AWS, besides the named ones. */
-function unnamedGroups(stack: Props, named: Member[], problem?: Problem): TemplateGroup {
+function unnamedGroups(stack: Props, named: Member[], problem?: Problem): Group {
   const name = stackNameOf(stack);
   const except = named.map(({ id }) => id);
   const locator: Locator | undefined = name
     ? { service: "autoscaling", tags: { "aws:cloudformation:stack-name": name }, except }
     : undefined;
-  return {
-    rules: ASG_RULES,
-    sizes: UNKNOWN_SIZES,
-    inTemplate: {
-      locator,
-      doubts: [{ least: ANY_SIZE, problem }],
-      unsent: [],
-      replacedBy: [],
-      outlivesRemoval: false,
-      outlivesReplacement: false,
-    },
-  };
+  return { rules: ASG_RULES, sizes: UNKNOWN_SIZES, isStandIn: true, locator, doubts: [{ least: ANY_SIZE, problem }] };
 }
 
 const contentsAtUrl = (storedBody: unknown): Contents => ({ members: [], gap: { problem: problemAtUrl(storedBody) } });

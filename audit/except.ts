@@ -1,25 +1,18 @@
 // What the patterns of --except match.
+import { trackPatterns } from "../core/model/patterns";
 import type { About } from "../core/model/resource";
 import { matches, matchesText } from "../core/model/waivers";
 import type { Source } from "./sources";
 import { parseStackName, type StackName } from "./stack-name";
 
 export function createPatterns(patterns: string[]) {
-  const unmatched = new Set(patterns);
-
-  function any(isMatch: (pattern: string) => boolean): boolean {
-    const matching = patterns.filter(isMatch);
-    for (const pattern of matching) unmatched.delete(pattern);
-    return matching.length > 0;
-  }
-
+  const { some, takeUnmatched } = trackPatterns(patterns);
   return {
     matchSource: ({ name, isFile }: Source) =>
-      any((pattern) => (isFile ? pattern === name : matchesStack(pattern, parseStackName(name)))),
+      some((pattern) => (isFile ? pattern === name : matchesStack(pattern, parseStackName(name)))),
     matchGroup: (group: About, stack: StackName) =>
-      any((pattern) => matches(pattern, group) || matchesMember(pattern, group) || matchesStack(pattern, stack)),
-    /** Those that have matched nothing so far. */
-    unmatched: () => [...unmatched],
+      some((pattern) => matches(pattern, group) || matchesMember(pattern, group) || matchesStack(pattern, stack)),
+    takeUnmatched,
   };
 }
 

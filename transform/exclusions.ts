@@ -1,24 +1,18 @@
 // The groups that are left to the program, and a warning for each of its patterns that matches none.
-import { transformKinds } from "../core/kinds";
+import { transformKinds } from "../core/catalog";
+import { trackPatterns } from "../core/model/patterns";
 import type { About } from "../core/model/resource";
 import { matches } from "../core/model/waivers";
 import type { Engine } from "./engine/client";
 import { unmatchedText } from "./notices";
 import type { Sources } from "./situation";
 
-export function createExceptions(patterns: string[], { run, state }: Sources, engine: Engine) {
-  const unmatched = new Set(patterns);
-
-  function includes(group: About): boolean {
-    const matching = patterns.filter((pattern) => matches(pattern, group));
-    for (const pattern of matching) unmatched.delete(pattern);
-    return matching.length > 0;
-  }
+export function createExclusions(patterns: string[], { run, state }: Sources, engine: Engine) {
+  const { some, takeUnmatched } = trackPatterns(patterns);
+  const includes = (group: About) => some((pattern) => matches(pattern, group));
 
   async function warn(among: "group" | "deployed group"): Promise<void> {
-    const texts = [...unmatched].map((pattern) => unmatchedText(pattern, among));
-    unmatched.clear();
-    for (const text of texts) await engine.log("warning", text);
+    for (const pattern of takeUnmatched()) await engine.log("warning", unmatchedText(pattern, among));
   }
 
   /** A stored group counts as a match too, since a run that fails may never reach it. */
@@ -28,7 +22,7 @@ export function createExceptions(patterns: string[], { run, state }: Sources, en
       if (transformKinds.has(stored.type)) includes(stored);
     }
     // An old CLI stops printing before a transform can learn that the program has ended.
-    if (unmatched.size > 0 && run.cli.isBefore(249)) await warn("deployed group");
+    if (run.cli.isBefore(249)) await warn("deployed group");
   }
   const storedGroupsMatched = matchStoredGroups();
 

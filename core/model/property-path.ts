@@ -1,0 +1,22 @@
+// Reads a property path, such as an entry of ignoreChanges or replaceOnChanges.
+
+/** The keys of a path, whether they are set off by dots or by brackets. */
+export const segmentsOf = (path: string): string[] =>
+  path
+    .replace(/\["?([^\]"]*)"?\]/g, ".$1")
+    .replace(/^\./, "")
+    .split(".");
+
+/** The input in which a path lies. */
+export const rootOf = (path: string): string => segmentsOf(path)[0] ?? path;
+
+/** Whether it has no brackets and no wildcard. A provider heeds no other path. */
+export const isDotted = (path: string): boolean => /^\w+(\.\w+)*$/.test(path);
+
+/** Whether any entry takes in a path, as the engine reads it: with brackets, wildcards, and all that lies below it. */
+export function covers(entries: string[], path: string): boolean {
+  const wanted = segmentsOf(path);
+  const takesIn = (segments: string[]) =>
+    segments.length <= wanted.length && segments.every((segment, i) => segment === "*" || segment === wanted[i]);
+  return entries.map(segmentsOf).some(takesIn);
+}
