@@ -1,6 +1,7 @@
 // Reads the command line.
 import { parseArgs } from "node:util";
 import { quote } from "../core/model/text";
+import type { TimeLimit } from "../core/model/time-limit";
 import { at } from "../core/model/values";
 
 export interface AuditRequest {
@@ -14,7 +15,7 @@ export interface AuditRequest {
   usesShellCredentials: boolean;
   format: "table" | "json" | "markdown";
   concurrency: number;
-  timeoutSeconds: number;
+  timeLimit: TimeLimit;
 }
 
 const options = {
@@ -72,7 +73,7 @@ export function parseRequest(args: string[]): AuditRequest | "help" | "version" 
     usesShellCredentials: values["shell-credentials"] ?? false,
     format: (["json", "markdown"] as const).find((name) => values[name]) ?? "table",
     concurrency: countOf(values, "concurrency"),
-    timeoutSeconds: countOf(values, "timeout"),
+    timeLimit: { seconds: countOf(values, "timeout"), option: "--timeout" },
   };
 }
 

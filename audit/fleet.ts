@@ -8,7 +8,7 @@ import type { AuditRequest } from "./arguments";
 import { exposuresOf } from "./exposure";
 import { createPatterns } from "./except";
 import { withRefreshWarnings } from "./refresh-warning";
-import { type AuditedGroup, auditGroup, type Origin, type Row, worded } from "./row";
+import { type AuditedGroup, auditGroup, type Origin, type Row } from "./row";
 import type { Source } from "./sources";
 import { parseStackName, stackOfUrn } from "./stack-name";
 
@@ -31,7 +31,7 @@ export async function auditFleet(
 ): Promise<Audit> {
   // A relative path in a provider starts at its project's folder, which only the current project is sure to have here.
   const folder = request.scope === "current" || request.scope === "stacks" ? process.cwd() : undefined;
-  const aws = createReader({ env, folder, now: Date.now, timeoutSeconds: request.timeoutSeconds });
+  const aws = createReader({ env, folder, now: Date.now, timeLimit: request.timeLimit });
   const limit = pLimit(request.concurrency);
   const unreadable: Audit["unreadable"] = [];
   const patterns = createPatterns(request.except);
@@ -51,7 +51,7 @@ export async function auditFleet(
     });
     const cause = run.state.error() ?? fault;
     const isSourceExcepted = patterns.matchSource(source);
-    if (cause) unreadable.push({ stack: source.name, cause: worded(cause), excepted: isSourceExcepted });
+    if (cause) unreadable.push({ stack: source.name, cause, excepted: isSourceExcepted });
     if (exposures.length > 0) aws.warmUp();
     done += 1;
     show(`Read ${done} of ${sources.length} stacks`);

@@ -21,7 +21,7 @@ async function main(args: string[]): Promise<number> {
     await writeOut(request === "help" ? HELP : `${version()}\n`);
     return 0;
   }
-  const cli = createCli(undefined, env, request.timeoutSeconds);
+  const cli = createCli(undefined, env, request.timeLimit);
   stopOnSignals(cli);
   const sources = await sourcesOf(request, cli);
   const audit = await auditFleet(sources, request, env, showProgress).finally(() => showProgress(""));

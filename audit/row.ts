@@ -43,9 +43,6 @@ export interface AuditedGroup {
 
 export type Origin = Pick<Row, "stack" | "file" | "excepted"> & { stackName: StackName };
 
-/** The core's messages name the pack's option. */
-export const worded = (text: string): string => text.replace("timeoutSeconds", "--timeout");
-
 export async function auditGroup(aws: Reader, exposure: Exposure, origin: Origin): Promise<AuditedGroup> {
   const { urn, name, type, logicalId, rules, storedOutputs, secrets, where } = exposure;
   const { stack, stackName, file, excepted } = origin;
@@ -56,7 +53,7 @@ export async function auditGroup(aws: Reader, exposure: Exposure, origin: Origin
   const loss = risk.size === undefined ? 0 : liveSize - risk.size;
   const cure = found && loss > 0 ? cureFor(exposure, found) : undefined;
 
-  const printable = (text?: string) => (text ? worded(conceal(text, secrets)) : null);
+  const printable = (text?: string) => (text ? conceal(text, secrets) : null);
   const stored = shownSize(risk.size ?? known(storedOutputs[rules.limitingSize]), secrets);
   // With the live size, the loss would give a secret size away.
   const isLossSecret = stored === null && loss > 0;

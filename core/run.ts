@@ -3,7 +3,9 @@ import { createReader, type Reader } from "./aws/reader";
 import { kinds } from "./catalog";
 import type { Memo } from "./kinds/kind";
 import type { Previewed } from "./model/previewed";
+import type { TimeLimit } from "./model/time-limit";
 import type { Env } from "./model/values";
+import type { CliError } from "./stack/cli-error";
 import { type Cli, createCli } from "./stack/pulumi-cli";
 import { toState } from "./stack/deployment";
 import { createHandover, type Handover } from "./stack/handover";
@@ -18,6 +20,8 @@ export interface Host {
   env: Env;
   cliProcess?: CliProcess;
   now: () => number;
+  /** Takes the place of the pack's setting. */
+  timeLimit?: TimeLimit;
   /** Prints, and never fails the run. */
   warn: (message: string) => void;
 }
@@ -42,15 +46,14 @@ export const isWanted = (type: string): boolean =>
 
 export function createRun(host: Host, settings: Settings = DEFAULT_SETTINGS): Run {
   const { stack = "", env, cliProcess, now, warn } = host;
-  const cli = createCli(cliProcess, env, settings.timeoutSeconds);
+  const timeLimit = host.timeLimit ?? { seconds: settings.timeoutSeconds, option: "timeoutSeconds" };
+  const cli = createCli(cliProcess, env, timeLimit);
   const load: LoadState = async (secrets) => {
-    const exported = await cli.exportStack(stack, secrets).catch(({ message }: Error) => {
+    const exported = await cli.exportStack(stack, secrets).catch((error: CliError) => {
       // Without the command line, the export does not run in the project's folder.
-      const isLost = !cliProcess && /failed;|no such stack|logged in/.test(message);
+      if (cliProcess || !error.mayBeWrongBackend) throw error;
       throw new Error(
-        isLost
-          ? `${message}, and set PULUMI_BACKEND_URL if only Pulumi.yaml or the Automation API names the backend`
-          : message,
+        `${error.message}, and set PULUMI_BACKEND_URL if only Pulumi.yaml or the Automation API names the backend`,
       );
     });
     return toState(exported, stack, isWanted);
@@ -63,6 +66,6 @@ export function createRun(host: Host, settings: Settings = DEFAULT_SETTINGS): Ru
     judged: new Set(),
     state: storedState(stack && settings.readState ? load : undefined, warn),
     handover: createHandover(`${stack} ${cliProcess?.folder}`, env, () => cli.flags().command, now),
-    aws: createReader({ env, now, folder: cliProcess?.folder, timeoutSeconds: settings.timeoutSeconds }),
+    aws: createReader({ env, now, folder: cliProcess?.folder, timeLimit }),
   };
 }

@@ -58,7 +58,7 @@ export function adapt(definition: PolicyDefinition, session: () => Session, file
     }
     for (const finding of findings) emit(session(), finding, config.waiverSet, violate);
     // A violation can end an update without notice.
-    if (errors.length + findings.length > 0) session().writeFiles(false);
+    if (errors.length + findings.length > 0) session().writeFiles("finding");
   }
 
   const validateResource: sdk.ResourceValidation = async (args, report) => {
@@ -83,7 +83,7 @@ export function adapt(definition: PolicyDefinition, session: () => Session, file
       const isConcerned = findings.length > 0 || resources.some(({ type }) => covers(type));
       if (isConcerned) emitAll(findings, config, stack, report);
     }
-    session().writeFiles(true);
+    session().writeFiles("end");
   };
 
   const remediateResource: sdk.ResourceRemediation = async (args) => {

@@ -10,7 +10,7 @@ import { createRun, type Settings } from "../core/run";
 import { type PackHost, resourceReader } from "./engine";
 import type { Config } from "./options";
 import { createReport } from "./report";
-import { createFileWriter } from "./report/files";
+import { createFileWriter, type RunStage } from "./report/files";
 
 export type Session = ReturnType<typeof createSession>;
 
@@ -26,7 +26,7 @@ export function createSession(host: PackHost) {
   const report = createReport();
   const writeFiles = createFileWriter(host, report);
   // This replaces any report that an earlier run left.
-  writeFiles({ isComplete: false });
+  writeFiles("start");
 
   async function startReading(provider: Provider | undefined, policy: PolicyName): Promise<void> {
     const exported = run().state.get();
@@ -48,8 +48,7 @@ export function createSession(host: PackHost) {
     /** Each resource that can hold groups, as the resource hook saw it. */
     program,
     toResource: resourceReader(host),
-    /** `isComplete` says that the engine has reached the end of the program. */
-    writeFiles: (isComplete: boolean) => writeFiles({ isComplete, run: run() }),
+    writeFiles: (stage: RunStage) => writeFiles(stage, run()),
 
     /** What `up` does to a resource. Like the next, this is worked out once for all policies. */
     change: (resource: Resource) => remember(changes, resource.urn, () => changeOf(run(), resource)),

@@ -1,5 +1,6 @@
 // A transform is given no id, so it finds a resource in the state as the engine will: by its URN, then by its aliases.
 import { logicalName, type State, type StoredResource, typeChain } from "../core/model/resource";
+import { remember } from "../core/model/values";
 import type { AliasSpec, Options } from "./engine/protocol";
 import type { RunAddress } from "./keep-request";
 
@@ -17,9 +18,17 @@ const typeOf = (urn: string) => typeChain(urn)[0] ?? "";
 const formerName = (name: string, parentName: string, formerParentName: string) =>
   name.startsWith(parentName) ? formerParentName + name.slice(parentName.length) : name;
 
+function indexByName(state: State): Map<string, StoredResource[]> {
+  const byName = new Map<string, StoredResource[]>();
+  for (const stored of state.resources.values())
+    remember(byName, `${stored.type} ${stored.name}`, () => []).push(stored);
+  return byName;
+}
+
 export function createRegistry(run: Pick<RunAddress, "project" | "stack">) {
   const registered = new Map<string, Registered>();
   const aliased: Registered[] = [];
+  const indexes = new Map<State, Map<string, StoredResource[]>>();
 
   function urnOf({ name, type, parent, project, stack }: Omit<Registered, "aliases"> & Partial<AliasSpec>): string {
     const parentTypes = parent.split("::")[2] ?? "";
@@ -63,8 +72,8 @@ export function createRegistry(run: Pick<RunAddress, "project" | "stack">) {
 
   /** Goes by type and name alone, and takes any resource with an alias for a possible parent. */
   function withoutParent(resource: Registered, state: State): StoredResource[] {
-    const namesakes = (type: string, name: string) =>
-      [...state.resources.values()].filter((stored) => stored.type === type && stored.name === name);
+    const byName = remember(indexes, state, () => indexByName(state));
+    const namesakes = (type: string, name: string) => byName.get(`${type} ${name}`) ?? [];
     const own = namesakes(resource.type, resource.name);
     if (own.length > 0) return own;
 

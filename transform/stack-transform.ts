@@ -2,7 +2,7 @@
 import { transformKinds } from "../core/catalog";
 import { hasRecord } from "../core/model/program-record";
 import { once, type Props } from "../core/model/values";
-import { createRun, DEFAULT_SETTINGS, type Host } from "../core/run";
+import { createRun, type Host } from "../core/run";
 import { createHandover } from "../core/stack/handover";
 import { findCliListeningOn } from "../core/stack/process";
 import { createEarlierGroupCheck } from "./earlier-groups";
@@ -88,10 +88,11 @@ function sourcesOf({ address, waivers }: KeepRequest, engine: Engine): Sources {
     cliProcess,
     env: cliProcess?.env ?? process.env,
     now: Date.now,
+    timeLimit: { seconds: EXPORT_SECONDS },
     // The transform has its own words for an export that fails.
     warn: () => undefined,
   };
-  const run = createRun(host, { ...DEFAULT_SETTINGS, timeoutSeconds: EXPORT_SECONDS });
+  const run = createRun(host);
   const lastSizes = createHandover<number>(
     `transform ${run.stack} ${cliProcess?.folder}`,
     run.env,

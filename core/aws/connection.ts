@@ -2,6 +2,7 @@
 import { AutoScalingClient, DescribeAutoScalingGroupsCommand, type Filter } from "@aws-sdk/client-auto-scaling";
 import { ConfiguredRetryStrategy } from "@smithy/core/retry";
 import pLimit from "p-limit";
+import type { TimeLimit } from "../model/time-limit";
 import { at, remember } from "../model/values";
 import { weightsOf } from "../model/weights";
 import type { Access } from "./access";
@@ -26,7 +27,7 @@ export type Connection = Awaited<ReturnType<typeof connect>>;
 
 /** What all the connections of one reader share. */
 export interface Shared {
-  timeoutSeconds: number;
+  timeLimit: TimeLimit;
   now: () => number;
   credentials: Map<string, Credentials>;
   outages: Outages;
@@ -41,7 +42,7 @@ export async function connect(access: Access, groupRegion: string | undefined, c
 
   const requestHandler = await transportFor({ ...network, caBundle: network.caBundle ?? shared.ca_bundle });
   // The waits double, and together take up to two thirds of the deadline, so that the retries outlast a blip.
-  const longest = (Math.min(common.timeoutSeconds, 60) * 1000) / 3;
+  const longest = (Math.min(common.timeLimit.seconds, 60) * 1000) / 3;
   const backoff = (attempt: number) => (longest / 2 ** (RETRIES - attempt)) * (0.75 + Math.random() / 4);
   const config = (service: Service) => {
     const endpoint = network.endpoints[service] ?? shared.endpoint_url;
@@ -73,7 +74,7 @@ export async function connect(access: Access, groupRegion: string | undefined, c
   const limit = pLimit(MOST_CALLS_AT_ONCE);
   const read: Calls["read"] = (service, action, send) =>
     limit(async () => {
-      const attempt = deadline(common.timeoutSeconds, common.outages, common.now);
+      const attempt = deadline(common.timeLimit, common.outages, common.now);
       await attempt("the credential look-up", credentialsAddress, credentials);
       return attempt(action, address(service), send);
     });

@@ -1,5 +1,6 @@
 // Why AWS could not be read. No text from AWS, the SDK or a file is passed on: any of it can quote a credential.
 import type { Live } from "../model/live";
+import type { TimeLimit } from "../model/time-limit";
 import { at, textOf } from "../model/values";
 
 export class Fault extends Error {
@@ -27,8 +28,12 @@ const CHECK_NETWORK = "check the network path to AWS (endpoints, proxy, CA bundl
 export const notTheApi = (action: string) =>
   new Fault(`the answer to ${action} was not the API's reply, and may be a proxy's sign-in page`, CHECK_NETWORK, true);
 
-export const timedOut = (action: string, seconds: number) =>
-  new Fault(`${action} timed out after ${seconds} s`, `${CHECK_NETWORK}, or raise timeoutSeconds`, true);
+export const timedOut = (action: string, { seconds, option }: TimeLimit) =>
+  new Fault(
+    `${action} timed out after ${seconds} s`,
+    option ? `${CHECK_NETWORK}, or raise ${option}` : CHECK_NETWORK,
+    true,
+  );
 
 export const noCredentials = (detail: string) =>
   new CredentialsFault(

@@ -2,6 +2,7 @@
 import { type Found, type Live, MISSING } from "../model/live";
 import type { AwsPlace } from "../model/locator";
 import { typeChain } from "../model/resource";
+import type { TimeLimit } from "../model/time-limit";
 import { type Env, hasUnknown, remember } from "../model/values";
 import { type Access, accessOf } from "./access";
 import type { Connection, Shared } from "./connection";
@@ -28,12 +29,7 @@ export interface Reader {
   warmUp(): void;
 }
 
-export function createReader(options: {
-  env: Env;
-  folder?: string;
-  timeoutSeconds: number;
-  now: () => number;
-}): Reader {
+export function createReader(options: { env: Env; folder?: string; timeLimit: TimeLimit; now: () => number }): Reader {
   const shared: Shared = { ...options, credentials: new Map(), outages: new Map() };
   const accesses = new Map<string, [Access, string]>();
   const sessions = new Map<string, ReturnType<typeof open>>();

@@ -24,6 +24,9 @@ export const pick = (props: Props, paths: string[], optionalPaths: string[] = []
 const withSortedKeys = (_: string, value: unknown) =>
   isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => a.localeCompare(b))) : value;
 
+/** A text that is the same for equal values. */
+export const canonical = (value: unknown): string => JSON.stringify(value, withSortedKeys);
+
 /** For a list that the provider treats as a set. */
 export const unordered = (list: unknown): unknown =>
-  Array.isArray(list) && !hasUnknown(list) ? list.map((item) => JSON.stringify(item, withSortedKeys)).sort() : list;
+  Array.isArray(list) && !hasUnknown(list) ? list.map(canonical).sort() : list;

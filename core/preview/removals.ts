@@ -6,11 +6,11 @@ import { placeOf } from "../match/place";
 import { type Live, MISSING } from "../model/live";
 import type { AwsPlace } from "../model/locator";
 import { type Provider, type Resource, type State, type StoredResource, storedSelf } from "../model/resource";
-import { hasUnknown, once } from "../model/values";
+import { hasUnknown, once, remember } from "../model/values";
 import type { PolicyName } from "../model/waivers";
 import type { Change } from "../plan/change";
 import type { Run } from "../run";
-import { type Rename, renameOf } from "./renames";
+import { type Rename, renameFinder } from "./renames";
 import type { Preview } from "./survey";
 
 /** A stored group that goes. */
@@ -29,6 +29,9 @@ export interface Removal extends Loss {
   /** The program may still declare it, inside an apply() that a preview skips for an unknown value. */
   mayBeInApply?: boolean;
 }
+
+/** The providers of the program, by URN. */
+type ShownProviders = Map<string | undefined, Provider | undefined>;
 
 const NAMELESS = { cause: "its name is a secret in the state", remedy: "check by hand that it is drained" };
 
@@ -95,36 +98,42 @@ async function measure(
   });
 
   const withUnknowns = once(() => shown.filter(({ props }) => hasUnknown(props)));
+  const shownByUrn = once(() => new Map(shown.map((resource) => [resource.urn, resource])));
+  const providers = new Map(shown.map(({ provider }) => [provider?.urn, provider]));
+
+  // A resource that stays can only have renamed a group inside itself, and one that goes only to a new resource.
+  const finders = new Map<Change | undefined, ReturnType<typeof renameFinder>>();
+  const finderFor = (droppedBy: Change | undefined) =>
+    remember(finders, droppedBy, () => renameFinder(droppedBy ? [droppedBy] : newResources, state, shownByUrn()));
 
   async function removalOf(loss: Loss): Promise<Removal> {
     const { code, group, droppedBy } = loss;
-    const provider = providerOf(group.resource, state, shown);
+    const provider = providerOf(group.resource, state, providers);
     const place = placeOf(group, group.resource.outputs, provider, state);
     const live = await readRemoved(run, group, place);
     const removal = { ...loss, provider, place, live };
     if (code !== "removed" || live.status !== "found") return removal;
-    // A resource that stays can only have renamed a group inside itself, and one that goes only to a new resource.
-    const rename = renameOf(group, live.sizes.desired, droppedBy ? [droppedBy] : newResources, state, shown);
+    const rename = finderFor(droppedBy)(group, live.sizes.desired);
     // A rename brings unknown values of its own: in the new resources, and in all that takes an output of the group.
     const isBystander = (resource: Resource) =>
       resource.provider !== undefined &&
       storedSelf(state, resource)?.dependencies.includes(group.resource.urn) === false;
-    const sources = rename ? withUnknowns().filter(isBystander) : withUnknowns();
-    return { ...removal, rename, mayBeInApply: !droppedBy && sources.length > 0 };
+    const hasSource = withUnknowns().some((resource) => !rename || isBystander(resource));
+    return { ...removal, rename, mayBeInApply: !droppedBy && hasSource };
   }
   const deleted = losses.filter(({ group }) => !group.outlivesRemoval && !group.hasNoSize);
   const removals = await Promise.all(deleted.map(removalOf));
-  const areSucceeded = await Promise.all(removals.map((removal) => isSucceeded(run, state, removal, shown)));
+  const areSucceeded = await Promise.all(removals.map((removal) => isSucceeded(run, state, removal, providers)));
   return removals.filter((_, index) => !areSucceeded[index]);
 }
 
 /** To delete the old half of a replacement takes nothing away once the new half is as large. */
-async function isSucceeded(run: Run, state: State, removal: Removal, shown: Resource[]): Promise<boolean> {
+async function isSucceeded(run: Run, state: State, removal: Removal, providers: ShownProviders): Promise<boolean> {
   const { code, group, live } = removal;
   const resource = state.resources.get(group.resource.urn);
   if (code !== "awaits-deletion" || live.status !== "found" || !resource || resource.failed) return false;
   const successor = sameGroupIn(storedGroups(run, resource), group);
-  const place = successor && placeOf(successor, resource.outputs, providerOf(resource, state, shown), state);
+  const place = successor && placeOf(successor, resource.outputs, providerOf(resource, state, providers), state);
   const successorLive = place && (await run.aws.read(place));
   return successorLive?.status === "found" && successorLive.sizes.desired >= live.sizes.desired;
 }
@@ -142,8 +151,8 @@ function dependenciesOf(resource: StoredResource, state: State): string[] {
 }
 
 /** A provider goes with its last resource, and then only the state still has its settings. */
-function providerOf({ providerUrn = "" }: StoredResource, state: State, shown: Resource[]): Provider | undefined {
-  const current = shown.find(({ provider }) => provider?.urn === providerUrn)?.provider;
+function providerOf({ providerUrn = "" }: StoredResource, state: State, shown: ShownProviders): Provider | undefined {
+  const current = shown.get(providerUrn);
   const stored = state.resources.get(providerUrn);
   return current ?? (stored && { urn: providerUrn, props: stored.inputs });
 }

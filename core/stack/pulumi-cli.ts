@@ -1,27 +1,27 @@
 // The Pulumi CLI of this run: its flags, its version, and `pulumi stack export`.
 import { type ChildProcess, execFile, type ExecFileException, spawnSync } from "node:child_process";
 import { promisify } from "node:util";
+import type { TimeLimit } from "../model/time-limit";
 import { attempt, type Env, once } from "../model/values";
+import { type CliError, cliErrorOf, MAX_MEGABYTES } from "./cli-error";
 import { type Flags, parseFlags } from "./flags";
 import { startPatientTimer } from "./patient-timer";
 import type { CliProcess } from "./process";
 import { type Language, readProject } from "./project";
-
-const MAX_MEGABYTES = 256;
 
 export interface Cli {
   flags(): Flags;
   isBefore(minor: number): boolean;
   /** The project's, where its folder can be seen. */
   language(): Language | undefined;
-  /** These two reject with a message that is fit to print. */
+  /** These two reject with a CliError. */
   print(args: string[]): Promise<string>;
   exportStack(stack: string, secrets: "encrypted" | "decrypted"): Promise<unknown>;
   /** Ends the commands that are still running. */
   stop(): void;
 }
 
-export function createCli(running: CliProcess | undefined, env: Env, timeoutSeconds: number): Cli {
+export function createCli(running: CliProcess | undefined, env: Env, timeLimit: TimeLimit): Cli {
   const isOption = (name: string) => name.startsWith("PULUMI_OPTION_");
   // The run's own flags must not reach the export, where one of them would print secrets.
   const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !isOption(name)));
@@ -34,7 +34,7 @@ export function createCli(running: CliProcess | undefined, env: Env, timeoutSeco
   };
   const version = once(() =>
     String(
-      spawnSync(running?.program ?? "pulumi", ["version"], { ...options, timeout: Math.ceil(timeoutSeconds * 1000) })
+      spawnSync(running?.program ?? "pulumi", ["version"], { ...options, timeout: Math.ceil(timeLimit.seconds * 1000) })
         .stdout,
     ),
   );
@@ -56,7 +56,7 @@ export function createCli(running: CliProcess | undefined, env: Env, timeoutSeco
       const { child } = started;
       child.stdin?.end();
       children.add(child);
-      const cancelTimer = startPatientTimer(timeoutSeconds, () => {
+      const cancelTimer = startPatientTimer(timeLimit.seconds, () => {
         child.kill("SIGKILL");
         // A process that it has started may hold these open.
         child.stdout?.destroy();
@@ -74,40 +74,19 @@ export function createCli(running: CliProcess | undefined, env: Env, timeoutSeco
         if (running && (error.code === "ENOENT" || /is newer than/.test(error.message))) return start(running.program);
         throw error;
       })
-      .catch((error: ExecFileException) => Promise.reject(new Error(whyItFailed(error, command, timeoutSeconds))));
+      .catch((error: ExecFileException) => Promise.reject(cliErrorOf(error, command, timeLimit)));
     return stdout.toString();
   }
 
   async function exportStack(stack: string, secrets: "encrypted" | "decrypted") {
     const flags = secrets === "decrypted" ? ["--show-secrets"] : [];
     const exportAs = (name: string) => print(["stack", "export", "--stack", name, ...flags]);
-    const text = await exportAs(stack).catch((error: Error) => {
+    const text = await exportAs(stack).catch((error: CliError) => {
       // A self-managed backend in the legacy layout has no organizations or projects, and takes the bare name.
-      if (error.message !== NAME_REJECTED || !stack.includes("/")) throw error;
+      if (error.code !== "name-rejected" || !stack.includes("/")) throw error;
       return exportAs(stack.slice(stack.lastIndexOf("/") + 1));
     });
     return attempt(() => JSON.parse(text) as unknown);
   }
   return { flags, isBefore, language, print, exportStack, stop };
-}
-
-const NAME_REJECTED = "the backend does not take a stack of that name";
-
-const CAUSES: [RegExp, string][] = [
-  [/stack names? (may only contain|cannot exceed|are limited to)/, NAME_REJECTED],
-  [/no stack named/, "there is no such stack in the backend"],
-  [/no stack selected/, "no stack is selected; run `pulumi stack select`, or name one"],
-  [
-    /no (Pulumi.yaml )?project file found|no current project found/,
-    "this is no project's folder; name each stack as <org>/<project>/<stack>",
-  ],
-  [/PULUMI_ACCESS_TOKEN must be set/, "`pulumi` is not logged in"],
-];
-
-// The CLI's own message is left out, because it can quote a backend URL with its credentials.
-function whyItFailed(error: ExecFileException, command: string, timeoutSeconds: number): string {
-  if (error.code === "ENOENT") return "`pulumi` is not on PATH";
-  if (error.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") return `it is over the limit of ${MAX_MEGABYTES} MB`;
-  if (error.killed) return `\`${command}\` took over ${timeoutSeconds} s; raise timeoutSeconds`;
-  return CAUSES.find(([pattern]) => pattern.test(error.message))?.[1] ?? `\`${command}\` failed; run it to see why`;
 }

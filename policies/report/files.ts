@@ -8,6 +8,14 @@ import type { Host, Run } from "../../core/run";
 import type { Report } from ".";
 import { summaryOf } from "./summary";
 
+/** The engine ends an update soon after a mandatory violation, so the first findings of each sort are written at once. */
+const ALWAYS_WRITTEN = 50;
+/** Later ones wait until their number has grown by this factor, or the bytes written would grow with its square. */
+const GROWTH = 1.25;
+
+/** At the "end", the engine has shown the whole program. */
+export type RunStage = "start" | "finding" | "end";
+
 export function createFileWriter({ mode, stack, env, cliProcess, warn }: Host, report: Report) {
   let section: { start: number; end: number } | undefined;
 
@@ -49,8 +57,16 @@ export function createFileWriter({ mode, stack, env, cliProcess, warn }: Host, r
     }
   }
 
-  return ({ isComplete, run }: { isComplete: boolean; run?: Run }): void => {
-    if (env.CAPACITY_GUARD_REPORT) writeReport(env.CAPACITY_GUARD_REPORT, isComplete, run);
+  let writtenCounts = new Map<string, number>();
+  function isDue([sort, count]: [string, number]): boolean {
+    const written = writtenCounts.get(sort) ?? 0;
+    return count > written && (written < ALWAYS_WRITTEN || count >= written * GROWTH);
+  }
+
+  return (stage: RunStage, run?: Run): void => {
+    if (stage === "finding" && ![...report.counts].some(isDue)) return;
+    writtenCounts = new Map(report.counts);
+    if (env.CAPACITY_GUARD_REPORT) writeReport(env.CAPACITY_GUARD_REPORT, stage === "end", run);
     if (env.GITHUB_STEP_SUMMARY && run?.settings.jobSummary) writeSummary(env.GITHUB_STEP_SUMMARY);
   };
 }

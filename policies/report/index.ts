@@ -44,6 +44,7 @@ export type Report = ReturnType<typeof createReport>;
 export function createReport() {
   const rows = new Map<string, ReportRow>();
   const otherFindings: (Entry & { urn: string | null })[] = [];
+  const counts = new Map<string, number>();
   const rowOf = ({ urn, name, type, logicalId }: About) =>
     remember(rows, `${urn} ${logicalId}`, (): ReportRow => ({
       urn,
@@ -60,8 +61,12 @@ export function createReport() {
   return {
     groups: () => [...rows.values()],
     otherFindings,
+    /** How many findings there are of each sort, which is a policy and a status. */
+    counts,
     addFigures: (about: About, figures: Figures) => void Object.assign(rowOf(about), figures),
     addFinding(about: About | undefined, entry: Entry): void {
+      const sort = `${entry.policy} ${entry.status}`;
+      counts.set(sort, (counts.get(sort) ?? 0) + 1);
       if (about && kinds.has(about.type)) rowOf(about).findings.push(entry);
       else otherFindings.push({ urn: about?.urn ?? null, ...entry });
     },

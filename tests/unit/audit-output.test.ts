@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { asTable } from "../../audit/output/table";
 import { totalOf } from "../../audit/output/total";
-import { createPatterns } from "../../audit/patterns";
+import { createPatterns } from "../../audit/except";
 
 const groupOf = (row, place = undefined) => ({
   row: { stack: "dev", name: "web", stored: 2, live: 12, atRisk: 10, risk: "armed", unit: "tasks", ...row },

@@ -29,6 +29,17 @@ describe("the source", () => {
     );
   });
 
+  it("has no two types of one name", () => {
+    const declared = (file) => [
+      ...readFileSync(file, "utf8").matchAll(/^(?:export )?(?:interface|type|class) (\w+)/gm),
+    ];
+    const names = files.flatMap(declared).map(([, name]) => name);
+    assert.deepEqual(
+      names.filter((name, index) => names.indexOf(name) !== index),
+      [],
+    );
+  });
+
   it("has no cycle of imports, not even of types", () => {
     const done = new Set();
     function visit(file, trail) {

@@ -23,7 +23,11 @@ describe("the reader", () => {
     home = mkdtempSync(join(tmpdir(), "capacity-guard-"));
     const files = { AWS_CONFIG_FILE: join(home, "config"), AWS_SHARED_CREDENTIALS_FILE: join(home, "credentials") };
     process.env = { HOME: home, ...files, AWS_EC2_METADATA_DISABLED: "true", AWS_ENDPOINT_URL: aws.url };
-    reader = createReader({ env: process.env, timeoutSeconds: 3, now: () => Date.now() + skew });
+    reader = createReader({
+      env: process.env,
+      timeLimit: { seconds: 3, option: "timeoutSeconds" },
+      now: () => Date.now() + skew,
+    });
     skew = 0;
   });
   afterEach(() => {

@@ -9,6 +9,12 @@ export const MASK = "****";
 /** A dynamic reference without a version is looked up anew. */
 const isLookedUp = (text: string) => /\{\{resolve:/.test(text) && !/:\d+\}\}$/.test(text);
 
+/**
+ * Nested Fn::Sub can double a text at each level. Once a template has expanded to this many characters and values, its
+ * further Fn::Sub with variables are left to AWS. It is about ten times the largest template that can be passed inline.
+ */
+const MOST_EXPANDED = 500_000;
+
 export type Evaluator = ReturnType<typeof evaluator>;
 
 /** `stack` is the props of the Pulumi resource. */
@@ -16,6 +22,7 @@ export function evaluator(document: Props, stack: Props) {
   const [, Partition, , Region, AccountId] = textOf(stack.id)?.split(":") ?? [];
   const pseudo = { Partition, Region, AccountId, StackName: textOf(stack.name) };
   const conditions = new Map<unknown, boolean | symbol>();
+  let expanded = 0;
 
   function ref(name: string): unknown {
     if (name === "AWS::NoValue") return undefined;
@@ -38,7 +45,9 @@ export function evaluator(document: Props, stack: Props) {
   }
 
   function sub(text: unknown, variables: unknown): unknown {
-    if (typeof text !== "string") return OPAQUE;
+    const hasRunAway = isObject(variables) && expanded > MOST_EXPANDED;
+    if (typeof text !== "string" || hasRunAway) return OPAQUE;
+    expanded += text.length;
     const parts = text.split(/\$\{([^}]*)\}/).map((part, index) => {
       if (index % 2 === 0) return part;
       if (part.startsWith("!")) return `\${${part.slice(1)}}`;
@@ -54,6 +63,7 @@ export function evaluator(document: Props, stack: Props) {
   }
 
   function evaluate(term: unknown): unknown {
+    expanded += typeof term === "string" ? term.length : 1;
     if (typeof term === "string") return isLookedUp(term) ? { "Fn::Resolve": [term, OPAQUE] } : term;
     if (Array.isArray(term)) return term.map(evaluate).filter((item) => item !== undefined);
     if (!isObject(term)) return term;
