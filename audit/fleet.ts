@@ -5,7 +5,7 @@ import { at, type Env } from "../core/model/values";
 import { createRun } from "../core/run";
 import { storedState } from "../core/stack/stored-state";
 import type { AuditRequest } from "./arguments";
-import { exposuresOf } from "./exposure";
+import { groupsToAudit } from "./stored-groups";
 import { createPatterns } from "./except";
 import { withRefreshWarnings } from "./refresh-warning";
 import { type AuditedGroup, auditGroup, type Origin, type Row } from "./row";
@@ -45,26 +45,26 @@ export async function auditFleet(
       state: storedState(source.load, () => undefined),
     };
     let fault: string | undefined;
-    const exposures = await exposuresOf(run, credentials).catch((error: unknown) => {
+    const groups = await groupsToAudit(run, credentials).catch((error: unknown) => {
       fault = `the audit met a fault of its own (${String(at(error, "name"))})`;
       return [];
     });
     const cause = run.state.error() ?? fault;
     const isSourceExcepted = patterns.matchSource(source);
     if (cause) unreadable.push({ stack: source.name, cause, excepted: isSourceExcepted });
-    if (exposures.length > 0) aws.warmUp();
+    if (groups.length > 0) aws.warmUp();
     done += 1;
     show(`Read ${done} of ${sources.length} stacks`);
-    return exposures.map((exposure) => {
-      const origin = originOf(source, exposure.urn);
-      const excepted = patterns.matchGroup(exposure, origin.stackName) || isSourceExcepted;
-      return { exposure, origin: { ...origin, excepted } };
+    return groups.map((toAudit) => {
+      const origin = originOf(source, toAudit.urn);
+      const excepted = patterns.matchGroup(toAudit, origin.stackName) || isSourceExcepted;
+      return { toAudit, origin: { ...origin, excepted } };
     });
   }
 
   const taken = (await Promise.all(sources.map((source) => limit(take, source)))).flat();
   show(`Reading ${taken.length} groups from AWS`);
-  const groups = await Promise.all(taken.map(({ exposure, origin }) => auditGroup(aws, exposure, origin)));
+  const groups = await Promise.all(taken.map(({ toAudit, origin }) => auditGroup(aws, toAudit, origin)));
   return {
     stacks: sources.length - unreadable.length,
     groups: withRefreshWarnings(groups.sort(worstFirst)),

@@ -1,13 +1,13 @@
 // One group, as the audit shows it.
 import type { Reader } from "../core/aws/reader";
-import { dropByRefresh, forLaterRuns } from "../core/model/at-rest";
-import { type Live, MISSING } from "../core/model/live";
+import { dropByRefresh } from "../core/model/at-rest";
+import { goneIfDeleted, type Live } from "../core/model/live";
 import type { AwsPlace } from "../core/model/locator";
 import { known } from "../core/model/sizes";
 import { unitName } from "../core/model/units";
 import { conceal, shownSize } from "../core/output/conceal";
 import { cureFor } from "./cures";
-import type { Exposure } from "./exposure";
+import type { GroupToAudit } from "./stored-groups";
 import { type Risk, riskOf } from "./risk";
 import { hasStoredCredentials, offerShellCredentials } from "./shell-credentials";
 import type { StackName } from "./stack-name";
@@ -43,31 +43,31 @@ export interface AuditedGroup {
 
 export type Origin = Pick<Row, "stack" | "file" | "excepted"> & { stackName: StackName };
 
-export async function auditGroup(aws: Reader, exposure: Exposure, origin: Origin): Promise<AuditedGroup> {
-  const { urn, name, type, logicalId, rules, storedOutputs, secrets, where } = exposure;
+export async function auditGroup(aws: Reader, toAudit: GroupToAudit, origin: Origin): Promise<AuditedGroup> {
+  const { urn, name, type, logicalId, group, plan, stored, secrets, where } = toAudit;
   const { stack, stackName, file, excepted } = origin;
-  const live = await readLive(aws, exposure);
+  const live = goneIfDeleted(await readLive(aws, where), toAudit.isDeleted);
   const found = live.status === "found" ? live : undefined;
   const liveSize = found?.sizes.desired ?? 0;
-  const risk = riskOf(exposure, live);
+  const risk = riskOf({ plan, stored, live });
   const loss = risk.size === undefined ? 0 : liveSize - risk.size;
-  const cure = found && loss > 0 ? cureFor(exposure, found) : undefined;
+  const cure = found && loss > 0 ? cureFor({ plan, stored, live: found }, { group, plan, live: found }) : undefined;
 
   const printable = (text?: string) => (text ? conceal(text, secrets) : null);
-  const stored = shownSize(risk.size ?? known(storedOutputs[rules.limitingSize]), secrets);
+  const storedSize = shownSize(risk.size ?? known(stored.outputs[plan.limitingSize]), secrets);
   // With the live size, the loss would give a secret size away.
-  const isLossSecret = stored === null && loss > 0;
+  const isLossSecret = storedSize === null && loss > 0;
   const row = {
     stack,
     urn,
     name,
     type,
-    stored,
+    stored: storedSize,
     live: found ? liveSize : null,
     risk: risk.status,
     atRisk: risk.status === "unverified" || isLossSecret ? null : loss,
     logicalId: logicalId ?? null,
-    unit: found ? unitName(found) : exposure.unit,
+    unit: unitName(found ?? stored),
     cause: risk.status === "unverified" ? printable(risk.cause) : null,
     fix: printable(risk.status === "unverified" ? risk.remedy : cure?.text),
     file,
@@ -78,22 +78,21 @@ export async function auditGroup(aws: Reader, exposure: Exposure, origin: Origin
     stackName,
     place: "locator" in where ? where : undefined,
     loss,
-    byRefresh: effectOfRefresh(exposure, live, risk),
+    byRefresh: effectOfRefresh(toAudit, live, risk),
     fixSetsRefresh: cure?.setsRefresh ?? false,
   };
 }
 
-async function readLive(aws: Reader, { where, isDeleted }: Exposure): Promise<Live> {
+async function readLive(aws: Reader, where: GroupToAudit["where"]): Promise<Live> {
   if (!("locator" in where)) return { status: "unreadable", ...where };
   const live = await aws.read(where, "any");
-  if (live.status === "unconfirmed" && isDeleted) return MISSING;
   const isRejected = live.status === "unreadable" && live.isAboutCredentials;
   return isRejected && hasStoredCredentials(where) ? offerShellCredentials(live) : live;
 }
 
-function effectOfRefresh({ plan }: Exposure, live: Live, risk: Risk): AuditedGroup["byRefresh"] {
+function effectOfRefresh({ plan, stored }: GroupToAudit, live: Live, risk: Risk): AuditedGroup["byRefresh"] {
   // A refresh sends nothing to a template that is not edited.
   if (plan.action === "none") return "keeps";
   if (risk.status === "unverified") return "unknown";
-  return live.status === "found" && dropByRefresh(forLaterRuns(plan), live.sizes) ? "shrinks" : "keeps";
+  return live.status === "found" && dropByRefresh({ plan, stored, live }) ? "shrinks" : "keeps";
 }

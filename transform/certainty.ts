@@ -3,16 +3,13 @@ import type { ProgramGroup, StoredGroup } from "../core/match/groups";
 import { hasUnknown } from "../core/model/values";
 import { causesOf } from "../core/plan/causes";
 import type { Run } from "../core/run";
-import type { Situation } from "./decide";
 import type { Options } from "./engine/protocol";
 import { covers } from "../core/model/property-path";
 
-export function replacementOf(
-  run: Run,
-  group: ProgramGroup,
-  stored: StoredGroup,
-  options: Options,
-): Situation["replacement"] {
+/** A "forced" replacement happens whatever the diff. */
+export type Certainty = "forced" | "certain" | "possible" | "none";
+
+export function certaintyOf(run: Run, group: ProgramGroup, stored: StoredGroup, options: Options): Certainty {
   const { kind, resource } = group;
   const { inputs, outputs, providerUrn } = stored.resource;
   const isIgnored = (path: string) => covers(options.ignoreChanges, path);

@@ -4,7 +4,7 @@ import { transformKinds } from "../core/catalog";
 import type { About, State, StoredResource } from "../core/model/resource";
 import type { Engine } from "./engine/client";
 import { earlierGroupsText } from "./notices";
-import type { Sources } from "./situation";
+import type { Sources } from "./observe";
 import type { Earlier } from "./keep-request";
 
 /** The seconds to wait before each further look. A group that was sent just before the call can wait for its provider. */

@@ -5,7 +5,7 @@ import type { About } from "../core/model/resource";
 import { matches } from "../core/model/waivers";
 import type { Engine } from "./engine/client";
 import { unmatchedText } from "./notices";
-import type { Sources } from "./situation";
+import type { Sources } from "./observe";
 
 export function createExclusions(patterns: string[], { run, state }: Sources, engine: Engine) {
   const { some, takeUnmatched } = trackPatterns(patterns);

@@ -1,15 +1,16 @@
 // Takes one group of the program to the props and the ignoreChanges that it is registered with.
+import { comebackSize } from "../core/model/keep/bounds";
+import { decide, type Decision, desiredAfter } from "../core/model/keep/decide";
 import { known, type SizeName, SIZES } from "../core/model/sizes";
 import { type ProgramRecord, readRecord, type Said } from "../core/model/program-record";
 import { segmentsOf } from "../core/model/property-path";
 import type { StoredResource } from "../core/model/resource";
 import { at, type Props, UNKNOWN } from "../core/model/values";
-import { comebackSize, decide, type Decision, desiredAfter, mayBeDroppedByRefresh } from "./decide";
 import type { Engine } from "./engine/client";
 import { isSecretAt, withValueAt, wrapped } from "./engine/wrapped-values";
 import { ignoreList } from "./ignore-list";
 import { namesakesText, NO_SIZE, noticeText, stopText } from "./notices";
-import { type DeclaredGroup, situationOf, type Sources } from "./situation";
+import { type DeclaredGroup, situationOf, type Sources } from "./observe";
 
 export interface Registration {
   /** As the engine sends them. Undefined leaves the program's. */
@@ -52,11 +53,14 @@ export async function keepGroup(
 
   const situation = await situationOf(sources, declared, self);
   if (!situation) return onlyIgnored(firstRecord);
-  if (mayBeDroppedByRefresh(situation) && !self.awaitsReplacement) {
+  const { plan, stored, live, said = {} } = situation;
+  const mayBeGone = live.status === "missing" || (live.status === "found" && live.mayBeDeleted);
+  const mayBeDroppedByRefresh = mayBeGone && plan.refresh !== "no" && !self.awaitsReplacement;
+  if (mayBeDroppedByRefresh) {
     // The update may find no trace of the group, and must still do what its plan says.
-    if (flags.usesPlan && situation.live.status === "gone") return onlyIgnored(firstRecord);
+    if (flags.usesPlan && live.status === "missing") return onlyIgnored(firstRecord);
     const hasSecrets = self.secretPaths.length + secrets.length > 0;
-    const lastKnown = hasSecrets ? undefined : known(situation.storedOutputs.desired);
+    const lastKnown = hasSecrets ? undefined : known(stored?.outputs.desired);
     if (sources.run.mode === "preview" && lastKnown) sources.lastSizes.leave({ [declared.urn]: lastKnown });
   }
 
@@ -65,7 +69,7 @@ export async function keepGroup(
     declared,
     situation,
     secrets,
-    lowering: sources.loweringOf(declared, kind.policy, situation.program, situation.live),
+    lowering: sources.loweringOf(declared, kind.policy, known(plan.sizes.desired), live),
   };
   // A line that is filed under the group is printed ahead of the provider's error about it.
   if (decision.action === "stop") {
@@ -76,9 +80,8 @@ export async function keepGroup(
   const notice = decision.notice && noticeText(facts, decision.notice, sources.run.now());
   if (notice) await engine.log("warning", notice, declared.urn);
 
-  const { program, said } = situation;
   // A max that a preview does not know is taken to be what it was.
-  const latest = { ...desiredAfter(situation, decision), max: known(program.max) ?? said.max };
+  const latest = { ...desiredAfter(situation, decision), max: known(plan.sizes.max) ?? said.max };
   const record = { latest: withoutSecrets(latest, secrets), earlier: said };
   return {
     props: withSize(declared, wrappedProps, decision, secrets),

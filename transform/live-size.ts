@@ -2,9 +2,9 @@
 import pLimit from "p-limit";
 import type { Kind } from "../core/kinds/kind";
 import { regionAndAccount } from "../core/match/place";
+import { inOtherAccount, type Live, MISSING } from "../core/model/live";
 import { type Props, remember, textOf } from "../core/model/values";
-import type { Reading } from "./decide";
-import { type Engine, type ProviderChoice, Timeout } from "./engine/client";
+import { DEADLINE_SECONDS, type Engine, type ProviderChoice, Timeout } from "./engine/client";
 import { type Lookup, lookupFor } from "./lookups";
 
 /** The autoscaler shares the account's rate limit. */
@@ -12,6 +12,26 @@ const MOST_CALLS_AT_ONCE = 16;
 
 /** Only the provider's words tell that a group does not exist. */
 const NOT_FOUND = /couldn't find resource|empty result|no matching|(Cluster|Resource)NotFoundException/;
+
+const unreadable = (cause: string): Live => ({
+  status: "unreadable",
+  cause,
+  remedy: "let its provider make that call",
+});
+
+/** A provider whose settings a preview does not know answers with nothing. */
+const NOT_KNOWN_YET: Live = {
+  status: "unreadable",
+  cause: "this preview does not know its provider's settings",
+  remedy: "give those values that a preview can know",
+  isKnownInUpdate: true,
+};
+
+const NAMELESS: Live = {
+  status: "unreadable",
+  cause: "the state does not name the group",
+  remedy: "run `pulumi refresh`",
+};
 
 /** The calls of one provider to one region. A silence is a call that has timed out while no other was answered. */
 interface Route {
@@ -21,28 +41,25 @@ interface Route {
 
 /** `next` is a look-up that knows better. */
 interface Answer {
-  reading: Reading;
+  reading: Live;
   next?: Lookup;
 }
 
 /** `props` are those of the group, stored or planned. Never rejects. */
-export type ReadLiveSize = (kind: Kind, props: Props, choice: ProviderChoice) => Promise<Reading>;
+export type ReadLiveSize = (kind: Kind, props: Props, choice: ProviderChoice) => Promise<Live>;
 
 export function createLiveSizeReader(engine: Engine, isPreview: boolean): ReadLiveSize {
   const limit = pLimit(MOST_CALLS_AT_ONCE);
   const routes = new Map<string, Route>();
 
-  function readingOf(lookup: Lookup, reply: Props, props: Props): Reading {
+  function readingOf(lookup: Lookup, reply: Props, props: Props): Live {
     const { sizes, isDeleted } = lookup.read(reply);
-    const unreadable = { status: "unreadable", action: lookup.action } as const;
-    // A provider whose settings a preview does not know answers with nothing.
-    if (typeof sizes.desired !== "number") return isPreview ? { status: "unknown" } : unreadable;
+    if (typeof sizes.desired !== "number") return isPreview ? NOT_KNOWN_YET : unreadable(`${lookup.action} failed`);
 
     const ownAccount = regionAndAccount(props).account;
     const foundAccount = regionAndAccount(reply).account;
-    const isStranger = ownAccount && foundAccount && ownAccount !== foundAccount;
-    if (isStranger) return unreadable;
-    if (isDeleted === "yes") return { status: "gone" };
+    if (ownAccount && foundAccount && ownAccount !== foundAccount) return inOtherAccount(ownAccount, foundAccount);
+    if (isDeleted === "yes") return MISSING;
     return {
       status: "found",
       sizes: { min: Number(sizes.min ?? 0), max: Number(sizes.max ?? Infinity), desired: sizes.desired },
@@ -55,7 +72,7 @@ export function createLiveSizeReader(engine: Engine, isPreview: boolean): ReadLi
     const region = textOf(props.region);
     const route = remember(routes, `${choice.provider} ${region}`, () => ({ answers: 0, silences: 0 }));
     const silencesBefore = route.silences;
-    const timedOut = { reading: { status: "unreadable", action: lookup.action, isTimeout: true } } as const;
+    const timedOut = { reading: unreadable(`${lookup.action} got no answer in ${DEADLINE_SECONDS} s`) };
 
     return limit(async (): Promise<Answer> => {
       // A call that has waited through a silence gives up, so that a dead endpoint costs one deadline and not one each.
@@ -71,22 +88,23 @@ export function createLiveSizeReader(engine: Engine, isPreview: boolean): ReadLi
           return timedOut;
         }
         route.answers += 1;
-        if (NOT_FOUND.test(String(error))) return { reading: { status: "gone" }, next: lookup.ifNotFound };
-        return { reading: { status: "unreadable", action: lookup.action } };
+        if (NOT_FOUND.test(String(error))) return { reading: MISSING, next: lookup.ifNotFound };
+        return { reading: unreadable(`${lookup.action} failed`) };
       }
     });
   }
 
-  async function follow(lookup: Lookup, props: Props, choice: ProviderChoice): Promise<Reading> {
+  async function follow(lookup: Lookup, props: Props, choice: ProviderChoice): Promise<Live> {
     const { reading, next } = await ask(lookup, props, choice);
-    if (!next || reading.status === "unreadable") return reading;
+    const isAnswered = reading.status === "found" || reading.status === "missing";
+    if (!next || !isAnswered) return reading;
     const better = await follow(next, props, choice);
-    return better.status === "gone" ? reading : better;
+    return better.status === "missing" ? reading : better;
   }
 
   return async (kind, props, choice) => {
     const locator = kind.locate(props);
     const lookup = locator && lookupFor(locator);
-    return lookup ? follow(lookup, props, choice) : { status: "unreadable" };
+    return lookup ? follow(lookup, props, choice) : NAMELESS;
   };
 }

@@ -1,5 +1,6 @@
 // How the waivers in the stack's config stand towards a group's lowered size. They are read as the pack reads them.
-import { known, type PlannedSizes } from "../core/model/sizes";
+import type { Live } from "../core/model/live";
+import type { Situation } from "../core/model/situation";
 import { remember } from "../core/model/values";
 import {
   type Claim,
@@ -9,7 +10,6 @@ import {
   type StackWaivers,
   standings,
 } from "../core/model/waivers";
-import type { Reading, Situation } from "./decide";
 
 export interface Lowering {
   claim: Claim;
@@ -19,7 +19,7 @@ export interface Lowering {
   waiver: Situation["waiver"];
 }
 
-export type LoweringOf = (group: Claim["about"], policy: PolicyName, program: PlannedSizes, live: Reading) => Lowering;
+export type LoweringOf = (group: Claim["about"], policy: PolicyName, size: number | undefined, live: Live) => Lowering;
 
 export function createLoweringReader(stackWaivers: StackWaivers, now: () => number): LoweringOf {
   const setsByPolicy = new Map<PolicyName, WaiverSet>();
@@ -30,11 +30,11 @@ export function createLoweringReader(stackWaivers: StackWaivers, now: () => numb
     return { policy, waivers, allowStackWaivers: true, hints: errors };
   }
 
-  return (about, policy, program, live) => {
+  return (about, policy, size, live) => {
     const waiverSet = remember(setsByPolicy, policy, () => readWaiverSet(policy));
     const claim = {
       about,
-      size: known(program.desired),
+      size,
       live: live.status === "found" ? live.sizes.desired : undefined,
     };
     const found = standings(claim, waiverSet, now());
@@ -42,6 +42,6 @@ export function createLoweringReader(stackWaivers: StackWaivers, now: () => numb
     // Without a reading the run stops, where the waiver may yet apply.
     if (kinds.includes("applies") || kinds.includes("no-reading"))
       return { claim, waiverSet, standings: found, waiver: "allows" };
-    return { claim, waiverSet, standings: found, waiver: kinds.includes("outgrown") ? "outgrown" : "none" };
+    return { claim, waiverSet, standings: found, waiver: kinds.includes("outgrown") ? "outgrown" : undefined };
   };
 }

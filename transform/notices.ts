@@ -1,14 +1,16 @@
 // What the transform prints. Each text is about one group, and says what to do.
+import type { Problem } from "../core/model/doubt";
+import type { Need, Notice } from "../core/model/keep/decide";
+import type { Live } from "../core/model/live";
 import type { About } from "../core/model/resource";
+import type { Situation } from "../core/model/situation";
 import type { SizeName } from "../core/model/sizes";
 import { quote } from "../core/model/text";
 import { conceal } from "../core/output/conceal";
 import type { Secrets } from "../core/output/secrets";
 import { standingText, waiverToPaste } from "../core/output/waiver-text";
-import type { Need, Notice, Situation } from "./decide";
-import { DEADLINE_SECONDS } from "./engine/client";
 import type { Lowering } from "./lowering";
-import type { DeclaredGroup } from "./situation";
+import type { DeclaredGroup } from "./observe";
 
 /** Stands where the size would. The engine drops it while it is ignored, and otherwise the provider rejects it. */
 export const NO_SIZE = "(keepLiveSize() has stopped this run, and says why above)";
@@ -16,7 +18,7 @@ export const NO_SIZE = "(keepLiveSize() has stopped this run, and says why above
 /** All that a text about one group draws on. */
 export interface Facts {
   declared: DeclaredGroup;
-  situation: Situation;
+  situation: Situation<Live>;
   lowering: Lowering;
   /** The sizes that the program gives as secrets. */
   secrets: SizeName[];
@@ -26,14 +28,12 @@ const titleOf = (declared: DeclaredGroup) => declared.kind.rules.wording.title(d
 
 /** Any size may equal a secret one. */
 function secretSizesOf({ situation, secrets }: Facts): Secrets {
-  const sizes = secrets.map((name) => situation.program[name]);
+  const sizes = secrets.map((name) => situation.plan.sizes[name]);
   return { texts: [], sizes: sizes.filter((size) => typeof size === "number") };
 }
 
-function unreadableCause({ live }: Situation): string {
-  if (live.status !== "unreadable" || !live.action) return "the state does not name the group";
-  return live.isTimeout ? `${live.action} got no answer in ${DEADLINE_SECONDS} s` : `${live.action} failed`;
-}
+/** Only for a group that could not be read. */
+const problemOf = ({ live }: Situation<Live>) => live as Problem;
 
 function wayThrough({ kind, name }: DeclaredGroup): string {
   const size = `set ${kind.rules.paths.desired} to the size that the AWS console shows, without ignoring it`;
@@ -67,9 +67,9 @@ function unreadableStopText({ declared, situation }: Facts, need: Need): string 
   }[need];
   return [
     `${titleOf(declared)} is left as it is.`,
-    `${subject} needs its live size, which keepLiveSize() could not read: ${unreadableCause(situation)}.`,
+    `${subject} needs its live size, which keepLiveSize() could not read: ${problemOf(situation).cause}.`,
     "That stops the run.",
-    "Fix: let its provider make that call, and run again.",
+    `Fix: ${problemOf(situation).remedy}, and run again.`,
     wayThrough(declared),
   ].join(" ");
 }
@@ -78,24 +78,24 @@ function unreadableStopText({ declared, situation }: Facts, need: Need): string 
 export function noticeText(facts: Facts, notice: Notice, now: number): string | undefined {
   if (notice !== "needs-waiver") return conceal(plainNoticeText(facts, notice), secretSizesOf(facts));
   const { declared, situation, lowering } = facts;
-  const isNewEdit = situation.said.desired !== situation.program.desired;
+  const isNewEdit = situation.said?.desired !== situation.plan.sizes.desired;
   const hasFaultyWaiver = lowering.standings.length + lowering.waiverSet.hints.length > 0;
   if (!isNewEdit && !hasFaultyWaiver) return undefined;
   return withWaiverToPaste(`${titleOf(declared)} ${loweringText(facts)}, since no waiver allows that.`, facts, now);
 }
 
 function plainNoticeText({ declared, situation }: Facts, notice: Exclude<Notice, "needs-waiver">): string {
-  const { program, live } = situation;
+  const { plan, stored, live } = situation;
   const { desired: sizePath, max: maxPath } = declared.kind.rules.paths;
   const title = titleOf(declared);
-  const size = program.desired;
-  const max = situation.ignoredBounds.max ? situation.storedOutputs.max : program.max;
+  const size = plan.sizes.desired;
+  const max = plan.ignored.max ? stored?.outputs.max : plan.sizes.max;
   const now = live.status === "found" ? live.sizes.desired : "";
 
   switch (notice) {
     case "unreadable":
       return (
-        `${title}: keepLiveSize() could not read its live size: ${unreadableCause(situation)}. ` +
+        `${title}: keepLiveSize() could not read its live size: ${problemOf(situation).cause}. ` +
         `The run goes on with the size ignored, and stops if it has to create the group anew. ${wayThrough(declared)}`
       );
     case "waived":

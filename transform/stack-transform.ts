@@ -16,7 +16,7 @@ import { createLiveSizeReader } from "./live-size";
 import { createLoweringReader } from "./lowering";
 import { faultText, noStateText } from "./notices";
 import type { KeepRequest } from "./keep-request";
-import type { DeclaredGroup, Sources } from "./situation";
+import type { DeclaredGroup, Sources } from "./observe";
 import { createStateSources } from "./state-sources";
 import { createRegistry, type Registered } from "./registry";
 

@@ -45,14 +45,6 @@ export function createStateSources(run: Run, engine: Engine) {
       const outputs = (await fromEngine())?.resources.get(stored.urn)?.outputs;
       return outputs ? { ...stored, outputs } : stored;
     },
-
-    /** A group that this very update has deleted ahead of a resource that it depends on, as a new export has it. */
-    async deletedByNow(stored: StoredResource): Promise<StoredResource | undefined> {
-      const hasDependencies = Object.values(stored.propertyDependencies).flat().length > 0;
-      if (run.mode !== "update" || !hasDependencies) return undefined;
-      const current = (await run.state.latest())?.resources.get(stored.urn);
-      return current?.awaitsReplacement ? current : undefined;
-    },
   };
 }
 

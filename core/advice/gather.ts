@@ -1,14 +1,13 @@
 // What to advise for a verdict, as data. core/output/ words it.
 import type { Verdict } from "../check";
-import { transformKinds } from "../catalog";
 import { isHarm, OUTCOMES } from "../model/codes";
 import { findFix, findScaleDown, isCuredByTransform } from "../model/fixes/search";
 import type { Step } from "../model/fixes/steps";
 import type { Run } from "../run";
 import type { Language } from "../stack/project";
+import { beforeTransform, nextRunOf } from "./next-run";
 import { type PlainReference, plainReferencesTo } from "./plain-references";
 import type { RefreshHarm } from "./refresh-harms";
-import { sceneOf } from "./scene";
 
 /** How to get through if the smaller group is meant. */
 export type WayThrough = { action: "waive" } | { action: "scale-down"; size: number; steps: Step[] };
@@ -46,12 +45,13 @@ export async function adviceFor(
   if (!isHarm(verdict) && !mayBeReplaced && !isReplacedForDrift) return advice;
 
   // What may be replaced is safe once its replacement would be.
-  const scene = sceneOf(run, mayBeReplaced ? { ...verdict, plan: { ...plan, action: "replace" } } : verdict, live);
-  const scaleDown = advice.wayThrough ? undefined : findScaleDown(scene);
-  advice.fix = findFix(scene, group.rules.hasSizeInputs);
+  const next = nextRunOf(run, mayBeReplaced ? { ...verdict, plan: { ...plan, action: "replace" } } : verdict, live);
+  // At rest, the record is of an edit that is over.
+  const situation = plan.isManagedByTransform && run.mode !== "analyze" ? beforeTransform(next, verdict) : next;
+  const scaleDown = advice.wayThrough ? undefined : findScaleDown(situation);
+  advice.fix = findFix(situation);
   advice.wayThrough ??= scaleDown && { action: "scale-down", ...scaleDown };
-  const canCallTransform = transformKinds.has(group.kind.type) && !plan.isManagedByTransform;
-  advice.isCuredByTransform = canCallTransform && isCuredByTransform(scene);
+  advice.isCuredByTransform = isCuredByTransform(situation);
 
   const actions = [...(advice.fix ?? []), ...(scaleDown?.steps ?? [])].map(({ action }) => action);
   if (actions.includes("create-first")) advice.plainReferences = await plainReferencesTo(run, verdict);

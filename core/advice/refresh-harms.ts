@@ -14,7 +14,7 @@ import type { Change, Pair } from "../plan/change";
 import { planOf } from "../plan/group-plan";
 import { unchanged } from "../plan/unchanged";
 import type { Run } from "../run";
-import { sceneOf } from "./scene";
+import { nextRunOf } from "./next-run";
 
 /** A group that a refresh would harm. */
 export interface RefreshHarm extends Pair {
@@ -69,10 +69,10 @@ async function harmTo(
   if (live.status === "missing") return undefined;
   if (live.status !== "found") return possibleHarm(group, plan, place);
 
-  const scene = sceneOf(run, { ...pair, plan }, live);
-  const harm = harmByRefresh(scene);
+  const situation = nextRunOf(run, { ...pair, plan }, live);
+  const harm = harmByRefresh(situation);
   if (!harm) return undefined;
-  const steps = findFix(withSteps(scene, [{ action: "refresh" }]), group.rules.hasSizeInputs);
+  const steps = findFix(withSteps(situation, [{ action: "refresh" }]));
   return { ...pair, plan, place, live, steps, size: OUTCOMES[harm.code] === "shrinks" ? harm.size : undefined };
 }
 

@@ -1,5 +1,5 @@
 // Reads live sizes. Nothing here rejects, and the AWS SDK is loaded only when it is first needed.
-import { type Found, type Live, MISSING } from "../model/live";
+import { type Found, inOtherAccount, type Live, MISSING } from "../model/live";
 import type { AwsPlace } from "../model/locator";
 import { typeChain } from "../model/resource";
 import type { TimeLimit } from "../model/time-limit";
@@ -106,9 +106,3 @@ export function createReader(options: { env: Env; folder?: string; timeLimit: Ti
 async function accountOf({ mayAskAccount, identity }: Access, connection: Connection): Promise<string | undefined> {
   return mayAskAccount ? connection.account() : identity.roles.at(-1)?.roleArn.split(":")[4];
 }
-
-const inOtherAccount = (own: string, reached: string): Live => ({
-  status: "other-account",
-  cause: `it is in account ${own}, but the credentials in use are for account ${reached}`,
-  remedy: `use credentials for account ${own}; to move the group, add a new one and drain this one`,
-});

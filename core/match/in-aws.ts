@@ -1,16 +1,16 @@
 // Matches a group of the program to its live one.
 import type { Age } from "../aws/reader";
 import { kinds } from "../catalog";
-import { type Live, MISSING } from "../model/live";
+import { goneIfDeleted, type Live, MISSING } from "../model/live";
 import type { AwsPlace } from "../model/locator";
 import type { Plan } from "../model/plan";
-import { isAutoName, type Provider, type State, type StoredResource, storedSelf } from "../model/resource";
+import { isAutoName, type Provider, type State, storedSelf } from "../model/resource";
 import { BOUNDS } from "../model/sizes";
 import { type Props, UNKNOWN } from "../model/values";
 import type { PolicyName } from "../model/waivers";
 import type { Run } from "../run";
 import type { ProgramGroup, StoredGroup } from "./groups";
-import type { Match } from "./in-state";
+import { latestSelf, type Match } from "./in-state";
 import { placeOf } from "./place";
 
 /** A "presumed-new" group is one that the state lacks. An "unstored" one may exist, though no state says where. */
@@ -85,8 +85,13 @@ async function readStored(run: Run, place: AwsPlace, stored: StoredGroup, plan: 
   const state = await run.state.get();
   const others = () => placesYetToJudge(run, state, place.provider, stored.kind.policy);
   const live = await run.aws.read(place, ageFor(run, plan), others);
-  if (live.status === "unconfirmed" && (await isDeletedByNow(run, stored.resource))) return MISSING;
-  if (live.status !== "found" || plan.refresh === "no") return live;
+  if (live.status !== "found") {
+    // Another export is slow, so it is made only where this very update is likely to have deleted the group.
+    const mayBeJustDeleted = live.status === "unconfirmed" || (live.status !== "missing" && plan.action === "replace");
+    const self = mayBeJustDeleted ? await latestSelf(run, stored.resource) : stored.resource;
+    return goneIfDeleted(live, self.awaitsReplacement);
+  }
+  if (plan.refresh === "no") return live;
 
   // EKS changes the bounds of a node group's Auto Scaling group during an upgrade, but a refresh stores its own.
   const haveBoundsMoved = BOUNDS.some((name) => live.sizes[name] !== stored.sizes[name]);
@@ -97,14 +102,6 @@ function ageFor(run: Run, { action }: Plan): Age {
   if (action === "none" || action === "left-out") return "any";
   // A group that went ahead of a dependency is gone by now, and a block would only keep it from coming back.
   return action === "replace" && run.mode === "update" ? "now" : "recent";
-}
-
-/** Whether Pulumi itself has deleted the resource, or dropped it in a refresh, in an earlier run or so far in this one. */
-async function isDeletedByNow(run: Run, stored: StoredResource): Promise<boolean> {
-  if (stored.awaitsReplacement) return true;
-  const latest = run.mode === "update" ? await run.state.latest() : undefined;
-  if (!latest) return false;
-  return latest.resources.get(stored.urn)?.awaitsReplacement ?? true;
 }
 
 /** The place of every group that the state holds under this provider, for this policy, and that has no verdict yet. */

@@ -36,6 +36,14 @@ export async function decrypted(run: Run, stored: StoredResource): Promise<Store
   return candidates.find((other) => other?.urn === stored.urn && other.id === stored.id) ?? stored;
 }
 
+/** The same resource after the steps that this update has taken so far. One that its refresh has dropped counts as deleted. */
+export async function latestSelf(run: Run, stored: StoredResource): Promise<StoredResource> {
+  const latest = run.mode === "update" && !stored.awaitsReplacement ? await run.state.latest() : undefined;
+  if (!latest) return stored;
+  const mayBeDropped = run.cli.flags().refresh !== "no";
+  return latest.resources.get(stored.urn) ?? { ...stored, awaitsReplacement: mayBeDropped };
+}
+
 function isSwappedByImport(run: Run, planned: Planned, stored: StoredResource): boolean {
   if (planned.status === "in-place") return planned.id !== stored.id;
   return run.mode === "update" && run.handover.take(previewedKey(stored)) === "swapped";

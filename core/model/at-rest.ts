@@ -1,10 +1,13 @@
 // A stack that nothing is updating, as the audit and `pulumi policy analyze` see it: what would a later run send?
-import type { Forecast } from "./codes";
+import { type Forecast, OUTCOMES } from "./codes";
 import { forecast } from "./forecast";
+import { afterTransform } from "./keep/after-transform";
 import type { Live } from "./live";
+import { forecastReplacement } from "./new-group";
 import type { LimitingSize, Plan } from "./plan";
-import type { Sizes } from "./sizes";
-import { applyUpdate, type Update } from "./update";
+import { type Situation, withIgnored, withPlan, withSize } from "./situation";
+import { BOUNDS, knownSizes, LOOSEST } from "./sizes";
+import { applyUpdate, type UpdateResult } from "./update";
 
 /** A size below the live one that a later run sends. */
 export interface Drop {
@@ -14,32 +17,70 @@ export interface Drop {
   isIgnored: boolean;
 }
 
-export function forecastAtRest(deployed: Plan, live: Live): Forecast {
-  const plan = forLaterRuns(deployed);
-  const result = forecast(plan, undefined, live);
+export function forecastAtRest(plan: Plan, live: Live): Forecast {
+  const deployed = { plan, live };
+  // keepLiveSize() reads the live size anew in each run, so the one that it last sent does not count.
+  const unedited = plan.isManagedByTransform ? withIgnored(deployed, "desired") : deployed;
+  const result = forecast(unedited.plan, undefined, live);
   if (result.code !== "keeps" || live.status !== "found") return result;
-  const drop = dropByRefresh(plan, live.sizes);
+  const drop = dropByRefresh({ plan, live });
   return drop && !drop.isIgnored ? { code: "armed", size: drop.size, limitedBy: drop.limitedBy } : result;
 }
 
-/** keepLiveSize() reads the live size anew in each run, so the one that it last sent does not count. */
-export function forLaterRuns(plan: Plan): Plan {
-  if (!plan.isManagedByTransform) return plan;
-  return {
-    ...plan,
-    sizes: { ...plan.sizes, desired: undefined },
-    ignored: { ...plan.ignored, desired: false },
-  };
+/** The lowest that a pending replacement, a refresh or a harmless edit would leave. */
+export function lowestDrop(situation: Situation): Drop | undefined {
+  const byTaint = dropByTaint(situation);
+  const drops = [byTaint, dropByRefresh(situation), dropByEdit(situation)].filter((drop) => drop !== undefined);
+  const [lowest] = drops.sort((one, other) => one.size - other.size);
+  // A tainted group shrinks at its next update with no edit, whichever drop is lowest.
+  return lowest && byTaint ? { ...lowest, isIgnored: false } : lowest;
+}
+
+/** Whether the next update goes through, and no later run lowers the group. */
+export function isSafeAtRest(situation: Situation): boolean {
+  // A replacement that AWS refuses takes no nodes, but it keeps a fix from being deployed.
+  const isDeployed = OUTCOMES[forecastTaint(situation).code] === "safe" && !updateIn(situation).isRefused;
+  return isDeployed && lowestDrop(situation) === undefined;
 }
 
 /** A refresh puts the live sizes into the state, and the update then sends those of the program that differ. */
-export function dropByRefresh(plan: Plan, live: Sizes): Drop | undefined {
-  return plan.action === "none" ? undefined : dropBy({ ...plan, baseline: live }, live);
+export function dropByRefresh(situation: Situation): Drop | undefined {
+  return situation.plan.action === "none" ? undefined : dropIn(withPlan(situation, { refresh: "yes" }));
 }
 
-export function dropBy(update: Update, live: Sizes): Drop | undefined {
-  const { sent, size } = applyUpdate(update, live);
-  if (size >= live.desired) return undefined;
-  const limitedBy = sent.desired === size ? "desired" : "max";
-  return { limitedBy, size, isIgnored: update.ignored[limitedBy] };
+/** An edit that does no harm by itself: that of a bound, or else of any other input that has the sizes sent. */
+function dropByEdit(situation: Situation): Drop | undefined {
+  const { isResentByOtherEdits, ignored } = situation.plan;
+  if (isResentByOtherEdits) return dropIn(withPlan(situation, { sends: "all" }));
+  const editable = BOUNDS.find((bound) => !ignored[bound]);
+  return editable && dropIn(withSize(situation, editable, LOOSEST[editable]));
+}
+
+function dropByTaint(situation: Situation): Drop | undefined {
+  const { code, size } = forecastTaint(situation);
+  if (OUTCOMES[code] !== "shrinks" || size === undefined) return undefined;
+  return { size, limitedBy: situation.plan.limitingSize, isIgnored: false };
+}
+
+/** What the next update does to a group for its taint alone. */
+function forecastTaint(situation: Situation): Forecast {
+  if (!situation.plan.replacement.isForced) return { code: "keeps" };
+  const { plan, live } = afterTransform(withPlan(situation, { action: "replace" }));
+  return forecastReplacement(plan, live);
+}
+
+function dropIn(situation: Situation): Drop | undefined {
+  const { plan, live } = situation;
+  const { sent, request, size } = updateIn(situation);
+  if (size >= live.sizes.desired) return undefined;
+  const isHeldToMax = plan.isManagedByTransform && size === request.max;
+  const limitedBy = sent.desired === size && !isHeldToMax ? "desired" : "max";
+  const { ignored } = afterTransform(situation).plan;
+  return { limitedBy, size, isIgnored: ignored[limitedBy] };
+}
+
+function updateIn(situation: Situation): UpdateResult {
+  const { plan, stored, live } = afterTransform(situation);
+  const baseline = plan.refresh === "yes" ? live.sizes : knownSizes(stored?.outputs);
+  return applyUpdate({ ...plan, baseline }, live.sizes);
 }

@@ -2,15 +2,10 @@
 // refreshed it first, and the engine does not say which.
 import type { Found } from "./live";
 import type { Plan, StoredSizes } from "./plan";
-import { known, knownSizes } from "./sizes";
+import { known, knownSizes, type Sizes } from "./sizes";
 
 /** A bound is undefined when the state holds it as a secret that could not be decrypted. */
-export interface Baseline {
-  min?: number;
-  max?: number;
-  desired: number;
-  isRefreshed: boolean;
-}
+export type Baseline = Partial<Sizes> & { desired: number; isRefreshed: boolean };
 
 /** Every state that the engine may hold, given what it shows. */
 export function baselines(plan: Plan, stored: StoredSizes | undefined, live: Found): Baseline[] {

@@ -3,7 +3,7 @@ import { type Baseline, baselines } from "./baselines";
 import { type Forecast, type Harm, OUTCOMES } from "./codes";
 import type { Found } from "./live";
 import type { Plan, StoredSizes } from "./plan";
-import { BOUNDS, known, SIZES, type Sizes } from "./sizes";
+import { BOUNDS, known, LOOSEST, SIZES, type Sizes } from "./sizes";
 import { forecastUnitChange } from "./units";
 import { applyUpdate, type UpdateResult } from "./update";
 
@@ -11,9 +11,6 @@ const SECRET_BOUND = {
   cause: "its min or max is a secret in the state that could not be decrypted, so an edit to it cannot be ruled out",
   remedy: "run with --refresh, or let `pulumi stack export --show-secrets` run without a prompt",
 };
-
-/** It differs from every stored min, and every size fits above it. */
-const EDITED_MIN = -1;
 
 export function forecastInPlace(plan: Plan, stored: StoredSizes | undefined, live: Found): Forecast {
   const results = baselines(plan, stored, live).map((baseline) => forecastFrom(baseline, plan, stored, live.sizes));
@@ -28,7 +25,7 @@ export function forecastInPlace(plan: Plan, stored: StoredSizes | undefined, liv
 
 /** A min cannot lower a group by itself, but an edit of it can have a stale size sent along. */
 function isSafeWithAnyMin(plan: Plan, stored: StoredSizes | undefined, live: Found): boolean {
-  return forecastInPlace({ ...plan, sizes: { ...plan.sizes, min: EDITED_MIN } }, stored, live).code === "keeps";
+  return forecastInPlace({ ...plan, sizes: { ...plan.sizes, min: LOOSEST.min } }, stored, live).code === "keeps";
 }
 
 function forecastFrom(baseline: Baseline, plan: Plan, stored: StoredSizes | undefined, live: Sizes): Forecast {

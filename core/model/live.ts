@@ -10,6 +10,8 @@ export interface Found {
   weights?: Weights;
   /** What a refresh would store, where that differs: EKS's figures for a node group lag its Auto Scaling group's. */
   reported?: Sizes;
+  /** It is a service with no tasks, read through a provider that does not tell whether it is still active. */
+  mayBeDeleted?: boolean;
 }
 
 /**
@@ -23,3 +25,13 @@ export const MISSING: Live = { status: "missing" };
 
 /** AWS has answered, and does not show the group to these credentials. */
 export const isNotShown = ({ status }: Live): boolean => status === "missing" || status === "unconfirmed";
+
+/** Where AWS cannot show a group, it is gone if Pulumi itself has deleted it. A block would only keep it from coming back. */
+export const goneIfDeleted = (live: Live, isDeletedByPulumi: boolean): Live =>
+  isDeletedByPulumi && live.status !== "found" ? MISSING : live;
+
+export const inOtherAccount = (own: string, reached: string): Live => ({
+  status: "other-account",
+  cause: `it is in account ${own}, but the credentials in use are for account ${reached}`,
+  remedy: `use credentials for account ${own}; to move the group, add a new one and drain this one`,
+});

@@ -24,6 +24,8 @@ export interface Cascade {
 
 export interface Replacement {
   causes: string[];
+  /** It happens whatever the diff: by --replace, for a taint, or since the old group is deleted already. */
+  isForced: boolean;
   /** Those of the causes that are inputs which the program leaves out, and for which a refresh has stored a value. */
   drifted?: string[];
   /** What becomes of the old group, unless a cascade has deleted it already. */
@@ -53,8 +55,13 @@ export interface Plan extends SizeRules, Omit<Update, "baseline"> {
   action: Action;
   /** What a replacement is, or would be. */
   replacement: Replacement;
-  /** keepLiveSize() has put the live size in, held to the bounds. */
+  /** keepLiveSize() can manage groups of this type, and manages this one. */
+  canUseTransform: boolean;
   isManagedByTransform: boolean;
+  /** replaceOnChanges covers the desired size, so that sending it would replace the group. */
+  isSizeWatched: boolean;
+  /** The program ignores every input. */
+  isFrozen: boolean;
   /** The desired size that the provider planned with, when it is ignored or left out. Only a preview shows it. */
   plannedDesired?: number;
   /** What the desired size counts: "units", "vcpu", "memory-mib", or "unknown". */

@@ -10,6 +10,9 @@ export type PlannedSizes = Record<SizeName, PlannedSize>;
 export const BOUNDS: Bound[] = ["min", "max"];
 export const SIZES: SizeName[] = ["min", "max", "desired"];
 
+/** Each differs from any stored bound, and holds no group back. They stand for an edit that does no harm by itself. */
+export const LOOSEST: Record<Bound, number> = { min: -1, max: Infinity };
+
 export const mapSizes = <T>(value: (name: SizeName) => T): Record<SizeName, T> => ({
   min: value("min"),
   max: value("max"),
@@ -19,7 +22,7 @@ export const mapSizes = <T>(value: (name: SizeName) => T): Record<SizeName, T> =
 export const known = (size: PlannedSize | "hidden"): number | undefined =>
   typeof size === "number" ? size : undefined;
 
-export const knownSizes = (sizes: PlannedSizes): Partial<Sizes> => mapSizes((name) => known(sizes[name]));
+export const knownSizes = (sizes?: PlannedSizes): Partial<Sizes> => mapSizes((name) => known(sizes?.[name]));
 
 export const clamp = (size: number, min: number, max: number): number => Math.min(Math.max(size, min), max);
 

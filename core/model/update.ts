@@ -1,5 +1,5 @@
 // What an update in place sends, and what AWS makes of it. The pack, the audit and the transform all ask here.
-import { type Bound, clamp, fits, known, type PlannedSizes, type SizeName, SIZES, type Sizes } from "./sizes";
+import { clamp, fits, known, type PlannedSizes, type SizeName, SIZES, type Sizes } from "./sizes";
 
 /** Which sizes a provider sends: none, those that changed, all if any changed, or all whatever changed. */
 export type Sends = "nothing" | "changed" | "all-if-any" | "all";
@@ -36,15 +36,6 @@ export function applyUpdate(update: Update, live: Sizes): UpdateResult {
   const desired = sent.desired ?? clamp(live.desired, min, max);
   const request = { min, max, desired };
   return { sent, request, isRefused: !fits(request), size: Math.min(desired, max) };
-}
-
-/** The same update with one bound edited. The new value is the loosest, so that the edit itself does no harm. */
-export function withBoundEdited(update: Update, bound: Bound): Update {
-  return {
-    ...update,
-    sizes: { ...update.sizes, [bound]: bound === "min" ? 0 : Infinity },
-    baseline: { ...update.baseline, [bound]: undefined },
-  };
 }
 
 export function sizesSent({ sends, ignoredFrom, sizes, ignored, baseline }: Update): Partial<Sizes> {

@@ -29,7 +29,7 @@ export function transformCall(language: Language | undefined): string | undefine
     case "yaml":
       return undefined;
     case undefined:
-      return "call keepLiveSize() (in Python, keep_live_size())";
+      return "call keepLiveSize() in the program (in Python keep_live_size(), in other languages `capacity-guard keep`)";
   }
 }
 

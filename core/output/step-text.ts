@@ -26,6 +26,10 @@ function stepText(step: Step, subject: Subject): string {
   switch (step.action) {
     case "refresh":
       return "run with --refresh";
+    case "always-refresh":
+      return "set options: { refresh: always } in Pulumi.yaml";
+    case "untaint":
+      return "run `pulumi state untaint` on its URN, or the next update replaces it";
     case "ignore": {
       if (step.names.includes("desired")) return spell(wording.sizeFix(group.resource.urn, 0), language);
       const entries = step.names.map((name) => `"${paths[name]}"`).join(" and ");
@@ -64,7 +68,8 @@ function setText(
   const { paths, wording } = group.rules;
   const { urn } = group.resource;
   if (name === "max") {
-    const raise = `raise ${wording.maxName(urn)} to at least ${value}`;
+    const isAwsMax = value === live?.sizes.max && value > live.sizes.desired;
+    const raise = `raise ${wording.maxName(urn)} to at least ${value}${isAwsMax ? " (its max in AWS)" : ""}`;
     return unignores ? `${raise} and take it out of ignoreChanges` : raise;
   }
   if (isForStart) {

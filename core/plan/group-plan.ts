@@ -5,6 +5,7 @@ import { TRANSFORM_MARK } from "../model/ignore-changes";
 import type { Action, Cascade, Plan, Replacement } from "../model/plan";
 import { type Previewed, previewedKey, type PreviewedReplacement } from "../model/previewed";
 import { hasRecord } from "../model/program-record";
+import { covers } from "../model/property-path";
 import { known, mapSizes } from "../model/sizes";
 import type { Run } from "../run";
 import { actionOf, causesInTemplate, isResourceReplaced } from "./action";
@@ -36,6 +37,7 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
     action,
     replacement: {
       causes: causesFor(action, change, pair),
+      isForced: change.causes.forced.length > 0,
       drifted: change.causes.drifted,
       order,
       cascade,
@@ -49,7 +51,11 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
     hasSizeInputs: rules.hasSizeInputs,
     sizes: mapSizes((name) => (group.unsent?.includes(name) ? undefined : group.sizes[name])),
     ignored,
+    canUseTransform: transformKinds.has(group.kind.type),
     isManagedByTransform: isManagedByTransform(run, group),
+    // Only the state shows a policy this option.
+    isSizeWatched: covers(change.stored?.replaceOnChanges ?? [], rules.paths.desired),
+    isFrozen: covers(group.resource.ignoreChanges, "*"),
     plannedDesired: ignored.desired || group.sizes.desired === undefined ? plannedDesired(change) : undefined,
     unit: group.unit,
     weights: group.weights,

@@ -3,7 +3,7 @@ import { kinds } from "../catalog";
 import { sameGroupIn, type StoredGroup, storedGroups } from "../match/groups";
 import { decrypted } from "../match/in-state";
 import { placeOf } from "../match/place";
-import { type Live, MISSING } from "../model/live";
+import { goneIfDeleted, type Live } from "../model/live";
 import type { AwsPlace } from "../model/locator";
 import { type Provider, type Resource, type State, type StoredResource, storedSelf } from "../model/resource";
 import { hasUnknown, once, remember } from "../model/values";
@@ -139,8 +139,8 @@ async function isSucceeded(run: Run, state: State, removal: Removal, providers: 
 }
 
 async function readRemoved(run: Run, group: StoredGroup, place: AwsPlace | undefined): Promise<Live> {
-  if (!place) return { status: "unreadable", ...(group.rules.wording.nameless ?? NAMELESS) };
-  return group.resource.awaitsReplacement ? MISSING : run.aws.read(place);
+  const nameless: Live = { status: "unreadable", ...(group.rules.wording.nameless ?? NAMELESS) };
+  return goneIfDeleted(place ? await run.aws.read(place) : nameless, group.resource.awaitsReplacement);
 }
 
 function dependenciesOf(resource: StoredResource, state: State): string[] {

@@ -8,7 +8,7 @@ import ts from "typescript";
 import { keepLiveSize } from "../../transform";
 import { succeeded, useBed } from "../support/bed";
 import { ignoreSize, nodeGroup, only, POLICY, service, SERVICE_POLICY, target, under } from "../support/programs";
-import { root } from "../support/tools";
+import { cliIsAtLeast, describeIf, root } from "../support/tools";
 
 const mandatory = { all: "mandatory" };
 const ignoreCount = { ignoreChanges: ["desiredCount"] };
@@ -88,6 +88,46 @@ describe("a node group that ignores a stored 2 and runs 20, beside an armed serv
     );
     assert.match(said.go, /run `capacity-guard keep`[^]*IgnoreChanges option/);
     assert.doesNotMatch(said.yaml, /keep_?live|capacity-guard keep/i);
+  });
+});
+
+describeIf(cliIsAtLeast(249))("a stale node group whose size is under replaceOnChanges", () => {
+  const bed = useBed();
+  const program = (max, isKept) => () => {
+    if (isKept) keepLiveSize();
+    nodeGroup("watched", { max }, { ...ignoreSize, replaceOnChanges: ["scalingConfig.desiredSize"] });
+    nodeGroup("plain", { max }, ignoreSize);
+  };
+
+  it("is not told to call the transform, which would leave that size stale", async () => {
+    const names = ["watched", "plain"];
+    await bed.deploy(program(50));
+    for (const name of names) bed.aws.scale(name, 12);
+    const run = await bed.preview(program(60));
+    const advised = names.filter((name) => run.about(name).includes("keepLiveSize()"));
+
+    await bed.deploy(program(60, true));
+    const kept = names.filter((name) => bed.aws.lowest.get(name) === 12);
+    assert.deepEqual([advised, kept], [["plain"], ["plain"]]);
+  });
+});
+
+describe("a node group that says 1 to 20, and runs 35 within 21 to 45", () => {
+  const bed = useBed();
+  const program = (ignoreChanges) => () => nodeGroup("pool", {}, { ignoreChanges });
+  const refresh = { flags: ["--refresh"] };
+
+  it("is told the same by the audit and the pack, and then keeps its size and its bounds", async () => {
+    await bed.deploy(program(ignoreSize.ignoreChanges));
+    bed.aws.scale("pool", 35, { min: 21, max: 45 });
+    const [{ fix }] = JSON.parse((await bed.audit(["--json"])).stdout).groups;
+    const message = (await bed.preview(program(ignoreSize.ignoreChanges), refresh)).about("pool");
+    assert.equal(/^Fix: (.*)\.(?: |$)/m.exec(message)[1].split(". ")[0], fix);
+
+    const paths = fix.match(/scalingConfig\.\w+/g);
+    succeeded(await bed.previewAndUp(program([...ignoreSize.ignoreChanges, ...paths]), refresh));
+    const { min, max } = bed.aws.of("pool");
+    assert.deepEqual([min, max, bed.aws.lowest.get("pool")], [21, 45, 35]);
   });
 });
 

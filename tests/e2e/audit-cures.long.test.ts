@@ -58,6 +58,7 @@ for (const way of ["the transform", "its alternative"]) {
     const bed = useBed();
     const groups = Object.keys(CASES).map(groupOf);
     const fixes = new Map();
+    if (!cliIsAtLeast(249)) it.skip("the cases of a taint need CLI 3.249");
     const floors = new Map();
 
     function grow(group, size) {
@@ -79,20 +80,20 @@ for (const way of ["the transform", "its alternative"]) {
     const steps = [
       [/call keepLiveSize\(\) in the program \(.*?`\)/, (group) => (group.isManaged = true)],
       [
-        /add ("\S+"(?: and "\S+")?) to the resource's ignoreChanges option(?:, since something else sets them)?/,
+        /add ("\S+"(?: and "\S+")?) to the resource's ignoreChanges option(?:, since something else has set them to \d+ and \d+)?/,
         (group, paths) => group.ignoreChanges.push(...paths.split(" and ").map((path) => JSON.parse(path))),
       ],
       [
-        /, and take it out of ignoreChanges/,
+        / and take it out of ignoreChanges/,
         (group) => (group.ignoreChanges = group.ignoreChanges.filter((path) => !/max/i.test(path))),
       ],
-      [/raise \S*max\w+ to at least (\d+), as it is in AWS/i, (group, size) => (group.max = Number(size))],
+      [/raise \S*max\w+ to at least (\d+) \(its max in AWS\)/i, (group, size) => (group.max = Number(size))],
       [
         /set DesiredCapacity to at least (\d+) in the template, or leave it out/,
         (group, size) => (group.desired = way === "its alternative" ? null : Number(size)),
       ],
       [
-        /set \S+ to (\d+), and do not ignore it while you deploy that/,
+        /set \S+ to (\d+), take it out of ignoreChanges for this one update, and waive \S+ if it objects/,
         (group, size) => Object.assign(group, { desired: Number(size), ignoreChanges: [] }),
       ],
       [

@@ -9,7 +9,7 @@ import { succeeded, useBed } from "../support/bed";
 import { eventually } from "../support/languages";
 import { asg } from "../support/programs";
 import { PulumiCloud } from "../support/pulumi-cloud";
-import { cliIsAtLeast } from "../support/tools";
+import { cliIsAtLeast, itIf } from "../support/tools";
 
 const byName = ({ stdout }) => Object.fromEntries(JSON.parse(stdout).groups.map((group) => [group.name, group]));
 
@@ -141,12 +141,10 @@ describe("capacity-guard audit of a fleet", () => {
       assert.deepEqual(cloud.listings, [{ organization: "acme", tagName: "account", tagValue: "prod" }]);
     });
 
-    if (cliIsAtLeast(277)) {
-      it("--tag works on a self-managed backend", async () => {
-        succeeded(await bed.pulumi(["stack", "tag", "set", "account", "3", "--stack", "organization/blog/three"]));
-        assert.deepEqual(risks(await bed.audit(["--all", "--json", "-t", "account=3"])), ["three armed 13"]);
-      });
-    }
+    itIf(cliIsAtLeast(277))("--tag works on a self-managed backend", async () => {
+      succeeded(await bed.pulumi(["stack", "tag", "set", "account", "3", "--stack", "organization/blog/three"]));
+      assert.deepEqual(risks(await bed.audit(["--all", "--json", "-t", "account=3"])), ["three armed 13"]);
+    });
   });
 
   describe("with stored credentials that have expired", () => {

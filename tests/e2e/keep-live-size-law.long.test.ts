@@ -3,21 +3,21 @@
 import assert from "node:assert/strict";
 import { useBed } from "../support/bed";
 import { ASG, NODE_GROUP, SERVICE, urnOf } from "../support/programs";
-import { cliIsAtLeast } from "../support/tools";
+import { cliIsAtLeast, describeIf } from "../support/tools";
 import { programOf } from "../support/transform/declarations";
 import { node } from "../support/transform/node-language";
 import { createDice, declarationOf, EDITS, EVENTS, randomGroup } from "../support/transform/random-histories";
 import { assertNoSmaller, assertNoWorse, twinUpdates, update } from "../support/transform/twins";
 
 const FIRST_SEED = Number(process.env.LAW_SEED ?? 1);
-// CLI 3.125 corrupts its own state in some of these histories.
-const HISTORIES = cliIsAtLeast(249) ? Number(process.env.LAW_HISTORIES ?? 1) : 0;
+const HISTORIES = Number(process.env.LAW_HISTORIES ?? 1);
 const UPDATES = Number(process.env.LAW_UPDATES ?? 8);
 const GROUPS = 30;
 const TYPES = { ng: NODE_GROUP, asg: ASG, service: SERVICE };
 
 for (let seed = FIRST_SEED; seed < FIRST_SEED + HISTORIES; seed++) {
-  describe(`the transform's law, with seed ${seed}`, () => {
+  // CLI 3.125 corrupts its own state in some of these histories.
+  describeIf(cliIsAtLeast(249))(`the transform's law, with seed ${seed}`, () => {
     const bed = useBed();
     const dice = createDice(seed);
     const groups = Array.from({ length: GROUPS }, (_, i) => randomGroup(dice, `group-${i}`));

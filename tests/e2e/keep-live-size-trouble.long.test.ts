@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { keepLiveSize } from "../../transform";
 import { Bed, succeeded } from "../support/bed";
 import { ASG, ignoreSize, nodeGroup, POLICY, urnOf } from "../support/programs";
-import { cliIsAtLeast } from "../support/tools";
+import { cliIsAtLeast, itIf } from "../support/tools";
 import { asg, ng, outputOf, programOf, role } from "../support/transform/declarations";
 import { written } from "../support/transform/edit-cases";
 import { node } from "../support/transform/node-language";
@@ -15,8 +15,8 @@ import { node } from "../support/transform/node-language";
 const config = { all: "mandatory" };
 const noPack = { pack: null };
 const large = { instanceTypes: ["m5.large"] };
-const onCurrentCli = cliIsAtLeast(249) ? it : () => undefined;
-const onBridge = process.env.BRIDGED_PROVIDER ? onCurrentCli : () => undefined;
+const onCurrentCli = itIf(cliIsAtLeast(249));
+const onBridge = itIf(process.env.BRIDGED_PROVIDER && cliIsAtLeast(249));
 
 describe("keepLiveSize()", () => {
   const base = { pool: ng(), named: ng({ nodeGroupName: "named" }), web: asg({}, { replacementTrigger: 1 }) };
@@ -65,12 +65,10 @@ describe("keepLiveSize()", () => {
         /"named" is left as it is. Its replacement/,
       ],
       "--replace": [{}, /Auto Scaling group "web" is left as it is/, ["--replace", urnOf(ASG, "web")]],
-      ...(cliIsAtLeast(249) && {
-        "a replacement that it cannot foresee": [{ web: asg({}, { replacementTrigger: 2 }) }, /Group \(web\)/],
-      }),
+      "a replacement that it cannot foresee": [{ web: asg({}, { replacementTrigger: 2 }) }, /Group \(web\)/, [], 249],
     };
-    for (const [title, [edits, says, flags]] of Object.entries(needs)) {
-      it(`stops ${title}, and deletes nothing`, async () => {
+    for (const [title, [edits, says, flags, since = 0]] of Object.entries(needs)) {
+      itIf(cliIsAtLeast(since))(`stops ${title}, and deletes nothing`, async () => {
         const run = await bed.up(program(edits), { ...noPack, flags });
         assert.notEqual(run.code, 0);
         assert.match(run.output, says);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { succeeded, useBed } from "../support/bed";
 import { STACK, template } from "../support/eks-fixtures";
 import { ASG, asg, ignoreSize, nodeGroup, only, resource, under, urnOf } from "../support/programs";
-import { cliIsAtLeast } from "../support/tools";
+import { cliIsAtLeast, itIf } from "../support/tools";
 
 const POLICY = "no-live-group-removal";
 
@@ -67,13 +67,11 @@ describe(POLICY, () => {
     assert.deepEqual(Object.keys(messages(targeted)), ["removed"]);
   });
 
-  if (cliIsAtLeast(208)) {
-    it("is silent on what --exclude leaves out", async () => {
-      const env = { PULUMI_OPTION_EXCLUDE: `${urnOf(ASG, "removed")},**::stack` };
-      const excluding = await bed.preview(kept, { env, flags: ["--exclude", "**::old-name"] });
-      assert.deepEqual(Object.keys(messages(excluding)).sort(), ["abroad", "edited"]);
-    });
-  }
+  itIf(cliIsAtLeast(208))("is silent on what --exclude leaves out", async () => {
+    const env = { PULUMI_OPTION_EXCLUDE: `${urnOf(ASG, "removed")},**::stack` };
+    const excluding = await bed.preview(kept, { env, flags: ["--exclude", "**::old-name"] });
+    assert.deepEqual(Object.keys(messages(excluding)).sort(), ["abroad", "edited"]);
+  });
 
   it("blocks a program that declares nothing", async () => {
     const emptied = await bed.preview(() => undefined);

@@ -84,7 +84,7 @@ export function createFollower(aws, groups) {
       (group, paths) => group.ignoreChanges.push(...paths.split(" and ").map((path) => JSON.parse(path))),
     ],
     raise: [
-      /raise (\S+) to at least (\d+)( and take it out of ignoreChanges)?/,
+      /raise (\S+) to at least (\d+)(?: \(its max in AWS\))?( and take it out of ignoreChanges)?/,
       (group, path, size, unignores) => {
         group.max = Math.max(group.max, Number(size));
         if (unignores) group.ignoreChanges = group.ignoreChanges.filter((entry) => entry !== path);

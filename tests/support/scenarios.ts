@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { ONE_CHECKPOINT, succeeded, useBed } from "./bed";
 import { only, POLICY, urnOf } from "./programs";
-import { cliIsAtLeast } from "./tools";
+import { runnableCases } from "./tools";
 
 /**
  * A case is deployed as `before`, scaled to `live`, updated as `between` and scaled to `finally` if it has those,
@@ -13,9 +13,7 @@ import { cliIsAtLeast } from "./tools";
 export function scenarios(title, table, { flags = [], live = 10 } = {}) {
   describe(title, () => {
     const bed = useBed();
-    const cases = Object.entries(table)
-      .map(([name, entry]) => ({ name, owner: name, live, ...entry }))
-      .filter(({ since }) => !since || cliIsAtLeast(since));
+    const cases = runnableCases(Object.entries(table).map(([name, entry]) => ({ name, owner: name, live, ...entry })));
     const program = (stage) => () => cases.forEach((entry) => (entry[stage] ?? entry.before)?.(entry.name));
     const urns = (key) => cases.filter((entry) => entry[key]).map((entry) => urnOf(entry[key], entry.name));
     let preview, update;
@@ -35,6 +33,17 @@ export function scenarios(title, table, { flags = [], live = 10 } = {}) {
       update = await bed.up(program("after"), { flags: [...all, "--continue-on-error"], config, env: ONE_CHECKPOINT });
     });
 
+    it("the preview fails for its findings, and for nothing else", () => {
+      const errors = preview.events
+        .map(({ diagnosticEvent }) => diagnosticEvent)
+        .filter((it) => it?.severity === "error");
+      assert.deepEqual(
+        errors.map(({ message }) => message).filter((message) => !/preview failed/.test(message)),
+        [],
+      );
+      assert.equal(preview.code !== 0, preview.findings.length > 0);
+    });
+
     for (const { name, owner, says = /^$/, inUp = says, warns = /^$/, ...entry } of cases) {
       it(`${name} ${says.test("") ? "is silent" : "is blocked"}`, () => {
         const warnings = (run) => run.warnings.filter((line) => line.includes(`"${name}"`)).join();
@@ -49,7 +58,12 @@ export function scenarios(title, table, { flags = [], live = 10 } = {}) {
         // The fix can tell of other groups.
         const [, forecast] = /^(?!Fix|If ).*would shrink from .* to (\d+)/m.exec(preview.about(name)) ?? [];
         if (forecast) assert.equal(lowest, Number(forecast));
-        if (says.test("") && entry.before && bed.aws.of(owner)) assert.ok(lowest >= (entry.finally ?? entry.live));
+        if (!says.test("")) {
+          assert.equal(preview.findings.find((finding) => finding.name === name).level, "mandatory");
+          assert.notEqual(preview.code, 0);
+        } else if (entry.before) {
+          assert.ok(lowest >= (entry.finally ?? entry.live), `it fell to ${lowest}`);
+        }
       });
     }
   });

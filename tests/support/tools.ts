@@ -61,6 +61,17 @@ export function cliIsAtLeast(minor) {
   return Number(cliVersion.split(".")[1]) >= minor;
 }
 
+/** What the set-up under test cannot run is reported as pending. CI allows nothing pending on the current CLI and the bridge. */
+export const itIf = (canRun) => (canRun ? it : it.skip);
+export const describeIf = (canRun) => (canRun ? describe : describe.skip);
+
+/** The cases that the CLI under test can run. `since` is the first release that can, and the others are marked pending. */
+export function runnableCases(cases) {
+  const canRun = ({ since = 0 }) => cliIsAtLeast(since);
+  for (const { name, since } of cases.filter((entry) => !canRun(entry))) it.skip(`${name} needs CLI 3.${since}`);
+  return cases.filter(canRun);
+}
+
 export const motoServer = () =>
   findOrInstall("moto_server", {
     "conda-forge": (folder) => fromConda(folder, "moto"),

@@ -2,12 +2,13 @@
 // forecast-property.test.ts and tests/e2e hold that story to what a provider then does.
 import fc from "fast-check";
 import assert from "node:assert/strict";
-import { cureFor } from "../../audit/cures";
-import { exposuresOf } from "../../audit/exposure";
+import { groupsToAudit } from "../../audit/stored-groups";
 import { riskOf } from "../../audit/risk";
+import { adviceFor } from "../../core/advice/gather";
 import { kinds } from "../../core/catalog";
 import { OUTCOMES } from "../../core/model/codes";
-import { decide } from "../../transform/decide";
+import { findCure } from "../../core/model/fixes/search";
+import { decide } from "../../core/model/keep/decide";
 import { ASG, entry, fakeRun, NODE_GROUP, shown, STACK, UNREADABLE, urnOf, verdictOf } from "../support/core";
 import { capacity } from "../support/templates";
 
@@ -82,8 +83,10 @@ function hostsOf({ type, program, inAws, haveBoundsMoved, ignoredNames, isTainte
     ignored,
     boundEdit,
     async audit() {
-      const [exposure] = await exposuresOf(fakeRun({ mode: "analyze", state: stateWith(isTainted) }));
-      return { ...riskOf(exposure, live), cure: () => cureFor(exposure, live) };
+      const [toAudit] = await groupsToAudit(fakeRun({ mode: "analyze", state: stateWith(isTainted) }));
+      const situation = { ...toAudit, live };
+      const byHand = { ...situation, plan: { ...situation.plan, canUseTransform: false } };
+      return { ...riskOf(situation), situation, cure: () => findCure(byHand).steps };
     },
     analyze() {
       const run = fakeRun({ mode: "analyze", state: null, live: { "*": live } });
@@ -91,6 +94,8 @@ function hostsOf({ type, program, inAws, haveBoundsMoved, ignoredNames, isTainte
     },
     packOnRefresh: () => pack("up --refresh", props(refreshed)),
     packOnEdit: () => pack("up", otherEdit ? { ...inputs, ...otherEdit } : props({ ...program, ...boundEdit })),
+    packOnEditWithRefresh: () =>
+      pack("up --refresh", otherEdit ? { ...props(refreshed), ...otherEdit } : props({ ...refreshed, ...boundEdit })),
     packOnTaint: () => pack("up", inputs, true),
   };
 }
@@ -98,6 +103,21 @@ function hostsOf({ type, program, inAws, haveBoundsMoved, ignoredNames, isTainte
 /** The size below the live one that a run sends, if it does. */
 const dropIn = ({ code, size, live }) =>
   ["shrinks", "refused"].includes(OUTCOMES[code]) && size < live.sizes.desired ? size : undefined;
+
+/** The story of a user who has taken one step of a cure. */
+function withStepTaken(given, { action, names, name, value }) {
+  const { program, ignoredNames } = given;
+  return {
+    untaint: () => ({ ...given, isTainted: false }),
+    "always-refresh": () => ({ ...given, alwaysRefreshes: true }),
+    ignore: () => ({ ...given, ignoredNames: [...ignoredNames, ...names] }),
+    set: () => ({
+      ...given,
+      program: { ...program, [name]: value },
+      ignoredNames: ignoredNames.filter((other) => other !== name),
+    }),
+  }[action]();
+}
 
 /** `check` gives a word for what it has seen, so that a generator which misses one of `expected` fails. */
 async function forEveryStory(expected, check) {
@@ -120,14 +140,37 @@ describe("the hosts", () => {
       return risk.status;
     }));
 
-  it("the audit has a cure for every risk, and calls a group armed if its taint shrinks it", () =>
-    forEveryStory(["armed", "stale"], async (given) => {
+  it("the audit calls a group armed if its taint shrinks it", () =>
+    forEveryStory(["armed"], async (given) => {
+      const hosts = hostsOf(given);
+      if (!given.isTainted || dropIn(await hosts.packOnTaint()) === undefined) return undefined;
+      return (await hosts.audit()).status;
+    }));
+
+  it("once the audit's cure is deployed, the pack forecasts no drop for a refresh, an edit or a taint", () =>
+    forEveryStory(["always-refresh", "ignore", "set", "untaint"], async (given) => {
       const hosts = hostsOf(given);
       const { status, cure } = await hosts.audit();
       if (status === "none") return undefined;
-      assert.match(cure().text, /^[a-z]{3,} /);
-      if (given.isTainted && dropIn(await hosts.packOnTaint()) !== undefined) assert.equal(status, "armed");
-      return status;
+      const steps = cure();
+      const cured = steps.reduce(withStepTaken, { ...given, inAws: hosts.sizes, haveBoundsMoved: true });
+      const after = hostsOf(cured);
+      const verdicts = [await after.packOnRefresh()];
+      verdicts.push(await (cured.alwaysRefreshes ? after.packOnEditWithRefresh() : after.packOnEdit()));
+      if (cured.isTainted) verdicts.push(await after.packOnTaint());
+      assert.deepEqual(verdicts.map(dropIn).filter(Boolean), []);
+      return steps[0].action;
+    }));
+
+  it("the audit says to ignore the bounds exactly when the pack does, for a group above its max", () =>
+    forEveryStory(["ignore", "raise"], async (given) => {
+      const hosts = hostsOf({ ...given, ignoredNames: ["desired"], isTainted: false });
+      const verdict = await hosts.packOnRefresh();
+      if (dropIn(verdict) === undefined) return undefined;
+      const { fix } = await adviceFor(fakeRun(), verdict, async () => []);
+      const wayOf = (steps) => (steps.some(({ names }) => names?.includes("max")) ? "ignore" : "raise");
+      assert.equal(wayOf((await hosts.audit()).cure()), wayOf(fix));
+      return wayOf(fix);
     }));
 
   it("policy analyze calls a group armed exactly when the pack forecasts that a refresh shrinks it", () =>
@@ -145,17 +188,9 @@ describe("the hosts", () => {
       const ignoring = { ...given, haveBoundsMoved: false, ignoredNames: [...given.ignoredNames, "desired"] };
       const hosts = hostsOf(ignoring);
       if (hosts.sizes.desired <= given.program.desired) return undefined;
-      const { action, size, start } = decide({
-        program: { ...given.program, ...hosts.boundEdit },
-        said: given.program,
-        storedInputs: given.program,
-        storedOutputs: given.program,
-        live: { status: "found", sizes: hosts.sizes },
-        replacement: "none",
-        sends: hosts.rules.sends,
-        ignoredBounds: hosts.ignored,
-        refresh: "no",
-      });
+      const { situation } = await hosts.audit();
+      const replacement = { start: { ...given.program, ...hosts.boundEdit } };
+      const { action, size, start } = decide({ ...situation, plan: { ...situation.plan, replacement } });
       const { code } = await hosts.packOnEdit();
       assert.deepEqual([action, size ?? start], [code === "sends-stale" ? "send" : "ignore", hosts.sizes.desired]);
       return action;

@@ -2,32 +2,40 @@
 import assert from "node:assert/strict";
 import { nodeGroup } from "../../core/kinds/node-group";
 import { lastApplied, loweredFrom, readRecord, recordEntries } from "../../core/model/program-record";
-import { decide } from "../../transform/decide";
+import { decide } from "../../core/model/keep/decide";
 import { covers } from "../../core/model/property-path";
 import { ignoreList } from "../../transform/ignore-list";
 
 const sizes = { min: 1, max: 40, desired: 2 };
 const running = (desired, rest = {}) => ({ status: "found", sizes: { min: 1, max: 40, desired, ...rest } });
-const [GONE, UNREADABLE, NOT_KNOWN] = [{ status: "gone" }, { status: "unreadable" }, { status: "unknown" }];
+const GONE = { status: "missing" };
+const UNREADABLE = { status: "unreadable" };
+const NOT_KNOWN = { status: "unreadable", isKnownInUpdate: true };
+const ACTIONS = { forced: "replace", certain: "replace", possible: "update-or-replace", none: "update" };
 
 /** A node group that is stored at 1 to 40 with a size of 2, runs 23, and is not edited. */
-const situation = ({ program = {}, said = {}, inputs = {}, outputs = {}, ignored = {}, ...rest }) => ({
-  program: { ...sizes, ...program },
-  said: { desired: 2, max: 40, ...said },
-  storedInputs: { ...sizes, ...inputs },
-  storedOutputs: { ...sizes, ...outputs },
-  ignoredBounds: { min: false, max: false, ...ignored },
-  live: running(23),
-  waiver: "none",
-  deletesFirst: false,
-  replacement: "none",
-  sends: "all-if-any",
-  isSizeWatched: false,
-  isFrozen: false,
-  changesUnit: false,
-  refresh: "no",
-  ...rest,
-});
+function situation({ program, said, inputs, outputs, ignored, live = running(23), waiver, ...inPlan }) {
+  const { replacement = "none", deletesFirst, changesUnit } = inPlan;
+  return {
+    plan: {
+      ...nodeGroup.rules,
+      refresh: "no",
+      ...inPlan,
+      action: ACTIONS[replacement],
+      replacement: {
+        isForced: replacement === "forced",
+        order: deletesFirst ? "delete-first" : "create-first",
+        start: { ...sizes, ...program },
+      },
+      ignored: { min: false, max: false, ...ignored },
+      unit: changesUnit ? "vcpu" : undefined,
+    },
+    said: { desired: 2, max: 40, ...said },
+    stored: { inputs: { ...sizes, ...inputs }, outputs: { ...sizes, ...outputs } },
+    live,
+    waiver,
+  };
+}
 
 const outgrown = { live: running(45, { max: 60 }) };
 const noRecord = { said: { desired: undefined, max: undefined } };

@@ -33,7 +33,7 @@ describe("a remedy, for a group of 30", () => {
   for (const [title, { type = ASG, props, as, is, ...given }] of Object.entries(table)) {
     it(title, async () => {
       const run = fakeRun({ state: [entry(ASG, base)], live: { a: found(30) }, ...given });
-      assert.equal(remedyFor(await verdictOf(run, shown(type, { ...base, ...props }, as))), is);
+      assert.equal(remedyFor(run, await verdictOf(run, shown(type, { ...base, ...props }, as))), is);
     });
   }
 });

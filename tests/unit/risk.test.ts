@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { exposuresOf } from "../../audit/exposure";
+import { groupsToAudit } from "../../audit/stored-groups";
 import { riskOf } from "../../audit/risk";
 import { ASG, CIPHERTEXT, entry, fakeRun, found, STACK, UNREADABLE, urnOf } from "../support/core";
 import { capacity, managed } from "../support/templates";
@@ -32,8 +32,8 @@ describe("the risk of a stored group", () => {
   };
   for (const [title, [resource, live, risk]] of Object.entries(table)) {
     it(`${title} is ${risk}`, async () => {
-      const [exposure] = await exposuresOf(fakeRun({ mode: "analyze", state: [provider, resource] }));
-      assert.equal(riskOf(exposure, live).status, risk);
+      const [toAudit] = await groupsToAudit(fakeRun({ mode: "analyze", state: [provider, resource] }));
+      assert.equal(riskOf({ ...toAudit, live }).status, risk);
     });
   }
 });

@@ -1,6 +1,9 @@
 // The steps that are worth trying for a group, each with a cost that says how much it asks of the user.
+import { programOf } from "../keep/program-edit";
+import { loweredFrom } from "../program-record";
+import type { Situation } from "../situation";
 import { BOUNDS, known } from "../sizes";
-import type { Scene, Step } from "./steps";
+import type { Step } from "./steps";
 
 export interface Candidate {
   step: Step;
@@ -8,58 +11,90 @@ export interface Candidate {
 }
 
 /** An edit that lasts is cheapest. A size that has to be copied by hand is soon out of date, and costs most. */
-const COSTS = { edit: 2, refresh: 3, writeInAws: 5, copiedSize: 6 };
+const COSTS = { transform: 1, edit: 2, refresh: 3, writeInAws: 5, copiedSize: 6 };
 
-/** In the order in which a message gives them. `canIgnore` is false for a size inside a template. */
-export function candidatesFor(scene: Scene, canIgnore: boolean): Candidate[] {
-  const { plan, live, loweredFrom } = scene;
-  const candidates: Candidate[] = [];
-  const add = (cost: number, step: Step) => candidates.push({ cost, step });
-  const isReplaced = plan.action === "replace";
-  const program = isReplaced ? plan.replacement.start : plan.sizes;
-  const isMinSent = isReplaced || !plan.ignored.min;
-  const least = Math.max(live.sizes.desired, (isMinSent ? known(program.min) : undefined) ?? 0);
-  const unignores = (name: "desired" | "max") => plan.ignored[name] && !isReplaced;
+const edit = (step: Step): Candidate => ({ step, cost: COSTS.edit });
 
-  add(COSTS.edit, { action: "keep-unit" });
+/** For the run that a finding is about, in the order in which a message gives them. */
+export function candidatesFor(situation: Situation): Candidate[] {
+  const { plan, said = {}, waiver } = situation;
   const { cascade, drifted = [] } = plan.replacement;
-  if (isReplaced && cascade) add(COSTS.edit, { action: "break-cascade", cascade });
-  if (isReplaced && drifted.length > 0) add(COSTS.edit, { action: "ignore-inputs", inputs: drifted });
-  if (isReplaced) add(COSTS.edit, { action: "create-first" });
-  if (loweredFrom !== undefined) add(COSTS.edit, { action: "undo-lowering", value: loweredFrom });
-
-  const ownsDesired = plan.limitingSize === "desired" && !plan.isManagedByTransform;
-  const hasMovedByItself = isAutoscaled(scene);
-  if (ownsDesired && canIgnore && hasMovedByItself) add(COSTS.edit, { action: "ignore", names: ["desired"] });
-  // A provider that sends the stored output is given a fresh one by a refresh, with the size still ignored.
-  const needsNoValue = unignores("desired") && plan.ignoredFrom === "stored-output";
-  if (ownsDesired && !needsNoValue) {
-    const value = isReplaced && hasMovedByItself ? withRoom(least, known(program.max)) : least;
-    const step = {
-      name: "desired",
-      value,
-      unignores: unignores("desired"),
-      isForStart: isReplaced,
-      leavesRoom: value > least,
-    } as const;
-    add(hasMovedByItself ? COSTS.copiedSize : COSTS.edit, { action: "set", ...step });
+  const least = leastSizeOf(situation);
+  const candidates = [edit({ action: "keep-unit" })];
+  if (plan.action === "replace") {
+    if (cascade) candidates.push(edit({ action: "break-cascade", cascade }));
+    if (drifted.length > 0) candidates.push(edit({ action: "ignore-inputs", inputs: drifted }));
+    candidates.push(edit({ action: "create-first" }));
   }
+  const formerSize = waiver && loweredFrom(said, programOf(situation).desired);
+  if (formerSize !== undefined) candidates.push(edit({ action: "undo-lowering", value: formerSize }));
 
-  // A higher max in the program would undo what a schedule has set.
-  const isScheduled = canIgnore && !isReplaced && areBoundsScheduled(scene);
-  if (isScheduled) add(COSTS.edit, { action: "ignore", names: BOUNDS });
-  if ((known(program.max) ?? Infinity) < least || unignores("max")) {
-    const cost = isScheduled || unignores("max") ? COSTS.copiedSize : COSTS.edit;
-    add(cost, { action: "set", name: "max", value: least, unignores: unignores("max") });
+  candidates.push(...forDesired(situation), ...forBounds(situation, least));
+  if (plan.limitingSize === "desired") {
+    candidates.push({ step: { action: "resize-in-aws", size: least }, cost: COSTS.writeInAws });
   }
+  return [...candidates, { step: { action: "refresh" }, cost: COSTS.refresh }];
+}
 
-  if (plan.limitingSize === "desired") add(COSTS.writeInAws, { action: "resize-in-aws", size: least });
-  add(COSTS.refresh, { action: "refresh" });
+/** For a stack at rest, where only a step that holds for every later run will do. */
+export function lastingCandidatesFor(situation: Situation): Candidate[] {
+  const { plan, live } = situation;
+  const candidates = plan.replacement.isForced ? [edit({ action: "untaint" })] : [];
+  // The group may grow as far as AWS lets it.
+  const max = Number.isFinite(live.sizes.max) ? live.sizes.max : leastSizeOf(situation);
+  candidates.push(...forBounds(situation, max), ...forDesired(situation));
+  if (plan.hasSizeInputs && plan.ignoredFrom === "stored-output") {
+    candidates.push({ step: { action: "always-refresh" }, cost: COSTS.refresh });
+  }
+  if (plan.canUseTransform && !plan.isManagedByTransform) {
+    candidates.push({ step: { action: "call-transform" }, cost: COSTS.transform });
+  }
   return candidates;
 }
 
+/** The live size, or the min that the run sends if that is higher. */
+export function leastSizeOf(situation: Situation): number {
+  const { plan, live } = situation;
+  const isMinSent = plan.action === "replace" || !plan.ignored.min;
+  const min = isMinSent ? known(sizesInRun(situation).min) : undefined;
+  return Math.max(live.sizes.desired, min ?? 0);
+}
+
+const sizesInRun = ({ plan }: Situation) => (plan.action === "replace" ? plan.replacement.start : plan.sizes);
+
+function forDesired(situation: Situation): Candidate[] {
+  const { plan } = situation;
+  if (plan.limitingSize !== "desired" || plan.isManagedByTransform) return [];
+  const hasMovedByItself = isAutoscaled(situation);
+  const candidates = plan.hasSizeInputs && hasMovedByItself ? [edit({ action: "ignore", names: ["desired"] })] : [];
+
+  const isForStart = plan.action === "replace";
+  const unignores = plan.ignored.desired && !isForStart;
+  // A provider that sends the stored output is given a fresh one by a refresh, with the size still ignored.
+  if (unignores && plan.ignoredFrom === "stored-output") return candidates;
+  const least = leastSizeOf(situation);
+  const value = isForStart && hasMovedByItself ? withRoom(least, known(sizesInRun(situation).max)) : least;
+  const step: Step = { action: "set", name: "desired", value, unignores, isForStart, leavesRoom: value > least };
+  return [...candidates, { step, cost: hasMovedByItself ? COSTS.copiedSize : COSTS.edit }];
+}
+
+/** `max` is the least that the max has to be. */
+function forBounds(situation: Situation, max: number): Candidate[] {
+  const { plan } = situation;
+  const isInPlace = plan.action !== "replace";
+  // A higher max in the program would undo what a schedule has set.
+  const isScheduled = plan.hasSizeInputs && isInPlace && areBoundsScheduled(situation);
+  const candidates = isScheduled ? [edit({ action: "ignore", names: BOUNDS })] : [];
+
+  const unignores = plan.ignored.max && isInPlace;
+  const isTooLow = (known(sizesInRun(situation).max) ?? Infinity) < max;
+  if (!isTooLow && !unignores) return candidates;
+  const cost = isScheduled || unignores ? COSTS.copiedSize : COSTS.edit;
+  return [...candidates, { step: { action: "set", name: "max", value: max, unignores }, cost }];
+}
+
 /** A group that has just the size that the program last gave it may have no autoscaler, and must not ignore its size. */
-function isAutoscaled({ stored, live }: Scene): boolean {
+function isAutoscaled({ stored, live }: Situation): boolean {
   return stored?.inputs?.desired !== live.sizes.desired;
 }
 
@@ -67,9 +102,9 @@ function isAutoscaled({ stored, live }: Scene): boolean {
 const withRoom = (size: number, max = Infinity): number => Math.max(size, Math.min(size + Math.ceil(size / 10), max));
 
 /** Whether something other than Pulumi sets the bounds. For a group a raised max alone is taken for a one-off. */
-function areBoundsScheduled({ plan, stored, live }: Scene): boolean {
+function areBoundsScheduled({ plan, stored, live }: Situation): boolean {
   const isHigherInAws = (name: "min" | "max") => live.sizes[name] > (known(plan.sizes[name]) ?? Infinity);
-  if (plan.limitingSize === "desired") return plan.sends === "changed" && BOUNDS.every(isHigherInAws);
+  if (plan.limitingSize === "desired") return BOUNDS.every(isHigherInAws);
   const hasMovedInAws =
     stored?.inputs !== undefined && BOUNDS.some((name) => stored.inputs?.[name] !== live.sizes[name]);
   return hasMovedInAws || BOUNDS.every(isHigherInAws);

@@ -1,55 +1,92 @@
 // Finds a fix by trying steps out. Nothing is advised unless the forecast, with it applied, ends where the advice says.
+import { isSafeAtRest } from "../at-rest";
 import { type Forecast, OUTCOMES } from "../codes";
 import { forecast } from "../forecast";
+import { afterTransform } from "../keep/after-transform";
+import type { Situation } from "../situation";
 import { known } from "../sizes";
-import { type Candidate, candidatesFor } from "./candidates";
-import { type Scene, type Step, withSteps } from "./steps";
+import { type Candidate, candidatesFor, lastingCandidatesFor, leastSizeOf } from "./candidates";
+import { type Step, withSteps } from "./steps";
 
 const REFRESH: Step = { action: "refresh" };
 
 /** The cheapest steps that keep the live size. No steps at all means that running again is enough. */
-export function findFix(scene: Scene, canIgnore: boolean): Step[] | undefined {
+export function findFix(situation: Situation): Step[] | undefined {
   // Only keepLiveSize() gives the same program another outcome in the next run. For any other group, a forecast that
   // is safe with no step has lost sight of the harm, and would pass any step at all.
-  if (!scene.plan.isManagedByTransform && keepsSize(scene, [])) return undefined;
-  const fixes = cheapestFirst(candidatesFor(scene, canIgnore));
+  if (!situation.plan.isManagedByTransform && keepsSize(situation, [])) return undefined;
+  const holds = (steps: Step[]) => keepsSize(situation, steps);
   // Another group's fix may call for a refresh, so one that holds with it and without it is better.
-  const holdsEitherWay = (steps: Step[]) => keepsSize(scene, steps) && keepsSize(scene, [...steps, REFRESH]);
-  return fixes.find(holdsEitherWay) ?? fixes.find((steps) => keepsSize(scene, steps));
+  const holdsEitherWay = (steps: Step[]) => holds(steps) && holds([...steps, REFRESH]);
+  return search(candidatesFor(situation), [holdsEitherWay, holds]);
+}
+
+/** The cheapest steps that take a group at rest out of its risk, and whether they still do once it has grown. */
+export function findCure(situation: Situation): { steps: Step[]; lasts: boolean } | undefined {
+  const holds = (steps: Step[]) => isSafeAtRest(withSteps(situation, steps));
+  const lasts = (steps: Step[]) => holds(steps) && isSafeAtRest(grown(withSteps(situation, steps)));
+  const steps = search(lastingCandidatesFor(situation), [lasts, holds]);
+  return steps && { steps, lasts: lasts(steps) };
+}
+
+/** The group at its max in AWS. A service has none of its own, and grows by one. */
+function grown(situation: Situation): Situation {
+  const { sizes } = situation.live;
+  const desired = Number.isFinite(sizes.max) ? sizes.max : sizes.desired + 1;
+  return { ...situation, live: { ...situation.live, sizes: { ...sizes, desired } } };
 }
 
 /** Whether keepLiveSize() would keep the live size, with no other step. */
-export const isCuredByTransform = (scene: Scene): boolean => keepsSize(scene, [{ action: "call-transform" }]);
+export function isCuredByTransform(situation: Situation): boolean {
+  const { canUseTransform, isManagedByTransform } = situation.plan;
+  return canUseTransform && !isManagedByTransform && keepsSize(situation, [{ action: "call-transform" }]);
+}
+
+/** The desired size that would keep the live one, with no other step. */
+export function findRaise(situation: Situation): number | undefined {
+  const value = leastSizeOf(situation);
+  return keepsSize(situation, [{ action: "set", name: "desired", value }]) ? value : undefined;
+}
 
 /** The way to the program's max, for a group above it whose update would not end there by itself. */
-export function findScaleDown(scene: Scene): { size: number; steps: Step[] } | undefined {
-  const { plan, live } = scene;
+export function findScaleDown(situation: Situation): { size: number; steps: Step[] } | undefined {
+  const { plan, live } = situation;
   const size = known(plan.sizes.max) ?? Infinity;
   if (plan.action === "replace" || plan.ignored.max || size >= live.sizes.desired) return undefined;
   const steps: Step[] = [{ action: "resize-in-aws", size }, REFRESH];
-  const result = forecastWith(scene, steps);
+  const result = forecastWith(situation, steps);
   return result.code === "keeps" && result.size === size ? { size, steps } : undefined;
 }
 
 /** What a refresh would do to a group that the run without one does not harm in that way. */
-export function harmByRefresh(scene: Scene): Forecast | undefined {
+export function harmByRefresh(situation: Situation): Forecast | undefined {
   const isHarmed = ({ code }: Forecast) => OUTCOMES[code] === "shrinks" || OUTCOMES[code] === "refused";
-  const refreshed = forecastWith(scene, [REFRESH]);
-  return isHarmed(refreshed) && !isHarmed(forecastWith(scene, [])) ? refreshed : undefined;
+  const refreshed = forecastWith(situation, [REFRESH]);
+  return isHarmed(refreshed) && !isHarmed(forecastWith(situation, [])) ? refreshed : undefined;
 }
 
-function forecastWith(scene: Scene, steps: Step[]): Forecast {
-  const { plan, stored, live } = withSteps(scene, steps);
+function forecastWith(situation: Situation, steps: Step[]): Forecast {
+  const { plan, stored, live } = afterTransform(withSteps(situation, steps));
   return forecast(plan, stored, live);
 }
 
-function keepsSize(scene: Scene, steps: Step[]): boolean {
-  const result = forecastWith(scene, steps);
+function keepsSize(situation: Situation, steps: Step[]): boolean {
+  const result = forecastWith(situation, steps);
   // What this preview does not know is a finding of its own, and is enforced by the update.
   if (result.code === "unverified") return result.problem.isKnownInUpdate === true;
   const { code, size = Infinity } = result;
   const passes = OUTCOMES[code] === "safe" || code === "deferred";
-  return passes && size >= scene.live.sizes.desired;
+  return passes && size >= situation.live.sizes.desired;
+}
+
+/** The cheapest steps that meet the first goal that any can meet. */
+function search(candidates: Candidate[], goals: ((steps: Step[]) => boolean)[]): Step[] | undefined {
+  const fixes = cheapestFirst(candidates);
+  for (const goal of goals) {
+    const fix = fixes.find(goal);
+    if (fix) return fix;
+  }
+  return undefined;
 }
 
 /** Every combination of the candidates, each in their order. */

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { ONE_CHECKPOINT, succeeded, useBed } from "../bed";
 import { ASG, ignoreSize, NODE_GROUP, urnOf } from "../programs";
-import { cliIsAtLeast } from "../tools";
+import { runnableCases } from "../tools";
 import {
   asg,
   cluster,
@@ -83,9 +83,9 @@ export const written = (run) =>
 export function editCases(language, command) {
   describe(`the transform from ${language.title}, in ${command === "up" ? "up --skip-preview" : "a plain up"}`, () => {
     const bed = useBed();
-    const cases = Object.entries(table)
-      .map(([name, entry]) => ({ name, owner: name, live: 23, ...entry }))
-      .filter(({ since }) => !since || cliIsAtLeast(since));
+    const cases = runnableCases(
+      Object.entries(table).map(([name, entry]) => ({ name, owner: name, live: 23, ...entry })),
+    );
     const declared = (stage) => Object.fromEntries(cases.map((entry) => [entry.name, entry[stage] ?? entry.before]));
     const urns = (key) => cases.filter((entry) => entry[key]).map((entry) => urnOf(entry[key], entry.name));
     const edited = () => language.program(bed, programOf({ ...declared("after"), "brand-new": ng({ desired: 4 }) }));

@@ -4,7 +4,7 @@
 // deployed while AWS refuses its creates. `outside` changes AWS, and `after` is the run that is compared.
 import assert from "node:assert/strict";
 import { useBed } from "../bed";
-import { cliIsAtLeast } from "../tools";
+import { runnableCases } from "../tools";
 import { asg, ng, outputOf, programOf, provider, role, service } from "./declarations";
 import { assertNoWorse, twinUpdates, update } from "./twins";
 
@@ -141,12 +141,12 @@ const withoutPreview = {
 function compared(language, title, table, flags, prepare = () => undefined) {
   describe(`the transform from ${language.title}, against plain ignoreChanges, ${title}`, () => {
     const bed = useBed();
-    const cases = Object.entries(table).filter(([, { since }]) => !since || cliIsAtLeast(since));
+    const cases = runnableCases(Object.entries(table).map(([name, entry]) => ({ name, ...entry })));
     const stage = (key) => {
-      const resources = Object.fromEntries(cases.map(([name, entry]) => [name, entry[key] ?? entry.before]));
+      const resources = Object.fromEntries(cases.map((entry) => [entry.name, entry[key] ?? entry.before]));
       return programOf(resources, { raisedMax: table["max-transformed"] && "max-transformed" });
     };
-    const each = (key) => cases.forEach(([name, entry]) => entry[key]?.(bed.aws, name));
+    const each = (key) => cases.forEach((entry) => entry[key]?.(bed.aws, entry.name));
     let runs;
 
     before(async () => {
@@ -154,11 +154,11 @@ function compared(language, title, table, flags, prepare = () => undefined) {
       prepare(bed.aws);
       each("first");
       await update(bed, language, stage("before"));
-      for (const [name, { live = 23 }] of cases) bed.aws.scale(name, live);
+      for (const { name, live = 23 } of cases) bed.aws.scale(name, live);
       // The state then knows these sizes.
       await bed.pulumi(["refresh", "--yes", "--skip-preview"]);
-      if (cases.some(([, { failed }]) => failed)) {
-        bed.aws.failingCreates = new Set(cases.filter(([, { failed }]) => failed).map(([name]) => name));
+      if (cases.some(({ failed }) => failed)) {
+        bed.aws.failingCreates = new Set(cases.filter(({ failed }) => failed).map(({ name }) => name));
         await update(bed, language, stage("failed"));
         for (const name of bed.aws.failingCreates) assert.equal(bed.aws.size(name), undefined);
         bed.aws.failingCreates.clear();
@@ -167,7 +167,7 @@ function compared(language, title, table, flags, prepare = () => undefined) {
       runs = await twinUpdates(bed, language, stage("after"), flags);
     });
 
-    for (const [name, { ends, isReplaced, isUnsent }] of cases) {
+    for (const { name, ends, isReplaced, isUnsent } of cases) {
       const allowed = [ends].flat();
       it(`${name} ends at ${allowed.join(" or ") || "no group"}`, () => {
         const kept = runs.kept.outcomes[name];

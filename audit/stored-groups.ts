@@ -1,14 +1,12 @@
 // Reduces a stored state to what an audit needs of each group, so that the state itself can be let go.
 import { accessOf } from "../core/aws/access";
-import type { GroupRules } from "../core/kinds/rules";
-import { aboutGroup, asLastDeclared, type StoredGroup, storedGroups } from "../core/match/groups";
+import { aboutGroup, asLastDeclared, type ProgramGroup, type StoredGroup, storedGroups } from "../core/match/groups";
 import { placeOf } from "../core/match/place";
 import type { Problem } from "../core/model/doubt";
 import type { AwsPlace } from "../core/model/locator";
-import type { Plan } from "../core/model/plan";
+import type { StoredSizes } from "../core/model/plan";
 import type { About, State } from "../core/model/resource";
-import type { PlannedSizes } from "../core/model/sizes";
-import { unitName } from "../core/model/units";
+import type { Situation } from "../core/model/situation";
 import { attempt, type Env, hasUnknown } from "../core/model/values";
 import { type Secrets, secretsOf } from "../core/output/secrets";
 import { planOf } from "../core/plan/group-plan";
@@ -16,17 +14,13 @@ import { unchanged } from "../core/plan/unchanged";
 import type { Run } from "../core/run";
 import { offerShellCredentials, withShellCredentials } from "./shell-credentials";
 
-export interface Exposure extends About {
-  rules: GroupRules;
+export interface GroupToAudit extends About, Omit<Situation, "live"> {
+  /** As the program of the last update had it, which the plan too takes for the program. It has no props. */
+  group: ProgramGroup;
   where: AwsPlace | Problem;
-  /** The plan of a run whose program is that of the last update. */
-  plan: Plan;
-  storedOutputs: PlannedSizes;
-  isTainted: boolean;
+  stored: StoredSizes;
   /** Pulumi has deleted it ahead of a replacement that has yet to be created. */
   isDeleted: boolean;
-  /** What its stored size counts. */
-  unit: string;
   secrets: Secrets;
 }
 
@@ -44,7 +38,7 @@ const ENCRYPTED = {
 };
 const ENCRYPTED_CREDENTIALS = offerShellCredentials(ENCRYPTED);
 
-export async function exposuresOf(run: Run, credentials: CredentialSource = "stored"): Promise<Exposure[]> {
+export async function groupsToAudit(run: Run, credentials: CredentialSource = "stored"): Promise<GroupToAudit[]> {
   const encrypted = await run.state.get();
   if (!encrypted) return [];
   const needsSecrets = groupsIn(run, encrypted).some((group) =>
@@ -52,9 +46,7 @@ export async function exposuresOf(run: Run, credentials: CredentialSource = "sto
   );
   const decrypted = needsSecrets ? await run.state.decrypted() : undefined;
   const state = decrypted ?? encrypted;
-  return Promise.all(
-    groupsIn(run, state).map((group) => exposureOf(run, group, whereIs(run, group, state, credentials))),
-  );
+  return Promise.all(groupsIn(run, state).map((group) => reduced(run, group, whereIs(run, group, state, credentials))));
 }
 
 function groupsIn(run: Run, state: State): StoredGroup[] {
@@ -62,32 +54,30 @@ function groupsIn(run: Run, state: State): StoredGroup[] {
   return groups.filter((group) => !group.hasNoSize);
 }
 
-function isHiddenBySecret(run: Run, group: StoredGroup, where: Exposure["where"]): boolean {
+function isHiddenBySecret(run: Run, group: StoredGroup, where: GroupToAudit["where"]): boolean {
   if (where === NAMELESS || where === ENCRYPTED || where === ENCRYPTED_CREDENTIALS) return true;
   if (group.resource.secretPaths.length === 0) return false;
   const sizes = [group, asLastDeclared(run, group)].flatMap((side) => Object.values(side.sizes));
   return sizes.includes("unknown") || Boolean(group.doubts?.length);
 }
 
-async function exposureOf(run: Run, stored: StoredGroup, where: Exposure["where"]): Promise<Exposure> {
+async function reduced(run: Run, stored: StoredGroup, where: GroupToAudit["where"]): Promise<GroupToAudit> {
   const { resource } = stored;
   const place = "locator" in where ? where : undefined;
   const { change, pair } = unchanged(run, stored, place?.provider);
   const asShown = { ...change.resource, props: resource.inputs };
   return {
     ...aboutGroup(stored),
-    rules: stored.rules,
+    group: { ...pair.group, resource: { ...change.resource, props: {} } },
     where,
     plan: planOf(run, change, pair),
-    storedOutputs: stored.sizes,
-    isTainted: resource.tainted,
+    stored: { inputs: pair.group.sizes, outputs: stored.sizes, unit: stored.unit, weights: stored.weights },
     isDeleted: resource.awaitsReplacement,
-    unit: unitName(stored),
     secrets: await secretsOf(run, asShown, [pair.group.sizes, stored.sizes], place?.locator),
   };
 }
 
-function whereIs({ env }: Run, group: StoredGroup, state: State, credentials: CredentialSource): Exposure["where"] {
+function whereIs({ env }: Run, group: StoredGroup, state: State, credentials: CredentialSource): GroupToAudit["where"] {
   const provider = state.resources.get(group.resource.providerUrn ?? "");
   if (!provider) return NO_PROVIDER;
   const place = placeOf(group, group.resource.outputs, { urn: provider.urn, props: provider.inputs }, state);
@@ -101,6 +91,6 @@ function whereIs({ env }: Run, group: StoredGroup, state: State, credentials: Cr
 }
 
 /** Only a secret that takes part in reaching AWS stands in the way. */
-function isLocked(where: Exposure["where"], env: Env): boolean {
+function isLocked(where: GroupToAudit["where"], env: Env): boolean {
   return "locator" in where && hasUnknown(where.provider?.props) && !attempt(() => accessOf(where, env, "."));
 }

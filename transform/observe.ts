@@ -1,18 +1,21 @@
 // Gathers all that the decision about one group rests on.
 import { declaredGroups, type ProgramGroup, type StoredGroup, storedGroups } from "../core/match/groups";
 import type { SingleGroupKind } from "../core/kinds/single-group";
-import { known, type PlannedSizes } from "../core/model/sizes";
+import { latestSelf } from "../core/match/in-state";
+import { goneIfDeleted, type Live } from "../core/model/live";
+import type { Action, Plan, StoredSizes } from "../core/model/plan";
+import type { Situation } from "../core/model/situation";
+import { known, mapSizes } from "../core/model/sizes";
 import { lastApplied, readRecord } from "../core/model/program-record";
 import { type About, isDefaultProvider, type Provider, type StoredResource } from "../core/model/resource";
 import { at, type Props, textOf } from "../core/model/values";
 import type { Run } from "../core/run";
 import type { Handover } from "../core/stack/handover";
-import type { Reading, Situation } from "./decide";
 import type { Options } from "./engine/protocol";
 import { covers } from "../core/model/property-path";
 import type { ReadLiveSize } from "./live-size";
 import type { LoweringOf } from "./lowering";
-import { replacementOf } from "./certainty";
+import { type Certainty, certaintyOf } from "./certainty";
 import type { StateSources } from "./state-sources";
 
 /** A group of the program. Its props have no wrappers. */
@@ -33,49 +36,66 @@ export interface Sources {
   providers: Map<string, Props>;
 }
 
-const NO_SIZES: PlannedSizes = { min: undefined, max: undefined, desired: undefined };
+const ACTIONS: Record<Certainty, Action> = {
+  forced: "replace",
+  certain: "replace",
+  possible: "update-or-replace",
+  none: "update",
+};
 
 /** Undefined where there is no live size to keep: for a daemon, and for a group that an import puts another in the place of. */
 export async function situationOf(
   sources: Sources,
   declared: DeclaredGroup,
   self: StoredResource,
-): Promise<Situation | undefined> {
+): Promise<Situation<Live> | undefined> {
   const { run, state } = sources;
   const { kind, urn, name, type, props, options } = declared;
-  const { ignoreChanges, replaceOnChanges } = options;
+  const { ignoreChanges } = options;
   const provider = await providerOf(sources, options, self);
   const [group] = declaredGroups(run, { urn, name, type, props, ignoreChanges, aliases: [], provider });
   const [stored] = storedGroups(run, await state.decrypted(self));
   if (!group || !stored) return undefined;
   if (await isImported(sources, group, stored, options)) return undefined;
 
-  const { live, storedOutputs } = await readingOf(sources, stored, options);
-  const isOmitted = at(props, kind.rules.paths.desired) === undefined;
-  const program = isOmitted ? { ...group.sizes, desired: undefined } : group.sizes;
-  const unitOf = ({ unit = "units" }: ProgramGroup | StoredGroup) => unit;
-  const replacement = replacementOf(run, group, stored, options);
+  const { live, outputs } = await readingOf(sources, stored, options);
+  const plan = planOf(run, group, stored, options, live);
+  return {
+    plan,
+    stored: { inputs: kind.groups(self.inputs, run.memo)[0]?.sizes, outputs, unit: stored.unit },
+    live,
+    said: lastApplied(readRecord(self.ignoreChanges), self.failed),
+    waiver: sources.loweringOf(declared, kind.policy, known(plan.sizes.desired), live).waiver,
+  };
+}
+
+/** What the engine would do with the program's own sizes. */
+function planOf(run: Run, group: ProgramGroup, stored: StoredGroup, options: Options, live: Live): Plan {
+  const { paths } = group.rules;
+  const isOmitted = at(group.resource.props, paths.desired) === undefined;
+  const sizes = isOmitted ? { ...group.sizes, desired: undefined } : group.sizes;
+  const certainty = certaintyOf(run, group, stored, options);
   // If the engine does not replace a gone group after all, a size that is sent makes an update that fails. From CLI
   // 3.249 on, an ignored size starts the replacement just as well.
-  const isRiskyToSend = live.status === "gone" && replacement === "certain" && !run.cli.isBefore(249);
+  const isRiskyToSend = live.status === "missing" && certainty === "certain" && !run.cli.isBefore(249);
   return {
-    program,
-    said: lastApplied(readRecord(self.ignoreChanges), self.failed),
-    storedInputs: kind.groups(self.inputs, run.memo)[0]?.sizes ?? NO_SIZES,
-    storedOutputs,
-    live,
-    waiver: sources.loweringOf(declared, kind.policy, program, live).waiver,
-    replacement: isRiskyToSend ? "possible" : replacement,
-    sends: kind.rules.sends,
-    ignoredBounds: {
-      min: covers(ignoreChanges, kind.rules.paths.min),
-      max: covers(ignoreChanges, kind.rules.paths.max),
+    ...group.rules,
+    action: ACTIONS[isRiskyToSend ? "possible" : certainty],
+    replacement: {
+      causes: [],
+      isForced: certainty === "forced",
+      order: options.deleteBeforeReplace ? "delete-first" : "create-first",
+      start: sizes,
     },
-    isSizeWatched: covers(replaceOnChanges, kind.rules.paths.desired),
-    deletesFirst: options.deleteBeforeReplace,
-    isFrozen: covers(ignoreChanges, "*"),
-    changesUnit: group.unit !== "unknown" && unitOf(group) !== unitOf(stored),
+    sizes,
+    ignored: mapSizes((name) => covers(options.ignoreChanges, paths[name])),
+    canUseTransform: true,
+    isManagedByTransform: true,
+    isSizeWatched: covers(options.replaceOnChanges, paths.desired),
+    isFrozen: covers(options.ignoreChanges, "*"),
+    unit: group.unit,
     refresh: run.cli.flags().refresh,
+    canDefer: run.mode === "preview",
   };
 }
 
@@ -109,16 +129,16 @@ async function isImported(sources: Sources, group: ProgramGroup, stored: StoredG
 }
 
 /** The live size, and the latest sizes that the state has. */
-async function readingOf({ run, state, readLiveSize }: Sources, stored: StoredGroup, options: Options) {
-  const { kind, resource, sizes } = stored;
-  const gone: Reading = { status: "gone" };
-  if (resource.awaitsReplacement) return { live: gone, storedOutputs: sizes };
+async function readingOf(
+  { run, readLiveSize }: Sources,
+  { kind, resource, sizes }: StoredGroup,
+  options: Options,
+): Promise<{ live: Live; outputs: StoredSizes["outputs"] }> {
   const live = await readLiveSize(kind, resource.outputs, options);
-  if (live.status === "found" || live.status === "unknown") return { live, storedOutputs: sizes };
-
-  // To stop the run would keep a group that it has deleted from coming back. And its refresh may have read a later size.
-  const deleted = await state.deletedByNow(resource);
-  if (!deleted) return { live, storedOutputs: sizes };
-  const desired = known(storedGroups(run, deleted)[0]?.sizes.desired) ?? sizes.desired;
-  return { live: gone, storedOutputs: { ...sizes, desired } };
+  // This update may have deleted the group ahead of a resource that it depends on, and refreshed its size before that.
+  const hasDependencies = Object.values(resource.propertyDependencies).flat().length > 0;
+  const self = live.status !== "found" && hasDependencies ? await latestSelf(run, resource) : resource;
+  if (live.status === "found" || !self.awaitsReplacement) return { live, outputs: sizes };
+  const desired = known(storedGroups(run, self)[0]?.sizes.desired) ?? sizes.desired;
+  return { live: goneIfDeleted(live, self.awaitsReplacement), outputs: { ...sizes, desired } };
 }
