@@ -93,7 +93,7 @@ for (const way of ["the transform", "its alternative"]) {
         (group, size) => (group.desired = way === "its alternative" ? null : Number(size)),
       ],
       [
-        /set \S+ to (\d+), take it out of ignoreChanges for this one update, and waive \S+ if it objects/,
+        /set \S+ to (\d+)(?:, take it out of ignoreChanges for this one update, and waive \S+ if it objects)?/,
         (group, size) => Object.assign(group, { desired: Number(size), ignoreChanges: [] }),
       ],
       [

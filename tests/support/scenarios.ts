@@ -16,6 +16,7 @@ export function scenarios(title, table, { flags = [], live = 10 } = {}) {
     const cases = runnableCases(Object.entries(table).map(([name, entry]) => ({ name, owner: name, live, ...entry })));
     const program = (stage) => () => cases.forEach((entry) => (entry[stage] ?? entry.before)?.(entry.name));
     const urns = (key) => cases.filter((entry) => entry[key]).map((entry) => urnOf(entry[key], entry.name));
+    const floors = new Map();
     let preview, update;
 
     before(async () => {
@@ -24,6 +25,7 @@ export function scenarios(title, table, { flags = [], live = 10 } = {}) {
       if (cases.some((entry) => entry.between)) await bed.deploy(program("between"));
       cases.forEach((entry) => entry.finally && bed.aws.scale(entry.owner, entry.finally));
       cases.forEach((entry) => entry.outside?.(bed.aws, entry.owner));
+      for (const { owner } of cases) floors.set(owner, bed.aws.lowest.get(owner));
       if (urns("taint").length > 0) succeeded(await bed.pulumi(["state", "taint", "--yes", ...urns("taint")]));
 
       const all = [...flags, ...urns("replace").flatMap((urn) => ["--replace", urn])];
@@ -62,7 +64,7 @@ export function scenarios(title, table, { flags = [], live = 10 } = {}) {
           assert.equal(preview.findings.find((finding) => finding.name === name).level, "mandatory");
           assert.notEqual(preview.code, 0);
         } else if (entry.before) {
-          assert.ok(lowest >= (entry.finally ?? entry.live), `it fell to ${lowest}`);
+          assert.ok(lowest >= floors.get(owner), `it fell to ${lowest}`);
         }
       });
     }
