@@ -10,8 +10,9 @@ import { type Lookup, lookupFor } from "./lookups";
 /** The autoscaler shares the account's rate limit. */
 const MOST_CALLS_AT_ONCE = 16;
 
-/** Only the provider's words tell that a group does not exist. */
-const NOT_FOUND = /couldn't find resource|empty result|no matching|(Cluster|Resource)NotFoundException/;
+/** Only the provider's words tell that a group does not exist, and they differ between its versions. */
+const NOT_FOUND =
+  /couldn't find resource|empty result|no matching|did not return any results|service with name .* not found|(Cluster|Resource)NotFoundException/;
 
 const unreadable = (cause: string): Live => ({
   status: "unreadable",

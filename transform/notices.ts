@@ -117,6 +117,11 @@ function plainNoticeText({ declared, situation }: Facts, notice: Exclude<Notice,
         `${title} runs ${now}, below its ${sizePath} of ${size}, and is not raised. keepLiveSize() cannot tell an edit on ` +
         "its first run, or of a secret size. To scale up, set the size in AWS, or raise a plain size again after this update."
       );
+    case "sent-after-upgrade":
+      return (
+        `${title} gets its new sizes only after its upgrade, which can take an hour. Any nodes that the autoscaler adds ` +
+        "meanwhile are then removed. Deploy the new sizes and the new version or launch template apart."
+      );
     case "above-max":
       return (
         `${title} runs ${now}, above its ${maxPath} of ${max}, so keepLiveSize() cannot protect it from a change of its ` +

@@ -93,6 +93,8 @@ function planOf(run: Run, group: ProgramGroup, stored: StoredGroup, options: Opt
     isManagedByTransform: true,
     isSizeWatched: covers(options.replaceOnChanges, paths.desired),
     isFrozen: covers(options.ignoreChanges, "*"),
+    waitsForSize: group.waitsForSize,
+    upgradesFirst: group.kind.upgradesFirst?.(group.resource, stored.resource),
     unit: group.unit,
     refresh: run.cli.flags().refresh,
     canDefer: run.mode === "preview",

@@ -87,6 +87,14 @@ export function createRegistry(run: Pick<RunAddress, "project" | "stack">) {
     return [...new Set(aliases.length > 0 ? aliases : inherited)];
   }
 
+  function hasStoredComponentAbove({ parent }: Registered, state: State): boolean {
+    if (typeOf(parent) === "pulumi:pulumi:Stack") return false;
+    const holder = registered.get(parent);
+    // A component that came before the transform was not shown to it.
+    if (!holder) return state.resources.has(parent);
+    return withParent(holder, state) !== undefined || hasStoredComponentAbove(holder, state);
+  }
+
   return {
     /** Notes a resource, whose aliases its children inherit, and gives its URN. */
     add(resource: Registered): string {
@@ -95,6 +103,10 @@ export function createRegistry(run: Pick<RunAddress, "project" | "stack">) {
       if (resource.aliases.length > 0) aliased.push(resource);
       return urn;
     },
+
+    /** Whether a group that the state lacks lies in a stored component, which may have moved it. */
+    mayBeMigrated: (group: Registered, state: State): boolean =>
+      group.parent !== "" && !withParent(group, state) && hasStoredComponentAbove(group, state),
 
     /** There is more than one only where the parent that would tell them apart is not shown. */
     storedSelves(resource: Registered, state: State): StoredResource[] {

@@ -1,6 +1,7 @@
 // The transform itself, which the engine calls for every resource of the stack.
 import { transformKinds } from "../core/catalog";
 import { hasRecord } from "../core/model/program-record";
+import type { State } from "../core/model/resource";
 import { once, type Props } from "../core/model/values";
 import { createRun, type Host } from "../core/run";
 import { createHandover } from "../core/stack/handover";
@@ -30,13 +31,24 @@ export function createStackTransform(request: KeepRequest, engine: Engine) {
   const earlierGroups = createEarlierGroupCheck(sources, engine, exclusions.includes);
   const stopWithoutState = once(() => engine.stopRun(noStateText(sources.state.whyNone())));
 
+  /**
+   * A component's `stateMigrations` can give its groups new URNs with no alias. The engine stores those as it registers
+   * the component, so in an update a new export tells such a group from a new one.
+   */
+  async function stateFor(registered: Registered): Promise<State | undefined> {
+    const { run } = sources;
+    const state = await sources.state.get();
+    if (!state || run.mode !== "update" || !registry.mayBeMigrated(registered, state)) return state;
+    return run.cli.flags().command === "destroy" ? state : run.state.latest();
+  }
+
   /** Undefined for a group that is left to the program, and once the run has been stopped. */
   async function keep(
     registered: Registered,
     declared: DeclaredGroup,
     wrappedProps: Props,
   ): Promise<Registration | undefined> {
-    const state = await sources.state.get();
+    const state = await stateFor(registered);
     const selves = state ? registry.storedSelves(registered, state) : [];
     earlierGroups.noteShown(selves);
     // Where the parent is not shown, only the state has the whole URN.

@@ -37,7 +37,7 @@ export function createStateSources(run: Run, engine: Engine) {
 
   return {
     get: () => state,
-    whyNone: () => run.state.error() ?? "the export is from another backend than this run's",
+    whyNone: () => run.state.error() ?? "the export has failed, or is from another backend than this run's",
 
     /** Only the outputs can be had decrypted. */
     async decrypted(stored: StoredResource): Promise<StoredResource> {

@@ -48,6 +48,10 @@ export function identityOf(read: ProviderSettings, native: boolean): Identity {
   );
 
   let [webIdentity] = own ? [] : read.objects("assumeRoleWithWebIdentity");
+  // The provider reads this variable only for a web identity of its own that names no token.
+  if (webIdentity && !webIdentity.webIdentityToken && !webIdentity.webIdentityTokenFile) {
+    webIdentity = { ...webIdentity, webIdentityToken: env.TF_AWS_WEB_IDENTITY_TOKEN };
+  }
   if (!ambientKeys && ambient.AWS_WEB_IDENTITY_TOKEN_FILE) webIdentity ??= {};
 
   const roles = [...read.objects("assumeRoles"), ...read.objects("assumeRole")].filter((role) =>

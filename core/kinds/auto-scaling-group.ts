@@ -23,6 +23,11 @@ export function readAutoScalingGroup(props: Props) {
   };
 }
 
+/** The timeout is 10 minutes by default. A duration of zero, such as "0" or "0s", turns the wait off. */
+function waitsForSize({ waitForCapacityTimeout }: Props): boolean {
+  return typeof waitForCapacityTimeout !== "string" || /[1-9]/.test(waitForCapacityTimeout);
+}
+
 function typeAndWeightOf(override: unknown): TypeAndWeight {
   return [at(override, "instanceType"), at(override, "weightedCapacity")];
 }
@@ -44,7 +49,7 @@ export const autoScalingGroup = singleGroupKind({
   ignorePolicy: "asg-ignores-desired-capacity",
   nameKey: "name",
   required: ["maxSize"],
-  readGroup: readAutoScalingGroup,
+  readGroup: (props) => ({ ...readAutoScalingGroup(props), waitsForSize: waitsForSize(props) }),
   identity: (props) => ({
     ...pick(props, [], ["name", "namePrefix"]),
     initialLifecycleHooks: unordered(props.initialLifecycleHooks) ?? null,

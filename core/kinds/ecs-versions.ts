@@ -1,5 +1,5 @@
-// The inputs of an ECS service that replace it only under some versions of the aws provider. These rules follow the
-// source of terraform-provider-aws 4.38, 4.67, 5.14, later 5.x and 6.x, and the SDK's own docs for each aws release.
+// The inputs of an ECS service that replace it only under older versions of the aws provider. The boundaries are those
+// of the released terraform-provider-aws binaries: 6.4.0 is in aws 7.1, and 6.15.0 in aws 7.8.
 import { diffOf } from "../model/diff";
 import type { StoredResource } from "../model/resource";
 import { at, listOf, type Props } from "../model/values";
@@ -8,41 +8,28 @@ import { unordered } from "./props";
 
 type Version = [major: number, minor: number];
 
-/** An input replaces a service before the first version, and no longer does from the second. Between them it may. */
-type Span = [surelyBefore: Version, notFrom: Version];
-
-const CONTROLLER: Span = [
-  [7, 1],
-  [7, 4],
-];
-const STRATEGY: Span = [
-  [7, 8],
-  [7, 10],
-];
-/** With forceNewDeployment, only a change from or to no strategy at all. */
-const FORCED_STRATEGY: Span = [
-  [6, 0],
-  [7, 10],
-];
+/** The first versions that change these inputs in place. */
+const CONTROLLER_IN_PLACE: Version = [7, 1];
+const STRATEGY_IN_PLACE: Version = [7, 8];
 
 export function versionedServiceCauses(props: Props, stored: StoredResource, version?: string): VersionedCauses {
   const causes: VersionedCauses = { certain: [], possible: [] };
   const own = parseVersion(version);
-  function add(key: string, [surelyBefore, notFrom]: Span): void {
-    if (own && isBefore(own, surelyBefore)) causes.certain.push(key);
-    else if (!own || isBefore(own, notFrom)) causes.possible.push(key);
+  function add(key: string, inPlaceFrom: Version): void {
+    if (!own) causes.possible.push(key);
+    else if (isBefore(own, inPlaceFrom)) causes.certain.push(key);
   }
   // A refresh can store a strategy that the program has never had, such as the default one of the cluster.
   const storedForms = stored.inputs.capacityProviderStrategies ? [stored.inputs, stored.outputs] : [stored.outputs];
   const { changed } = diffOf(comparedIn(props), ...storedForms.map(comparedIn));
 
   // Leaving the controller out changes nothing.
-  if (changed.includes("controller") && props.deploymentController) add("deploymentController", CONTROLLER);
-  if (changed.includes("strategies")) {
-    const hasStrategy = (side: Props) => listOf(side.capacityProviderStrategies).length > 0;
-    if (props.forceNewDeployment !== true) add("capacityProviderStrategies", STRATEGY);
-    else if (hasStrategy(props) !== hasStrategy(stored.outputs)) add("capacityProviderStrategies", FORCED_STRATEGY);
-  }
+  if (changed.includes("controller") && props.deploymentController) add("deploymentController", CONTROLLER_IN_PLACE);
+
+  // With forceNewDeployment, every version goes from one strategy to another in place.
+  const hasStrategy = (side: Props) => listOf(side.capacityProviderStrategies).length > 0;
+  const isRedeployed = props.forceNewDeployment === true && hasStrategy(props) === hasStrategy(stored.outputs);
+  if (changed.includes("strategies") && !isRedeployed) add("capacityProviderStrategies", STRATEGY_IN_PLACE);
   return causes;
 }
 

@@ -2,7 +2,7 @@
 import type { Doubt } from "../model/doubt";
 import type { Locator } from "../model/locator";
 import type { Refresh } from "../model/plan";
-import type { StoredResource } from "../model/resource";
+import type { Resource, StoredResource } from "../model/resource";
 import type { PlannedSizes, SizeName } from "../model/sizes";
 import { type Props, textOf, UNKNOWN } from "../model/values";
 import type { PolicyName } from "../model/waivers";
@@ -17,6 +17,8 @@ export interface Group {
   hasUnknownWeights?: boolean;
   /** AWS alone decides how large it is, as it does for a daemon. */
   hasNoSize?: boolean;
+  /** The provider waits for it to reach its planned size. */
+  waitsForSize?: boolean;
 
   /** Tells it from the other groups of its resource. */
   logicalId?: string;
@@ -104,6 +106,8 @@ export interface Kind {
   identity(props: Props): Props;
   /** `version` is the provider's, where that is known. */
   versionedCauses?(props: Props, stored: StoredResource, version?: string): VersionedCauses;
+  /** Whether an update upgrades its nodes before it sends any size. */
+  upgradesFirst?(resource: Resource, stored: StoredResource): boolean;
   referenceTo?(locator: Locator): Reference | undefined;
   /** Where its group is, if the resource's own props tell. */
   locate(props: Props): Locator | undefined;

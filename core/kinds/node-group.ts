@@ -1,4 +1,7 @@
+import { diffOf } from "../model/diff";
+import { protects } from "../model/ignore-changes";
 import type { Locator } from "../model/locator";
+import type { Resource, StoredResource } from "../model/resource";
 import { quote } from "../model/text";
 import { at, type Props, textOf } from "../model/values";
 import { componentOf, ignoreFix } from "./components";
@@ -34,6 +37,12 @@ const identity = (props: Props) => ({
   subnetIds: unordered(props.subnetIds),
 });
 
+/** A new id or name of the launch template replaces the group instead. */
+function upgradesFirst({ props, ignoreChanges }: Resource, { outputs }: StoredResource): boolean {
+  const versionsIn = (side: Props) => pick(side, ["launchTemplate.version"], ["version", "releaseVersion"]);
+  return diffOf(versionsIn(props), versionsIn(outputs)).changed.some((path) => !protects(ignoreChanges, path));
+}
+
 const resizeCommand: Wording["resizeCommand"] = (locator, sizes) => {
   if (locator.service !== "eks") return undefined;
   const config = Object.entries(sizes).flatMap(([name, size]) => (size === undefined ? [] : `${name}Size=${size}`));
@@ -49,6 +58,7 @@ export const nodeGroup = singleGroupKind({
   scopeKey: "clusterName",
   required: ["scalingConfig"],
   identity,
+  upgradesFirst,
   locate,
   rules: rulesForInputs(paths, "all-if-any", {
     title: ({ name }) => `Node group ${quote(name)}`,

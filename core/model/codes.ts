@@ -21,6 +21,7 @@ export const OUTCOMES = {
   "deleted-with-dependency": "shrinks",
   "out-of-bounds": "refused",
   "name-taken": "refused",
+  "waits-in-vain": "refused",
   "unit-changes": "incomparable",
   unverified: "unverified",
 } as const;
@@ -34,6 +35,8 @@ export interface Harm {
   code: CodeOf<"armed" | "shrinks" | "refused" | "incomparable">;
   size: number;
   request?: Sizes;
+  /** The size that the provider would wait for. */
+  awaited?: number;
   /** The size that holds the group down, where that is not the plan's own limiting size. */
   limitedBy?: LimitingSize;
   areBoundsEdited?: boolean;
@@ -42,7 +45,7 @@ export interface Harm {
 }
 
 /** What an update may do to an unverified group, where that can be told. */
-type PossibleHarm = Harm["code"] | "starts-unseen" | "seems-new";
+type PossibleHarm = Harm["code"] | "starts-unseen" | "seems-new" | "sends-late";
 
 export type Forecast =
   | Harm

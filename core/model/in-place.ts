@@ -3,6 +3,7 @@ import { type Baseline, baselines } from "./baselines";
 import { type Forecast, type Harm, OUTCOMES } from "./codes";
 import type { Found } from "./live";
 import type { Plan, StoredSizes } from "./plan";
+import { awaitedInVain, isSentAfterUpgrade } from "./provider-wait";
 import { BOUNDS, known, LOOSEST, SIZES, type Sizes } from "./sizes";
 import { forecastUnitChange } from "./units";
 import { applyUpdate, type UpdateResult } from "./update";
@@ -12,12 +13,19 @@ const SECRET_BOUND = {
   remedy: "run with --refresh, or let `pulumi stack export --show-secrets` run without a prompt",
 };
 
+const UPGRADE_FIRST = {
+  cause: "the same update upgrades its nodes, which can take an hour, and the autoscaler can grow the group meanwhile",
+  remedy: "deploy the new sizes and the new version or launch template apart, the sizes first",
+};
+
 export function forecastInPlace(plan: Plan, stored: StoredSizes | undefined, live: Found): Forecast {
-  const results = baselines(plan, stored, live).map((baseline) => forecastFrom(baseline, plan, stored, live.sizes));
-  const result = forecastUnitChange(plan.unit, plan.weights, live) ?? results.reduce(worseOf);
+  const results = baselines(plan, stored, live).map((baseline) => forecastFrom(baseline, plan, stored, live));
+  const worst = results.reduce(worseOf);
+  // A change of unit can be waived, and an update that hangs must not be.
+  const result = worst.code === "waits-in-vain" ? worst : (forecastUnitChange(plan.unit, plan.weights, live) ?? worst);
   // What is known may already prove a shrink. Anything short of that has to wait for the real values.
   const unknownSizes = SIZES.filter((name) => plan.sizes[name] === "unknown" && !plan.ignored[name]);
-  const isUnproven = result.code === "keeps" || result.code === "out-of-bounds";
+  const isUnproven = ["keeps", "out-of-bounds", "waits-in-vain"].includes(result.code);
   if (unknownSizes.length === 0 || !isUnproven) return result;
   const isOnlyMinUnknown = unknownSizes.every((name) => name === "min");
   return isOnlyMinUnknown && isSafeWithAnyMin(plan, stored, live) ? { code: "keeps" } : { code: "deferred" };
@@ -28,15 +36,23 @@ function isSafeWithAnyMin(plan: Plan, stored: StoredSizes | undefined, live: Fou
   return forecastInPlace({ ...plan, sizes: { ...plan.sizes, min: LOOSEST.min } }, stored, live).code === "keeps";
 }
 
-function forecastFrom(baseline: Baseline, plan: Plan, stored: StoredSizes | undefined, live: Sizes): Forecast {
+function forecastFrom(baseline: Baseline, plan: Plan, stored: StoredSizes | undefined, found: Found): Forecast {
+  const live = found.sizes;
   const staysIdle = plan.action === "idle" && !hasRefreshMovedBounds(baseline, stored);
   const result = applyUpdate({ ...plan, sends: staysIdle ? "nothing" : plan.sends, baseline }, live);
   const { sent, request, size, isRefused } = result;
 
+  const awaited = staysIdle ? undefined : awaitedInVain({ plan, stored }, baseline, result);
+  if (awaited !== undefined) return { code: "waits-in-vain", size, awaited, isRefreshed: baseline.isRefreshed };
+  const isHarmless = !isRefused && size >= live.desired;
+  if (isHarmless && isSentAfterUpgrade({ plan, live: found }, sent.desired)) {
+    return { code: "unverified", size, problem: UPGRADE_FIRST, risk: "sends-late" };
+  }
+
   // Every update ends by reading the live size into the state, so the next one finds a difference and sends it.
   const declared = plan.ignored[plan.limitingSize] ? undefined : known(plan.sizes[plan.limitingSize]);
   const isArmed = declared !== undefined && declared < live.desired;
-  if (!isRefused && size >= live.desired) return isArmed ? { code: "armed", size: declared } : { code: "keeps", size };
+  if (isHarmless) return isArmed ? { code: "armed", size: declared } : { code: "keeps", size };
 
   const hasSecretBound = BOUNDS.some((name) => baseline[name] === undefined);
   const hangsOnSecret = hasSecretBound && plan.sends !== "all";

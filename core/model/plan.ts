@@ -62,6 +62,10 @@ export interface Plan extends SizeRules, Omit<Update, "baseline"> {
   isSizeWatched: boolean;
   /** The program ignores every input. */
   isFrozen: boolean;
+  /** The provider waits for the group to reach its planned size. */
+  waitsForSize?: boolean;
+  /** The update upgrades the group's nodes before it sends any size. */
+  upgradesFirst?: boolean;
   /** The desired size that the provider planned with, when it is ignored or left out. Only a preview shows it. */
   plannedDesired?: number;
   /** What the desired size counts: "units", "vcpu", "memory-mib", or "unknown". */

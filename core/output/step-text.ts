@@ -54,6 +54,8 @@ function stepText(step: Step, subject: Subject): string {
       );
     case "keep-unit":
       return unitText(subject);
+    case "hold-upgrade":
+      return "hold the new version or launch template back for an update of its own";
     case "call-transform":
       return transformCall(language) ?? "";
     case "undo-lowering":

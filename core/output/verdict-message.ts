@@ -50,6 +50,7 @@ function harmMessage(verdict: Verdict & Harm, live: Found, advice: Advice): stri
 
 function whatHappens({ code, size }: Harm, live: Found): string {
   const amount = amountOf(live);
+  if (code === "waits-in-vain") return `runs ${amount}, and its update would hang and then fail`;
   switch (OUTCOMES[code]) {
     case "armed":
       return `runs ${amount}, and is set to shrink to ${size}`;
@@ -85,6 +86,8 @@ function whyItHappens(verdict: Verdict & Harm, live: Found): string {
       return `${replaced}, and the new group cannot be created while the old one has its ${group.kind.nameKey}`;
     case "out-of-bounds":
       return whyOutOfBounds(verdict);
+    case "waits-in-vain":
+      return whyItHangs(verdict);
     case "unit-changes":
       return whyUnitsDiffer(plan.unit ?? "units", live.unit ?? "units");
   }
@@ -127,6 +130,12 @@ function whyStaleSizeIsSent({ size, isRefreshed, plan, group }: Verdict & Harm):
   return `A change to the min or max makes the provider send all three sizes, and ${stale}`;
 }
 
+function whyItHangs({ awaited, size, group }: Verdict & Harm): string {
+  const { min, desired } = group.rules.paths;
+  const wait = `After this edit the provider waits for exactly ${awaited}, the larger of ${min} and the ${desired} in Pulumi's state`;
+  return `${wait}, but the group will have ${size}`;
+}
+
 function whyOutOfBounds({ request, plan, group }: Verdict & Harm): string {
   const { paths } = group.rules;
   const { min, max, desired } = request ?? {};
@@ -156,6 +165,8 @@ function riskOf({ risk, size, plan, live }: Verdict & { code: "unverified" }): s
     "out-of-bounds": `The update sends sizes that are outside their bounds, and as low as ${size}`,
     "starts-smaller": `${replaces} with a group of ${size}`,
     "starts-unseen": `${replaces} with a group that may start as low as ${size}`,
+    "sends-late": `The update sends a desired size of ${size}, but only at its end`,
+    "waits-in-vain": "The update waits for a size that the group may never have",
     "seems-new": "It looks new, but may take the place of a running group",
     "delete-first": deleted,
     "deleted-with-dependency": deleted,

@@ -9,7 +9,7 @@ const DAY = 24 * 3_600_000;
 export function standingText({ resource, reason, expires, allowDownTo, from }: Waiver, standing: Standing): string {
   const text = {
     applies: "applies",
-    refused: "cannot let through what AWS will refuse",
+    refused: "cannot let through an update that will fail",
     "wrong-case": `names ${quote(resource)}, and names are case-sensitive`,
     "not-allowed": "is in the stack's config, and allowStackWaivers is false",
     expired: `expired on ${expires}`,

@@ -57,6 +57,8 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
     isSizeWatched: covers(change.stored?.replaceOnChanges ?? [], rules.paths.desired),
     isFrozen: covers(group.resource.ignoreChanges, "*"),
     plannedDesired: ignored.desired || group.sizes.desired === undefined ? plannedDesired(change) : undefined,
+    waitsForSize: group.waitsForSize,
+    upgradesFirst: change.stored && group.kind.upgradesFirst?.(group.resource, change.stored),
     unit: group.unit,
     weights: group.weights,
     hasUnknownWeights: group.hasUnknownWeights,

@@ -7,7 +7,7 @@ export interface Flags {
   /** "unknown" when the command line cannot be seen. */
   command: "up" | "up-without-preview" | "preview" | "refresh" | "destroy" | "other" | "unknown";
   refresh: Refresh;
-  /** The run saves a plan, or is held to one. */
+  /** The run saves a plan, or is held to one. `up --strict` is held to its preview's. */
   usesPlan: boolean;
   replaces(urn: string): boolean;
   /** `dependencies` are all of the resource's, direct or not, where they are known. */
@@ -77,7 +77,7 @@ export function parseFlags(args: string[] | undefined, env: Env, projectRefresh:
   return {
     command: command(),
     refresh: refresh(),
-    usesPlan: values("save-plan").length + values("plan").length > 0,
+    usesPlan: values("save-plan").length + values("plan").length > 0 || isOn("strict"),
     replaces: (urn) => replaced?.(urn) ?? false,
     leavesOut(urn, dependencies) {
       const reach = (flag: string) => [urn, ...(isOn(flag) ? (dependencies ?? []) : [])];

@@ -49,7 +49,7 @@ describe("a node group that ignores a stored 2 and runs 20, beside an armed serv
   it("is not let through by a waiver where AWS would refuse", async () => {
     const waivers = [{ resource: "pool", reason: "smaller", expires: "2999-01-01", allowDownTo: 0 }];
     const run = await bed.preview(program({ max: 10 }), { ...refresh, config: only(POLICY, { waivers }) });
-    assert.match(run.about("pool"), /AWS would refuse[^]*"smaller" cannot let through what AWS will refuse/);
+    assert.match(run.about("pool"), /AWS would refuse[^]*"smaller" cannot let through an update that will fail/);
     assert.match((await bed.up(program({ max: 10 }), { ...refresh, pack: null })).output, /ValidationError/);
   });
 

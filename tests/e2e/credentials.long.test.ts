@@ -91,6 +91,7 @@ describe("reading as the provider would", () => {
         ],
       },
       "web-token": { assumeRoleWithWebIdentity: { roleArn: role(10), webIdentityToken: "SECRET-jwt" } },
+      "web-variable": { assumeRoleWithWebIdentity: { roleArn: role(19) } },
       "web-file": {
         assumeRoleWithWebIdentity: { roleArn: role(11), webIdentityTokenFile: bed.write("jwt", "SECRET-file\n") },
       },
@@ -110,7 +111,10 @@ describe("reading as the provider would", () => {
     await bed.deploy(program);
     [...bed.aws.groups.values()].forEach(({ owner }, i) => bed.aws.scale(owner, 3 + i, { max: 99 }));
     // The provider prefers the environment's keys to AWS_PROFILE. The JavaScript SDK does the opposite.
-    run = await bed.preview(program, { config, env: { AWS_PROFILE: "team" } });
+    run = await bed.preview(program, {
+      config,
+      env: { AWS_PROFILE: "team", TF_AWS_WEB_IDENTITY_TOKEN: "SECRET-variable" },
+    });
     calls = bed.aws.calls;
   });
   after(() => [proxy, elsewhere].forEach((server) => server.stop()));
@@ -140,7 +144,7 @@ describe("reading as the provider would", () => {
   it("sends session and web identity tokens", () => {
     assert.equal(calls.find(({ key }) => key === "AKID1").request.headers["x-amz-security-token"], "SECRET-token");
     const tokens = calls.map(({ params }) => params.get("WebIdentityToken")).filter(Boolean);
-    assert.deepEqual(tokens.sort(), ["SECRET-file", "SECRET-jwt"]);
+    assert.deepEqual(tokens.sort(), ["SECRET-file", "SECRET-jwt", "SECRET-variable"]);
   });
 
   it("uses the provider's endpoint and proxies", () => {

@@ -298,6 +298,23 @@ describe("keepLiveSize()", () => {
     assert.equal(bed.aws.size("pool"), 2);
   });
 
+  onCurrentCli("keeps to the plan of up --strict, in which a refresh finds the group gone", async () => {
+    succeeded(await bed.pulumi(["refresh", "--yes", "--skip-preview"]));
+    bed.aws.deleteInConsole("pool");
+    const options = { ...noPack, env: { PULUMI_EXPERIMENTAL: "true" }, flags: ["--refresh", "--strict"] };
+    succeeded(await bed.previewAndUp(program(), options));
+    assert.equal(bed.aws.size("pool"), 2);
+  });
+
+  for (const notFound of ["Your query did not return any results", "service with name web in cluster main not found"]) {
+    it(`takes a group for gone when an older provider says: ${notFound}`, async () => {
+      bed.aws.deleteInConsole("web");
+      bed.aws.notFound = notFound;
+      const run = await bed.preview(program(), noPack).finally(() => (bed.aws.notFound = "couldn't find resource"));
+      assert.equal(succeeded(run).said("web"), "");
+    });
+  }
+
   it("leaves a group armed once the call is removed, which the pack blocks", async () => {
     succeeded(await bed.up(program({ pool: ng({ labels: { a: "b" } }) }), { config }));
     const removed = program({ pool: ng({ labels: { a: "b" } }) }, { keep: null });

@@ -2,12 +2,14 @@
 import assert from "node:assert/strict";
 import { ONE_CHECKPOINT, useBed } from "../support/bed";
 import { only, POLICY } from "../support/programs";
-import { prepare, programOf, rows } from "../support/rows";
+import { prepare, programOf, rows, runnableRows } from "../support/rows";
+import { isReleasedProvider, itIf } from "../support/tools";
 
 const WORDS = {
   shrinks: /would shrink from/,
   armed: /is set to shrink to/,
   refused: /AWS would refuse/,
+  hangs: /its update would hang/,
   incomparable: /units cannot be compared/,
 };
 const NAMES = { minsize: "min", maxsize: "max", desiredsize: "desired", desiredcapacity: "desired" };
@@ -27,7 +29,7 @@ function assertVerdict(run, row, { outcome }) {
 for (const refresh of [false, true]) {
   describe(`every measured row, ${refresh ? "with" : "without"} --refresh`, () => {
     const bed = useBed();
-    const cases = rows.filter((row) => row.refresh === refresh);
+    const cases = runnableRows(rows).filter((row) => row.refresh === refresh);
     const program = programOf(cases, "after");
     const flags = refresh ? ["--refresh"] : [];
     const truth = new Map();
@@ -37,6 +39,9 @@ for (const refresh of [false, true]) {
       const ops = stepsOf(update, "resourcePreEvent", row).map(({ op }) => op);
       const [lowest, { desired, unit = "units" }] = [bed.aws.lowest.get(row.id), bed.aws.of(row.id)];
       const signs = {
+        hangs: update.events.some(
+          ({ diagnosticEvent: it }) => it?.urn?.endsWith(`::${row.id}`) && /want exactly/.test(it.message),
+        ),
         refused: stepsOf(update, "resOpFailedEvent", row).length > 0,
         incomparable: unit !== (row.before.desiredCapacityType ?? "units"),
         shrinks: lowest < row.live.desired,
@@ -54,7 +59,8 @@ for (const refresh of [false, true]) {
       await prepare(bed, cases);
       preview = await bed.preview(program, { flags, env: { CAPACITY_GUARD_REPORT: "r.json" }, config: only(POLICY) });
       report = JSON.parse(bed.read("r.json"));
-      fallback = await bed.preview(program, { flags, config: only(POLICY, { readState: false }) });
+      if (!isReleasedProvider)
+        fallback = await bed.preview(program, { flags, config: only(POLICY, { readState: false }) });
       // At the advisory level the pack changes nothing, so this also shows what each edit does.
       const config = only(POLICY, { enforcementLevel: "advisory" });
       update = await bed.up(program, { flags: [...flags, "--continue-on-error"], config, env: ONE_CHECKPOINT });
@@ -82,14 +88,14 @@ for (const refresh of [false, true]) {
         const asked = Object.entries(row.sent ?? {}).map(([key, value]) =>
           key === "DesiredCapacityType" ? ["unit", value] : [NAMES[key.toLowerCase()], Number(value)],
         );
-        assert.deepEqual([sent ?? {}, outcome], [Object.fromEntries(asked), row.outcome]);
+        assert.deepEqual([sent ?? {}, outcome], [Object.fromEntries(asked), row.hangs ? "hangs" : row.outcome]);
       });
 
       it(`${row.id}: a preview says what then happens`, () => {
         const seen = truth.get(row);
         assertVerdict(preview, row, seen);
         const { outcome, forecast } = report.groups.find((group) => group.name === row.id);
-        assert.equal(outcome, seen.outcome);
+        assert.equal(outcome, seen.outcome === "hangs" ? "refused" : seen.outcome);
         if (outcome === "safe" || outcome === "shrinks") assert.equal(forecast, seen.size);
       });
 
@@ -107,20 +113,24 @@ for (const refresh of [false, true]) {
       });
     }
 
-    it("without the state, misses only groups that lose their name, and seldom cries wolf", () => {
-      const losesName = ({ before, after }) => before.name !== after.name || before.namePrefix !== after.namePrefix;
-      const safe = cases.filter((row) => truth.get(row).outcome === "safe");
-      const missed = cases.filter((row) => !safe.includes(row) && !fallback.about(row.id));
-      const [alarms, blind] = [fallback, update].map((run) => safe.filter((row) => run.about(row.id)).length);
-      console.log(
-        `      ${cases.length - safe.length} harmful, ${safe.length} safe; up blocked ${blind} safe;`,
-        `the fallback missed ${missed.length} and blocked ${alarms} safe`,
-      );
-      assert.deepEqual(
-        missed.filter((row) => !losesName(row)),
-        [],
-      );
-      assert.ok(alarms < safe.length / 10);
-    });
+    // Its cases are the replacements.
+    itIf(!isReleasedProvider)(
+      "without the state, misses only groups that lose their name, and seldom cries wolf",
+      () => {
+        const losesName = ({ before, after }) => before.name !== after.name || before.namePrefix !== after.namePrefix;
+        const safe = cases.filter((row) => truth.get(row).outcome === "safe");
+        const missed = cases.filter((row) => !safe.includes(row) && !fallback.about(row.id));
+        const [alarms, blind] = [fallback, update].map((run) => safe.filter((row) => run.about(row.id)).length);
+        console.log(
+          `      ${cases.length - safe.length} harmful, ${safe.length} safe; up blocked ${blind} safe;`,
+          `the fallback missed ${missed.length} and blocked ${alarms} safe`,
+        );
+        assert.deepEqual(
+          missed.filter((row) => !losesName(row)),
+          [],
+        );
+        assert.ok(alarms < safe.length / 10);
+      },
+    );
   });
 }

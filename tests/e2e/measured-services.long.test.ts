@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import measured from "../data/service-behaviour.json";
 import { ONE_CHECKPOINT, useBed } from "../support/bed";
 import { only, SERVICE, service, SERVICE_POLICY, TARGET, target, urnOf } from "../support/programs";
+import { runnableRows } from "../support/rows";
 
 const WORDS = {
   shrinks: /would shrink from|(would|may) be deleted with/,
@@ -37,7 +38,9 @@ const programOf = (rows, when) => () => {
 for (const refresh of [false, true]) {
   describe(`every measured service and target, ${refresh ? "with" : "without"} --refresh`, () => {
     const bed = useBed();
-    const rows = measured.filter((row) => row.refresh === refresh && [SERVICE, TARGET].includes(row.type));
+    const rows = runnableRows(measured).filter(
+      (row) => row.refresh === refresh && [SERVICE, TARGET].includes(row.type),
+    );
     const program = programOf(rows, "after");
     const flags = [
       ...(refresh ? ["--refresh"] : []),

@@ -4,12 +4,9 @@ import { EKS } from "@aws-sdk/client-eks";
 import { STS } from "@aws-sdk/client-sts";
 import * as aws from "@pulumi/aws";
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { createServer } from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
 import { cloudFormationStack } from "../../core/kinds/cloudformation";
-import { listen } from "../support/aws";
 import { useBed } from "../support/bed";
+import { startMoto } from "../support/moto/server";
 import { asg, nodeGroup, only, POLICY } from "../support/programs";
 import { ASG_TYPE } from "../support/templates";
 import { motoServer } from "../support/tools";
@@ -24,25 +21,17 @@ describe("against moto", () => {
 
   before(async function () {
     this.timeout(900_000);
-    let program;
     try {
-      program = motoServer();
+      motoServer();
     } catch (error) {
       if (process.env.CI) throw error;
       console.error(`\n*** SKIPPING THE moto SUITE ***\n${error.message}\n`);
       this.skip();
     }
-    const probe = createServer();
-    const port = await listen(probe);
-    probe.close();
-    endpoint = `http://127.0.0.1:${port}`;
-    moto = spawn(program, ["-H", "127.0.0.1", "-p", `${port}`], { stdio: "ignore", env: bed.env });
-    for (let i = 0; !(await fetch(`${endpoint}/moto-api/`).catch(() => false)); i++) {
-      assert.ok(i < 300, "moto did not start");
-      await sleep(200);
-    }
+    moto = await startMoto(bed.env);
+    endpoint = moto.url;
   });
-  after(() => moto?.kill());
+  after(() => moto?.stop());
 
   const client = (credentials = { accessKeyId: "test", secretAccessKey: "test" }) => ({
     endpoint,

@@ -2,9 +2,11 @@
 import * as aws from "@pulumi/aws";
 import assert from "node:assert/strict";
 import { POLICY_NAMES } from "../../core/model/waivers";
-import { useBed } from "../support/bed";
+import { keepLiveSize } from "../../transform";
+import { succeeded, useBed } from "../support/bed";
 import { blockIn, sectionsOf } from "../support/pages";
-import { nodeGroupDefaults } from "../support/programs";
+import { asgDefaults, nodeGroupDefaults } from "../support/programs";
+import { isReleasedProvider } from "../support/tools";
 
 /** What each page tells of the time before its example: the text to put back, and the live size. */
 const HISTORIES = {
@@ -16,16 +18,27 @@ const HISTORIES = {
 };
 
 const exampleOf = (policy) => sectionsOf(`${policy}.md`).get("example");
-const execute = (code) => new Function("aws", "args", code)(aws, nodeGroupDefaults);
+/** Each type takes from these what it requires. */
+const args = {
+  ...nodeGroupDefaults,
+  ...asgDefaults,
+  vpcId: "vpc-1",
+  ...(isReleasedProvider && { cidrBlock: "10.0.1.0/24" }),
+};
+const execute = (code) => new Function("aws", "args", code)(aws, args);
 /** A waiver's last day moves with the clock, and an automatic name is random. */
 const steady = (text) => text.trim().replace(/\d{4}-\d\d-\d\d|-[0-9a-f]{7}\b/g, "*");
 
 describe("the example on the page of", () => {
   const bed = useBed();
+  const programs = POLICY_NAMES.map((policy) => ({
+    policy,
+    code: blockIn(exampleOf(policy), "ts"),
+    ...HISTORIES[policy],
+  }));
   let run;
 
   before(async () => {
-    const programs = POLICY_NAMES.map((policy) => ({ code: blockIn(exampleOf(policy), "ts"), ...HISTORIES[policy] }));
     await bed.deploy(() => programs.forEach(({ code, was }) => execute(was ? code.replace(...was) : code)));
     for (const { live } of programs) if (live) bed.aws.scale(...live);
     run = await bed.preview(() => programs.forEach(({ code }) => execute(code)));
@@ -38,4 +51,21 @@ describe("the example on the page of", () => {
       assert.deepEqual(messages.map(steady), [steady(blockIn(exampleOf(policy), "text"))]);
     });
   }
+
+  it("a policy about sizes passes with the transform, which keeps them; any other still finds its fault", async () => {
+    const beyondTransform = ["no-live-group-removal", "schedule-states-every-size", "subnet-keeps-kubernetes-tags"];
+    const withTransform = (codeOf) => () => {
+      keepLiveSize();
+      for (const program of programs) execute(codeOf(program));
+    };
+    const preview = await bed.preview(withTransform(({ code }) => code));
+    assert.deepEqual(preview.findings.map(({ policy }) => policy).sort(), beyondTransform);
+
+    const takenBack = ({ policy, code, was }) => (beyondTransform.includes(policy) ? code.replace(...was) : code);
+    succeeded(await bed.previewAndUp(withTransform(takenBack), { config: { all: "mandatory" } }));
+    assert.deepEqual(
+      [bed.aws.of("workers").max, bed.aws.lowest.get("workers"), bed.aws.lowest.get("api")],
+      [50, 26, 10],
+    );
+  });
 });

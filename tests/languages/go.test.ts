@@ -10,14 +10,38 @@ import { cache, root } from "../support/tools";
 
 const program = join(cache, "go-program");
 
+function installCommand(bed) {
+  const command = join(root, manifest.bin["capacity-guard"]);
+  bed.write("bin/capacity-guard", `#!/bin/sh\nexec node "${command}" "$@"\n`, 0o755);
+  Object.assign(bed.env, { PATH: join(bed.dir, "bin") + delimiter + bed.env.PATH, AWS_VERSION: PROVIDER_VERSION });
+}
+
+describe("a node group that stateMigrations renames, together with a new max", () => {
+  const bed = useBed();
+  const env = { MAX: 40, MEMBER: "second" };
+
+  before(async () => {
+    installCommand(bed);
+    await bed.deploy(program, { env: { MAX: 30, MEMBER: "first" } });
+    bed.aws.scale("first", 23);
+  });
+
+  it("fails a preview, which cannot see the migration", async () => {
+    assert.match((await bed.preview(program, { env })).about("second"), /from 23 nodes to 2/);
+  });
+
+  it("keeps its 23 nodes in an update", async () => {
+    succeeded(await bed.up(program, { env }));
+    assert.deepEqual([bed.aws.of("first").max, bed.aws.lowest.get("first")], [40, 23]);
+  });
+});
+
 describe("capacity-guard keep", () => {
   const bed = useBed();
   const keep = (args, env = {}) => exec("capacity-guard", ["keep", ...args], { env: { ...bed.env, ...env } });
 
   before(async () => {
-    const command = join(root, manifest.bin["capacity-guard"]);
-    bed.write("bin/capacity-guard", `#!/bin/sh\nexec node "${command}" "$@"\n`, 0o755);
-    Object.assign(bed.env, { PATH: join(bed.dir, "bin") + delimiter + bed.env.PATH, AWS_VERSION: PROVIDER_VERSION });
+    installCommand(bed);
     await bed.deploy(program, { env: { MAX: 30 } });
     bed.aws.scale("pool", 23);
   });

@@ -116,13 +116,12 @@ for (const [title, language] of Object.entries(languages)) {
     });
 
     it("runs a group of fixed size", async () => {
-      const restore = bed.snapshot();
       const autoscaled = source;
       edit("run-a-group-of-fixed-size");
       succeeded(await up());
       assert.deepEqual(sizes(), [12, 12, 12]);
-      restore();
       source = autoscaled;
+      succeeded(await up());
     });
 
     it("takes the line out, and is then told to refresh for a new max", async () => {

@@ -1,9 +1,6 @@
-// The transform's tables of cases, through Pulumi's own Python host and the real pulumi and pulumi_aws packages.
+// The transform's table of sizes, through Pulumi's own Python host and the real pulumi and pulumi_aws packages. The
+// wrapper decides nothing, so the other tables run in Node alone.
 import { python } from "../support/languages";
-import { editCases } from "../support/transform/edit-cases";
-import { hardCases } from "../support/transform/hard-cases";
 import { sizeCases } from "../support/transform/size-cases";
 
-editCases(python, "previewAndUp");
 sizeCases(python);
-hardCases(python);

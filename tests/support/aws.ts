@@ -12,7 +12,7 @@ export async function listen(server) {
   return server.address().port;
 }
 
-const xml = (fields) =>
+export const xml = (fields) =>
   Object.entries(fields)
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => `<${name}>${value}</${name}>`)

@@ -7,8 +7,9 @@ import { delimiter, dirname, join } from "node:path";
 import { Aws, listen } from "./aws";
 import { REGION } from "./cloud-model";
 import { providerHost, serveCommand, serveProgram } from "./grpc";
+import { MotoFront } from "./moto/front";
 import { PROVIDER_VERSION } from "./programs";
-import { pulumiCli, root } from "./tools";
+import { isReleasedProvider, pulumiCli, root } from "./tools";
 
 /** Runs a program without blocking this process, which serves the stand-ins. */
 export async function exec(command, args, { onStart = undefined, ...options } = {}) {
@@ -39,7 +40,7 @@ const uncoloured = (message) => message.replace(/<\{%.*?%\}>/g, "").trim();
 
 export class Bed {
   dir = mkdtempSync(join(tmpdir(), "capacity-guard-"));
-  aws = new Aws();
+  aws = isReleasedProvider ? new MotoFront() : new Aws();
   providers = providerHost(this.aws);
   env = {};
   lastRun = undefined;
@@ -69,6 +70,7 @@ export class Bed {
     this.installPlugin("analyzer-policy", "1.0.0", join(__dirname, "plugins/policy-launcher.sh"));
     const standIn = join(__dirname, "plugins/provider.mjs");
     this.installPlugin("resource-aws", PROVIDER_VERSION, process.env.BRIDGED_PROVIDER || standIn);
+    if (isReleasedProvider) this.installReleasedProvider();
     this.installPlugin("resource-aws-native", PROVIDER_VERSION, standIn);
     this.write("Pulumi.yaml", "name: shop\nruntime: nodejs\n");
     succeeded(await this.pulumi(["stack", "init", stack]));
@@ -78,6 +80,15 @@ export class Bed {
   installPlugin(name, version, program) {
     const launcher = `#!/bin/sh\nexec "${program}" "$@"\n`;
     this.write(`.pulumi-home/plugins/${name}-v${version}/pulumi-${name}`, launcher, 0o755);
+  }
+
+  /** The binary would outlive a bridge that is killed. Any call that misses the endpoint goes to a proxy on loopback. */
+  installReleasedProvider() {
+    const proxies = `HTTPS_PROXY=${this.aws.url} HTTP_PROXY=${this.aws.url}`;
+    const launcher = `#!/bin/sh\n${proxies} exec setpriv --pdeathsig KILL "${process.env.TERRAFORM_PROVIDER}" "$@"\n`;
+    // The provider spends most of a step in its waits.
+    this.env.PULUMI_PARALLEL = "100";
+    this.env.TERRAFORM_PROVIDER = this.write("terraform/terraform-provider-aws", launcher, 0o755);
   }
 
   stop() {

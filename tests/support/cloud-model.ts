@@ -9,6 +9,10 @@ export class CloudModel {
   sent = new Map();
   /** The lowest capacity that each owner has passed through since it was last scaled. */
   lowest = new Map();
+  /** The owners whose nodes an upgrade or an instance refresh has rolled. */
+  rolled = new Set();
+  /** The size to which the autoscaler takes each of these owners while it is upgraded. */
+  growthInUpgrade = new Map();
 
   add({ account = ACCOUNT, region = REGION, tags = {}, owner = undefined, ...group }) {
     const key = `${account}/${region}/${group.name}`;
@@ -36,6 +40,11 @@ export class CloudModel {
     if (!this.sent.has(group.owner)) this.sent.set(group.owner, request);
     Object.assign(group, this.fit(request, group), { eks: undefined });
     this.watch(group.owner);
+  }
+
+  upgrade({ owner }) {
+    this.rolled.add(owner);
+    if (this.growthInUpgrade.has(owner)) this.scale(owner, this.growthInUpgrade.get(owner));
   }
 
   /** An autoscaler at work. `eks` gives the figures that DescribeNodegroup still reports, when it lags. */

@@ -61,6 +61,8 @@ export class CloudResources extends CloudModel {
   inactiveServices = new Set();
   /** As aws v6 does, getService leaves the status out. */
   hidesServiceStatus = false;
+  /** How the provider says that a look-up has found nothing. */
+  notFound = "couldn't find resource";
   /** The bounds of scalable targets, by place and id. */
   targets = new Map();
   /** CloudFormation templates, by URL. */
@@ -90,6 +92,7 @@ export class CloudResources extends CloudModel {
     const resource = this.resources.get(keyOf(call));
     if (!resource) throw new Error(`NotFound: ${call.id}`);
     if (this.failingUpdates.has(resource.owner)) throw new Error("Throttling: the rate is exceeded");
+    if (call.upgrades) this.upgrade(resource.groups[0]);
     if (call.sizes && this.targets.has(keyOf(call))) this.register(keyOf(call), call.sizes);
     else if (call.sizes) this.resize(resource.groups[0], call.sizes);
     for (const { logicalId, sizes } of templateGroups(call)) {
@@ -97,7 +100,7 @@ export class CloudResources extends CloudModel {
       if (group) this.resize(group, sizes);
     }
     Object.assign(resource, { props: call.props, ...stackFacts(call) });
-    return { id: call.id };
+    return { id: call.id, sizes: { desired: resource.groups[0]?.desired } };
   }
 
   /** Creates or changes a scalable target, and moves its service inside the bounds. */
@@ -132,13 +135,13 @@ export class CloudResources extends CloudModel {
     if (this.describeFails) throw new Error("AccessDenied: SECRET-echo");
     if (service === "eks") {
       const nodeGroup = this.read({ account, region, id: `${cluster}:${name}` });
-      if (!nodeGroup) throw new Error("couldn't find resource");
+      if (!nodeGroup) throw new Error(this.notFound);
       return nodeGroup;
     }
     const key = `${account}/${region}/${cluster ? servicePath(cluster, name) : name}`;
     const inactive = this.inactiveServices.has(key) ? { status: "INACTIVE", desired: 0 } : undefined;
     const group = this.groups.get(key) ?? inactive;
-    if (!group) throw new Error("couldn't find resource");
+    if (!group) throw new Error(this.notFound);
     const { min, max, desired, status = "ACTIVE" } = group;
     const arn = `arn:aws:autoscaling:${region}:${account}:${name}`;
     return { id: name, arn, sizes: { min, max, desired }, status: this.hidesServiceStatus ? "" : status };

@@ -1,4 +1,8 @@
-// Mocha runs this once, before its workers would race each other to install the CLI.
+// Mocha runs this once, before its workers would race each other to install what they need.
 require("ts-node/register");
 
-exports.mochaGlobalSetup = () => void require("./tools").pulumiCli();
+exports.mochaGlobalSetup = () => {
+  const { isReleasedProvider, motoServer, pulumiCli } = require("./tools");
+  pulumiCli();
+  if (isReleasedProvider) motoServer();
+};

@@ -2,6 +2,7 @@
 import * as aws from "@pulumi/aws";
 import * as pulumi from "@pulumi/pulumi";
 import manifest from "../../package.json";
+import { isReleasedProvider } from "./tools";
 
 export const POLICY = "no-shrink-below-live";
 export const NODE_GROUP = "aws:eks/nodeGroup:NodeGroup";
@@ -20,11 +21,16 @@ export function nodeGroup(name, { min = 1, max = 20, desired = 2, ...props } = {
   return new aws.eks.NodeGroup(name, { ...nodeGroupDefaults, scalingConfig, ...props }, opts);
 }
 
+/** What the released provider asks of an Auto Scaling group. A wait that is in vain ends soon. */
+export const asgDefaults = isReleasedProvider
+  ? { launchTemplate: { id: "lt-0a1", version: "1" }, vpcZoneIdentifiers: ["subnet-a"], waitForCapacityTimeout: "20s" }
+  : {};
+
 /** `desired: null` leaves the desired capacity out. */
 export function asg(name, { min = 1, max = 20, desired = 2, ...props } = {}, opts = {}) {
   return new aws.autoscaling.Group(
     name,
-    { minSize: min, maxSize: max, desiredCapacity: desired ?? undefined, ...props },
+    { ...asgDefaults, minSize: min, maxSize: max, desiredCapacity: desired ?? undefined, ...props },
     opts,
   );
 }

@@ -132,13 +132,19 @@ export class Provider {
 
   update(urn, id, olds, news, ignoreChanges, preview) {
     const props = this.plan(urn, olds, news, ignoreChanges);
-    const { renewed } = typeOf(parseUrn(urn).type);
+    const { renewed, update, awaited } = typeOf(parseUrn(urn).type);
     if (preview) return { ...props, ...(renewed && { [renewed]: UNKNOWN }) };
+    const call = update(olds, props);
+    let size;
     try {
-      this.aws.update({ ...this.place(olds), ...typeOf(parseUrn(urn).type).update(olds, props), id, props });
+      size = this.aws.update({ ...this.place(olds), ...call, id, props }).sizes.desired;
     } catch (error) {
       throw isNative(urn) ? error : new PartialFailure(error.message, id, olds);
     }
+    // The real provider gives up only after its timeout, and stores what it had planned.
+    const wanted = awaited?.(call.sizes ?? {}, props) ?? size;
+    if (wanted !== size)
+      throw new PartialFailure(`want exactly ${wanted} healthy instance(s), have ${size}`, id, props);
     return this.read(urn, id, olds);
   }
 

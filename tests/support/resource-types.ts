@@ -4,6 +4,8 @@ import { defined } from "./cloud-resources";
 
 const SIZES = ["min", "max", "desired"];
 
+const versionsOf = ({ version, releaseVersion, launchTemplate }) => [version, releaseVersion, launchTemplate?.version];
+
 function nodeGroup(nameKey) {
   const sizes = ({ scalingConfig: s }) => ({ min: s.minSize, max: s.maxSize, desired: s.desiredSize });
   return {
@@ -20,9 +22,12 @@ function nodeGroup(nameKey) {
       "diskSize",
       "instanceTypes",
       "resources",
-    ].concat("launchTemplate"),
+    ].concat("launchTemplate", "version", "releaseVersion"),
     create: (props) => ({ service: "eks", cluster: props.clusterName, sizes: sizes(props) }),
-    update: (olds, news) => SIZES.some((size) => sizes(olds)[size] !== sizes(news)[size]) && { sizes: sizes(news) },
+    update: (olds, news) => ({
+      upgrades: !isDeepStrictEqual(versionsOf(olds), versionsOf(news)),
+      sizes: SIZES.some((size) => sizes(olds)[size] !== sizes(news)[size]) ? sizes(news) : undefined,
+    }),
     read: ({ sizes: { min, max, desired }, groupName }) => ({
       scalingConfig: { minSize: min, maxSize: max, desiredSize: desired },
       ...(nameKey === "nodeGroupName" && {
@@ -125,6 +130,11 @@ const types = {
     ...autoScalingGroup("name", Number),
     required: ["maxSize"],
     desired: "desiredCapacity",
+    /** The size that the provider waits for after an update that has sent these. */
+    awaited({ min, desired, unit }, props) {
+      const waits = (min ?? desired ?? unit) !== undefined && /[1-9]/.test(props.waitForCapacityTimeout ?? "10m");
+      return waits ? Math.max(props.minSize, props.desiredCapacity) : undefined;
+    },
   },
   "aws:cloudformation/stack:Stack": {
     ...plain,

@@ -6,6 +6,9 @@ import { delimiter, join, resolve } from "node:path";
 export const root = resolve(__dirname, "../..");
 export const cache = join(root, ".cache");
 
+/** Whether the provider under test is a released terraform-provider-aws, which talks to moto. */
+export const isReleasedProvider = Boolean(process.env.TERRAFORM_PROVIDER);
+
 let cliVersion;
 
 const onPath = (name) =>
@@ -72,11 +75,14 @@ export function runnableCases(cases) {
   return cases.filter(canRun);
 }
 
+/** The proxy in moto/ makes up for what this version lacks. */
+const MOTO_VERSION = "5.1.22";
+
 export const motoServer = () =>
   findOrInstall("moto_server", {
-    "conda-forge": (folder) => fromConda(folder, "moto"),
+    "conda-forge": (folder) => fromConda(folder, `moto=${MOTO_VERSION}`),
     "a Python venv": (folder) => {
       run("python3", "-m", "venv", folder);
-      run(join(folder, "bin/pip"), "install", "moto[server]");
+      run(join(folder, "bin/pip"), "install", `moto[server]==${MOTO_VERSION}`);
     },
   });

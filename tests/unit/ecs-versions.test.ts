@@ -1,4 +1,4 @@
-// tests/e2e/other-set-ups.long.test.ts holds the rules of aws v6 to what the provider then does.
+// tests/released/ecs-versions.test.ts holds these rules to what the released provider plans.
 import assert from "node:assert/strict";
 import { entry, fakeRun, found, messageOf, shown, urnOf, verdictOf } from "../support/core";
 
@@ -22,12 +22,14 @@ describe("a service in up --skip-preview", () => {
   const controller = { deploymentController: { type: "CODE_DEPLOY" } };
   const table = [
     ["a new strategy", "6.83.0", on("SPOT"), "replace"],
-    ["a new strategy", "7.9.0", on("SPOT"), "update-or-replace"],
+    ["a new strategy", "7.7.0", on("SPOT"), "replace"],
+    ["a new strategy", "7.8.0", on("SPOT"), "update"],
+    ["a new strategy", undefined, on("SPOT"), "update-or-replace"],
     ["a new strategy", "7.48.0", on("SPOT"), "update"],
     ["a new strategy that is forced", "5.42.0", { ...on("SPOT"), ...forced }, "update"],
     ["no strategy, forced", "5.42.0", { capacityProviderStrategies: [], ...forced }, "replace"],
     ["a new controller", "7.0.0", controller, "replace"],
-    ["a new controller", "7.48.0", controller, "update"],
+    ["a new controller", "7.1.0", controller, "update"],
     ["no edit", undefined, {}, "update"],
   ];
   for (const [title, version, edit, action] of table) {

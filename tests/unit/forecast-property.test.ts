@@ -89,30 +89,39 @@ function play({ isNodeGroup, named, omitted, ignore, first, readBack, live, edit
     : provider.update(urn, id, outputs, news, ignoreChanges, true);
 
   let refused = false;
+  let hung = false;
   try {
     if (diff.deleteBeforeReplace) provider.delete(id, outputs);
     if (replace) provider.create(urn, fresh, false);
     else if (diff.changed.length > 0) provider.update(urn, id, outputs, news, ignoreChanges, false);
     if (replace && !diff.deleteBeforeReplace) provider.delete(id, outputs);
   } catch (error) {
-    assert.match(error.message, /ValidationError/);
+    assert.match(error.message, /ValidationError|want exactly/);
     refused = true;
+    hung = /want exactly/.test(error.message);
   }
   const lowest = aws.lowest.get("g");
-  const [size, harm] = [aws.size("g"), lowest < liveSizes.desired ? "shrinks" : refused ? "refused" : undefined];
+  const [size, harm] = [
+    aws.size("g"),
+    lowest < liveSizes.desired && !hung ? "shrinks" : refused ? "refused" : undefined,
+  ];
 
   // It is armed if the same program, run again over what AWS now has, sends a lower size.
   aws.sent.clear();
   try {
     if (!harm && !replace) provider.update(urn, id, provider.read(urn, id, {}), checked(news), ignoreChanges, false);
   } catch (error) {
-    assert.match(error.message, /ValidationError/);
+    assert.match(error.message, /ValidationError|want exactly/);
   }
   const kind = harm ?? (aws.sent.get("g")?.desired < liveSizes.desired ? "armed" : "safe");
   return {
     resource: shown(type, visible(news), { name: "g", ignoreChanges }),
     state: [{ urn, type, id, ...exported, provider: `${shown(type).provider.urn}::0` }],
-    ...{ planned: visible(planned), liveSizes, truth: { kind, size: kind === "shrinks" ? lowest : size } },
+    ...{
+      planned: visible(planned),
+      liveSizes,
+      truth: { kind, hasShrunk: lowest < liveSizes.desired, size: kind === "shrinks" ? lowest : size },
+    },
   };
 }
 
@@ -164,6 +173,6 @@ describe("the forecast", () => {
   it("passes no shrink when AWS cannot be read", () =>
     forEveryStory(async ({ refresh }, truth, predicted) => {
       const outcome = await predicted({ refresh, live: UNREADABLE });
-      if (truth.kind === "shrinks" || truth.kind === "armed") assert.equal(outcome.kind, "unverified");
+      if (truth.hasShrunk || truth.kind === "armed") assert.equal(outcome.kind, "unverified");
     }));
 });

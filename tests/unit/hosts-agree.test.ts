@@ -182,7 +182,7 @@ describe("the hosts", () => {
       return OUTCOMES[code];
     }));
 
-  it("the transform sends the live size exactly when the pack forecasts that an edit sends an ignored one", () =>
+  it("the transform sends the live size exactly when the pack forecasts that an edit sends an ignored one, or waits for it", () =>
     forEveryStory(["ignore", "send"], async (given) => {
       if (given.type !== ASG && given.type !== NODE_GROUP) return undefined;
       const ignoring = { ...given, haveBoundsMoved: false, ignoredNames: [...given.ignoredNames, "desired"] };
@@ -192,7 +192,10 @@ describe("the hosts", () => {
       const replacement = { start: { ...given.program, ...hosts.boundEdit } };
       const { action, size, start } = decide({ ...situation, plan: { ...situation.plan, replacement } });
       const { code } = await hosts.packOnEdit();
-      assert.deepEqual([action, size ?? start], [code === "sends-stale" ? "send" : "ignore", hosts.sizes.desired]);
+      assert.deepEqual(
+        [action, size ?? start],
+        [["sends-stale", "waits-in-vain"].includes(code) ? "send" : "ignore", hosts.sizes.desired],
+      );
       return action;
     }));
 

@@ -62,6 +62,11 @@ const table = {
     props: scaling(50),
     says: /^Node group "web" would shrink from 30 nodes to 2.\n.* is still 2.\nFix: run with --refresh. To prevent this for good, call keepLiveSize\(\)\.$/,
   },
+  "waits-in-vain": {
+    ...ignoring,
+    props: { minSize: 3 },
+    says: /runs 30 nodes, and its update would hang.*\n.*exactly 3,.* will have 30.\nFix: run with --refresh. To prevent this for good, call keepLiveSize/,
+  },
   "max-too-low": {
     ...ignoring,
     props: { maxSize: 5 },

@@ -3,6 +3,7 @@ import { programOf } from "../keep/program-edit";
 import { loweredFrom } from "../program-record";
 import type { Situation } from "../situation";
 import { BOUNDS, known } from "../sizes";
+import { forecastUnitChange } from "../units";
 import type { Step } from "./steps";
 
 export interface Candidate {
@@ -17,10 +18,12 @@ const edit = (step: Step): Candidate => ({ step, cost: COSTS.edit });
 
 /** For the run that a finding is about, in the order in which a message gives them. */
 export function candidatesFor(situation: Situation): Candidate[] {
-  const { plan, said = {}, waiver } = situation;
+  const { plan, live, said = {}, waiver } = situation;
   const { cascade, drifted = [] } = plan.replacement;
   const least = leastSizeOf(situation);
-  const candidates = [edit({ action: "keep-unit" })];
+  const candidates: Candidate[] = [];
+  if (forecastUnitChange(plan.unit ?? "units", plan.weights, live)) candidates.push(edit({ action: "keep-unit" }));
+  if (plan.upgradesFirst) candidates.push(edit({ action: "hold-upgrade" }));
   if (plan.action === "replace") {
     if (cascade) candidates.push(edit({ action: "break-cascade", cascade }));
     if (drifted.length > 0) candidates.push(edit({ action: "ignore-inputs", inputs: drifted }));

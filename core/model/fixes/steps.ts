@@ -23,6 +23,7 @@ export type Step =
   | { action: "break-cascade"; cascade: Cascade }
   | { action: "create-first" }
   | { action: "keep-unit" }
+  | { action: "hold-upgrade" }
   | { action: "call-transform" }
   /** Under keepLiveSize(), this sets a lowered size back to what the program said before. */
   | { action: "undo-lowering"; value: number };
@@ -64,6 +65,8 @@ function withStep(situation: Situation, step: Step): Situation {
       return withReplacement(situation, { order: "create-first" });
     case "keep-unit":
       return withPlan(situation, { unit: live.unit, weights: live.weights });
+    case "hold-upgrade":
+      return withPlan(situation, { upgradesFirst: false });
     case "undo-lowering":
       return withStart(situation, "desired", step.value);
     case "call-transform":

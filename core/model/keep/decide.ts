@@ -1,10 +1,11 @@
 // Decides what keepLiveSize() does with the desired size of a stored group.
 //
 // Ignoring a size is safe: it changes nothing in place, and the size that is put in is where a replacement starts. So
-// the size is ignored in every run but three: an edit that asks for the size, a certain replacement, and an update of a
-// node group's bounds, which would send a stale size along.
+// the size is ignored in every run but three: an edit that asks for the size, a certain replacement, and an update of
+// the bounds that would send a stale size along, or wait for one.
 import type { Live } from "../live";
 import { loweredFrom, type Said } from "../program-record";
+import { awaitedInVain, isSentAfterUpgrade } from "../provider-wait";
 import type { Situation } from "../situation";
 import { clamp, known } from "../sizes";
 import { applyUpdate, sizesSent } from "../update";
@@ -22,6 +23,7 @@ export type Notice =
   | "edit-would-delete"
   | "edit-awaits-group"
   | "edit-not-recorded"
+  | "sent-after-upgrade"
   | "above-max"
   | "lowered-to-max";
 
@@ -35,7 +37,7 @@ export type Decision = { notice?: Notice } &
 
 export function decide(situation: Situation<Live>): Decision {
   const { live } = situation;
-  if (live.status === "found") return withLiveSize({ ...situation, live });
+  if (live.status === "found") return withUpgradeNotice({ ...situation, live }, withLiveSize({ ...situation, live }));
   if (live.status === "missing") return forGoneGroup(situation);
   if (!live.isKnownInUpdate) return withoutLiveSize(situation);
   return needOf(situation) ? { action: "send", size: "unknown" } : { action: "ignore", start: "unknown" };
@@ -89,6 +91,12 @@ function withLiveSize(situation: Situation): Decision {
   }
 }
 
+function withUpgradeNotice(situation: Situation, decision: Decision): Decision {
+  const isSentInPlace = decision.action === "send" && situation.plan.action !== "replace";
+  const isSentLate = isSentInPlace && isSentAfterUpgrade(situation, known(decision.size));
+  return isSentLate ? { ...decision, notice: decision.notice ?? "sent-after-upgrade" } : decision;
+}
+
 function applyEdit(situation: Situation, edited: number): Decision {
   const { plan, live } = situation;
   const size = Math.max(edited, boundsInPlace(situation).min);
@@ -112,7 +120,26 @@ function keepSize(situation: Situation): Decision {
     const cannotShrinkInPlace = start >= live.sizes.desired || plan.replacement.isForced || isMaxCut(situation);
     return cannotShrinkInPlace ? { action: "send", size: start } : { action: "ignore", start };
   }
-  return sendsForBounds(situation) ? sendWithBounds(situation, start) : { action: "ignore", start };
+  if (sendsForBounds(situation)) return sendWithBounds(situation, start);
+  const size = sizeToEndWait(situation);
+  return size === undefined ? { action: "ignore", start } : { action: "send", size };
+}
+
+/** The size that the update leaves anyway, if the provider would otherwise wait for a stale one. */
+function sizeToEndWait(situation: Situation): number | undefined {
+  const { plan, live } = situation;
+  const ignoring = updateWith(situation, "ignored");
+  const baseline = plan.refresh === "yes" ? live.sizes : ignoring.baseline;
+  const result = applyUpdate({ ...ignoring, baseline }, live.sizes);
+  if (plan.isSizeWatched || awaitedInVain(situation, baseline, result) === undefined) return undefined;
+  // A max that is not cut may be one that a later transform raises.
+  const shrinksUnasked = result.size < live.sizes.desired && !isMaxCut(situation);
+  return shrinksUnasked || mayBeRefusedAsStart(situation, result.size) ? undefined : result.size;
+}
+
+/** A size that is sent is also where a replacement starts, and AWS would refuse one outside the program's own bounds. */
+function mayBeRefusedAsStart(situation: Situation, size: number): boolean {
+  return situation.plan.action === "update-or-replace" && size !== withinBounds(programOf(situation), size);
 }
 
 /** Undefined where that would let a smaller group through, in a replacement that AWS refuses with the program's own size. */
@@ -130,9 +157,7 @@ function sendWithBounds(situation: Situation, start: number | undefined): Decisi
   const now = situation.live.sizes.desired;
   const { min, max } = boundsInPlace(situation);
   const size = clamp(now, min, max);
-  // Ignored bounds do not hold for a replacement, which AWS would refuse outside the program's.
-  const mayBeReplaced = situation.plan.action === "update-or-replace";
-  if (mayBeReplaced && size !== withinBounds(programOf(situation), size)) return { action: "ignore", start };
+  if (mayBeRefusedAsStart(situation, size)) return { action: "ignore", start };
   if (size >= now || isMaxCut(situation)) return { action: "send", size };
   if (wouldSendStaleSize(situation)) return { action: "send", size, notice: "lowered-to-max" };
   return { action: "ignore", start, notice: "above-max" };

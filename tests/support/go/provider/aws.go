@@ -110,6 +110,7 @@ type request struct {
 	Name       string            `json:"name,omitempty"`
 	Cluster    string            `json:"cluster,omitempty"`
 	Sizes      *sizes            `json:"sizes,omitempty"`
+	Upgrades   bool              `json:"upgrades,omitempty"`
 	Template   string            `json:"template,omitempty"`
 	URL        string            `json:"url,omitempty"`
 	Parameters any               `json:"parameters,omitempty"`

@@ -4,6 +4,8 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -55,6 +57,7 @@ func nodeGroup() *schema.Resource {
 		"disk_size":              number(optional, computed, forceNew),
 		"instance_types":         texts(optional, computed, forceNew),
 		"version":                text(optional, computed),
+		"release_version":        text(optional, computed),
 		"labels":                 textMap(optional),
 		"tags":                   textMap(optional),
 		"tags_all":               textMap(optional, computed),
@@ -75,10 +78,11 @@ func nodeGroup() *schema.Resource {
 			return request{Service: "eks", Cluster: d.Get("cluster_name").(string), Sizes: all(d)}
 		},
 		update: func(d *schema.ResourceData) request {
+			call := request{Upgrades: d.HasChanges("launch_template", "release_version", "version")}
 			if d.HasChange("scaling_config") {
-				return request{Sizes: all(d)}
+				call.Sizes = all(d)
 			}
-			return request{}
+			return call
 		},
 		read: func(found record) map[string]any {
 			return map[string]any{
@@ -88,6 +92,18 @@ func nodeGroup() *schema.Resource {
 			}
 		},
 	})
+}
+
+func waitForCapacity(d *schema.ResourceData, written record) error {
+	timeout, _ := time.ParseDuration(first(d.Get("wait_for_capacity_timeout").(string), "10m"))
+	if timeout == 0 || !d.HasChanges("min_size", "desired_capacity", "desired_capacity_type") {
+		return nil
+	}
+	wanted := max(*size(d, "min_size"), *size(d, "desired_capacity"))
+	if have := *written.Sizes.Desired; have != wanted {
+		return fmt.Errorf("want exactly %d healthy instance(s), have %d", wanted, have)
+	}
+	return nil
 }
 
 func autoScalingGroup() *schema.Resource {
@@ -156,6 +172,7 @@ func autoScalingGroup() *schema.Resource {
 			}
 			return request{Sizes: &sent}
 		},
+		wait: waitForCapacity,
 		read: func(found record) map[string]any {
 			live := found.Sizes
 			return map[string]any{

@@ -16,6 +16,8 @@ type behaviour struct {
 	// create and update give the call that is sent. read stores what AWS answers.
 	create, update func(*schema.ResourceData) request
 	read           func(record) map[string]any
+	// wait is what the provider waits for after an update. The real one gives up only after its timeout.
+	wait func(*schema.ResourceData, record) error
 }
 
 func resource(own attributes, b behaviour) *schema.Resource {
@@ -61,6 +63,11 @@ func resource(own attributes, b behaviour) *schema.Resource {
 			if written.Failure != "" {
 				// The real provider's wait fails before its first read.
 				return diag.Errorf("%s", written.Failure)
+			}
+			if action == "update" && b.wait != nil {
+				if err := b.wait(d, written); err != nil {
+					return diag.FromErr(err)
+				}
 			}
 			return read(ctx, d, meta)
 		}

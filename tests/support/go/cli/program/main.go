@@ -36,5 +36,10 @@ func declare(ctx *pulumi.Context) error {
 		"scalingConfig": map[string]any{"minSize": 1, "maxSize": maxSize, "desiredSize": size},
 	})
 	var group struct{ pulumi.CustomResourceState }
-	return ctx.RegisterResource("aws:eks/nodeGroup:NodeGroup", "pool", props, &group, pulumi.Version(os.Getenv("AWS_VERSION")))
+	options, err := inComponent(ctx)
+	if err != nil {
+		return err
+	}
+	options = append(options, pulumi.Version(os.Getenv("AWS_VERSION")))
+	return ctx.RegisterResource("aws:eks/nodeGroup:NodeGroup", cmp.Or(os.Getenv("MEMBER"), "pool"), props, &group, options...)
 }
