@@ -13,7 +13,7 @@ const LAYERS = [
   ["core/advice/*.ts", inCore, only(1, "check", "run", "plan", "match", "catalog", "kinds", "stack", "model")],
   ["core/preview/*.ts", inCore, only(1, "check", "run", "plan", "match", "catalog", "kinds", "model")],
   ["core/plan/*.ts", inCore, only(1, "run", "match", "catalog", "kinds", "model")],
-  ["core/match/*.ts", inCore, only(1, "run", "aws", "catalog", "kinds", "model")],
+  ["core/match/*.ts", inCore, only(1, "run", "aws", "stack", "catalog", "kinds", "model")],
   ["core/kinds/*.ts", inCore, only(1, "model")],
   ["core/kinds/*/*.ts", inCore, only(2, "model")],
   ["core/stack/*.ts", inCore, only(1, "model")],

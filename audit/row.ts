@@ -3,6 +3,7 @@ import type { Reader } from "../core/aws/reader";
 import { dropByRefresh } from "../core/model/at-rest";
 import { goneIfDeleted, type Live } from "../core/model/live";
 import type { AwsPlace } from "../core/model/locator";
+import type { Plan } from "../core/model/plan";
 import { known } from "../core/model/sizes";
 import { unitName } from "../core/model/units";
 import { conceal, shownSize } from "../core/output/conceal";
@@ -28,7 +29,10 @@ export interface Row {
   fix: string | null;
   file: string | null;
   excepted: boolean;
+  protection: Protection;
 }
+
+export type Protection = "transform" | "ignored-size" | "nothing";
 
 /** A row, with what the audit knows of its group and does not print. */
 export interface AuditedGroup {
@@ -72,6 +76,7 @@ export async function auditGroup(aws: Reader, toAudit: GroupToAudit, origin: Ori
     fix: printable(risk.status === "unverified" ? risk.remedy : cure?.text),
     file,
     excepted,
+    protection: protectionOf(plan),
   };
   return {
     row,
@@ -81,6 +86,12 @@ export async function auditGroup(aws: Reader, toAudit: GroupToAudit, origin: Ori
     byRefresh: effectOfRefresh(toAudit, live, risk),
     fixSetsRefresh: cure?.setsRefresh ?? false,
   };
+}
+
+/** A size that the program leaves to AWS is as good as an ignored one. */
+function protectionOf({ isManagedByTransform, ignored, sizes, limitingSize }: Plan): Protection {
+  if (isManagedByTransform) return "transform";
+  return ignored[limitingSize] || sizes[limitingSize] === undefined ? "ignored-size" : "nothing";
 }
 
 async function readLive(aws: Reader, where: GroupToAudit["where"]): Promise<Live> {

@@ -2,14 +2,15 @@
 import { createReader, type Reader } from "./aws/reader";
 import { kinds } from "./catalog";
 import type { Memo } from "./kinds/kind";
-import type { Previewed } from "./model/previewed";
+import type { Note } from "./model/previewed";
 import type { TimeLimit } from "./model/time-limit";
 import type { Env } from "./model/values";
 import type { CliError } from "./stack/cli-error";
 import { type Cli, createCli } from "./stack/pulumi-cli";
 import { toState } from "./stack/deployment";
-import { createHandover, type Handover } from "./stack/handover";
+import { createHandover, type Handover, noHandover } from "./stack/handover";
 import type { CliProcess } from "./stack/process";
+import { programDigest } from "./stack/program-digest";
 import { type LoadState, type StoredState, storedState } from "./stack/stored-state";
 
 /** What a host knows of the run. */
@@ -18,6 +19,8 @@ export interface Host {
   /** `<org>/<project>/<stack>`. `pulumi policy analyze` names none. */
   stack?: string;
   env: Env;
+  /** The stack's config. */
+  config?: Env;
   cliProcess?: CliProcess;
   now: () => number;
   /** Takes the place of the pack's setting. */
@@ -33,7 +36,7 @@ export interface Run extends Host {
   settings: Settings;
   cli: Cli;
   state: StoredState;
-  handover: Handover<Previewed>;
+  handover: Handover<Note>;
   aws: Reader;
   memo: Memo;
   /** The stored URNs of the groups that have a verdict, and so need no more readings. */
@@ -50,14 +53,17 @@ export function createRun(host: Host, settings: Settings = DEFAULT_SETTINGS): Ru
   const cli = createCli(cliProcess, env, timeLimit);
   const load: LoadState = async (secrets) => {
     const exported = await cli.exportStack(stack, secrets).catch((error: CliError) => {
-      // Without the command line, the export does not run in the project's folder.
-      if (cliProcess || !error.mayBeWrongBackend) throw error;
+      // Only in the project's folder does the export find a backend that Pulumi.yaml names.
+      if (cliProcess?.folder || !error.mayBeWrongBackend) throw error;
       throw new Error(
         `${error.message}, and set PULUMI_BACKEND_URL if only Pulumi.yaml or the Automation API names the backend`,
       );
     });
     return toState(exported, stack, isWanted);
   };
+  // A preview vouches only for an update of the same program, with the same flags, that its own runner starts.
+  const occasion = () =>
+    [cliProcess?.runner, cli.flags().scope, programDigest(cliProcess?.folder, env, host.config)].join(" ");
   return {
     ...host,
     settings,
@@ -65,7 +71,12 @@ export function createRun(host: Host, settings: Settings = DEFAULT_SETTINGS): Ru
     memo: new Map(),
     judged: new Set(),
     state: storedState(stack && settings.readState ? load : undefined, warn),
-    handover: createHandover(`${stack} ${cliProcess?.folder}`, env, () => cli.flags().command, now),
+    handover: cliProcess ? createHandover(stack, env, occasion) : noHandover(),
     aws: createReader({ env, now, folder: cliProcess?.folder, timeLimit }),
   };
+}
+
+/** Whether the process that runs this preview may go on to run its update. */
+export function mayUpdateFollow({ cli, cliProcess }: Run): boolean {
+  return cliProcess !== undefined && (cliProcess.isAutomated || ["up", "unknown"].includes(cli.flags().command));
 }

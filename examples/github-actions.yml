@@ -1,5 +1,5 @@
-# Previews each pull request, and deploys main. For a Pulumi project in any language at the repository's root.
-# Variables: CAPACITY_GUARD_REF (a tag or commit), PULUMI_STACK, AWS_REGION, AWS_PREVIEW_ROLE_ARN, AWS_DEPLOY_ROLE_ARN.
+# Previews each pull request, and deploys main. List your Pulumi projects, in any language, and their stacks in the matrix.
+# Variables: CAPACITY_GUARD_REF (a commit), AWS_REGION, AWS_PREVIEW_ROLE_ARN, AWS_DEPLOY_ROLE_ARN.
 # Secrets: CAPACITY_GUARD_URL (where to clone the pack from, with a token if it is private), PULUMI_ACCESS_TOKEN.
 name: Pulumi
 on:
@@ -15,10 +15,22 @@ permissions:
 jobs:
   pulumi:
     runs-on: ubuntu-24.04
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { folder: ., stack: dev }
+          # Where a finding says to run with --refresh, add `refresh: true` in the same pull request.
+          - { folder: platform/eks, stack: prod, refresh: true }
+    defaults:
+      run:
+        working-directory: ${{ matrix.folder }}
     env:
       # 1-advisory, then 2-block-shrinks, then 3-mandatory.
       STAGE: 2-block-shrinks
-      STACK: ${{ vars.PULUMI_STACK }}
+      FOLDER: ${{ matrix.folder }}
+      STACK: ${{ matrix.stack }}
+      REFRESH: ${{ matrix.refresh && 'yes' || '' }}
       PULUMI_ACCESS_TOKEN: ${{ secrets.PULUMI_ACCESS_TOKEN }}
     steps:
       - uses: actions/checkout@v5
@@ -29,7 +41,7 @@ jobs:
           # The cache would look for the project's package manager before that is installed, and fail the job.
           package-manager-cache: false
       - name: Provide pnpm, for a project that uses it
-        if: hashFiles('pnpm-lock.yaml') != ''
+        if: hashFiles('**/pnpm-lock.yaml') != ''
         run: corepack enable pnpm
       - uses: pulumi/actions@v6
         with:
@@ -52,7 +64,7 @@ jobs:
         run: |
           set -o pipefail
           status=0
-          pulumi preview --stack "$STACK" \
+          pulumi preview --stack "$STACK" ${REFRESH:+--refresh} \
             --policy-pack "$RUNNER_TEMP/guard" --policy-pack-config "$RUNNER_TEMP/guard/examples/$STAGE.json" \
             2>&1 | tee "$RUNNER_TEMP/preview.log" || status=$?
           # A policy is not told its level, so only Pulumi knows whether a finding has blocked the run.
@@ -63,20 +75,45 @@ jobs:
           else
             verdict="**The preview failed,** and not on a policy. The job's log says why."
           fi
-          { echo "$verdict"; cat "$GITHUB_STEP_SUMMARY"; } > "$RUNNER_TEMP/result.md"
+          # A comment has room for the findings of many stacks, and not for all their safe groups too.
+          {
+            printf '%s (%s, %s)\n\n' "$verdict" "$FOLDER" "$STACK"
+            if grep -qE '\| (violation|warning|waived) \|' "$GITHUB_STEP_SUMMARY"; then
+              grep -vF '| passed |' "$GITHUB_STEP_SUMMARY"
+              echo
+            fi
+          } > "$RUNNER_TEMP/result.md"
           exit "$status"
-      - name: Show the result on the pull request
+      - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() && github.event_name == 'pull_request' }}
-        env:
-          GH_TOKEN: ${{ github.token }}
-          NUMBER: ${{ github.event.number }}
-        run: |
-          if [ -s "$RUNNER_TEMP/result.md" ]; then
-            gh pr comment "$NUMBER" --body-file "$RUNNER_TEMP/result.md" --edit-last --create-if-none
-          fi
+        with:
+          name: result-${{ strategy.job-index }}
+          path: ${{ runner.temp }}/result.md
       # A plain `up` previews first, and only a preview shows removals and renames. The action's own `up` skips it.
       - name: Deploy
         if: github.event_name == 'push'
         run: |
-          pulumi up --yes --stack "$STACK" \
+          pulumi up --yes --stack "$STACK" ${REFRESH:+--refresh} \
             --policy-pack "$RUNNER_TEMP/guard" --policy-pack-config "$RUNNER_TEMP/guard/examples/$STAGE.json"
+
+  comment:
+    needs: pulumi
+    if: ${{ !cancelled() && github.event_name == 'pull_request' }}
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: result-*
+          path: results
+      - name: Show the results on the pull request, the blocked stacks first
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+          NUMBER: ${{ github.event.number }}
+        run: |
+          mapfile -t results < <(find results -name result.md | sort)
+          [ "${#results[@]}" -gt 0 ] || exit 0
+          { grep -L '^\*\*Not blocked' "${results[@]}" || true; grep -l '^\*\*Not blocked' "${results[@]}" || true; } |
+            xargs cat > comment.md
+          truncate --size='<65000' comment.md
+          gh pr comment "$NUMBER" --body-file comment.md --edit-last --create-if-none

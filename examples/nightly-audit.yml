@@ -4,7 +4,7 @@
 # Tag every stack with its account, since one without the tag is not audited: pulumi stack tag set aws-account 111111111111
 # If all your stacks are in one account, list that one and drop --tag. To accept a risk, add --except <name, URN or stack>.
 #
-# Variables: CAPACITY_GUARD_REF (a tag or commit), AWS_REGION.
+# Variables: CAPACITY_GUARD_REF (a commit), AWS_REGION.
 # Secrets: CAPACITY_GUARD_URL (where to clone the pack from, with a token if it is private), PULUMI_ACCESS_TOKEN.
 name: Capacity audit
 on:

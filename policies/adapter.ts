@@ -24,6 +24,8 @@ export interface PolicyDefinition extends Pick<
   covers: (type: string) => boolean;
   /** Called once the policy's options are known, at the stack's first resource. */
   start?: (session: Session) => void;
+  /** Is shown every resource of an update, of any type, before that is checked. */
+  observe?: (session: Session, resource: Resource) => Promise<void>;
   checkResource: (session: Session, resource: Resource, config: Config) => Findings;
   /** Runs on every stack, since a program that declares nothing can still delete groups. */
   checkStack?: (session: Session, resources: Resource[]) => Findings;
@@ -34,7 +36,7 @@ export interface PolicyDefinition extends Pick<
 type Args = Pick<sdk.ResourceValidationArgs, "getConfig">;
 
 export function adapt(definition: PolicyDefinition, session: () => Session, filesAreWanted: boolean): Policy {
-  const { options: own, covers, start, checkResource, checkStack, remediate, ...metadata } = definition;
+  const { options: own, covers, start, observe, checkResource, checkStack, remediate, ...metadata } = definition;
   const policy = metadata.name;
   const options = { ...own, ...WAIVER_OPTIONS };
 
@@ -67,6 +69,8 @@ export function adapt(definition: PolicyDefinition, session: () => Session, file
     const shown = toResource(args);
     // A copy, so as not to keep the engine's whole request alive.
     const resource = kinds.has(args.type) ? remember(program, args.urn, () => ({ ...shown })) : shown;
+    // Whatever goes wrong here happens again in a check, and is reported then.
+    if (session().host.mode === "update") await observe?.(session(), resource).catch(() => undefined);
     if (!covers(args.type)) return;
     const findings = await findingsOrFault(resource, () => checkResource(session(), resource, config));
     emitAll(findings, config, resource, report);

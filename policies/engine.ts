@@ -9,7 +9,6 @@ import { isPlainConfig } from "../core/stack/project";
 import type { SecretMarks } from "./secret-marks";
 
 export interface PackHost extends Host {
-  /** The stack's config. */
   config: Env;
   /** Whether any part of a key's value is a secret. */
   isSecretConfig: (key: string) => boolean;
@@ -64,7 +63,7 @@ export function resourceReader({ secretPathsOf }: PackHost) {
       aliases: opts.aliases,
       deleteBeforeReplace: opts.deleteBeforeReplace,
       secretPaths: secretPathsOf(urn),
-      parent: "parent" in args ? args.parent?.urn : undefined,
+      parent: "parent" in args ? args.parent?.urn : opts.parent,
       provider: provider && remember(providers, provider.urn, () => plain(provider)),
       get props() {
         return props();

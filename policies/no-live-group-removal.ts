@@ -1,7 +1,6 @@
 import { kinds } from "../core/catalog";
-import { removalsFrom } from "../core/preview/removals";
 import type { PolicyDefinition } from "./adapter";
-import { checkRemovals, removalFindings } from "./removal-findings";
+import { checkRemovals, checkRemovalsThrough } from "./removal-findings";
 
 export const noLiveGroupRemoval: PolicyDefinition = {
   name: "no-live-group-removal",
@@ -11,12 +10,7 @@ export const noLiveGroupRemoval: PolicyDefinition = {
   severity: "high",
   remediationSteps: "For a rename, add aliases. Otherwise drain the group, or deploy it with retainOnDelete first.",
   covers: (type) => kinds.get(type)?.policy === "no-shrink-below-live",
-
-  async checkResource(session, resource) {
-    if (session.host.mode !== "update") return [];
-    const change = await session.change(resource);
-    return change ? removalFindings(session, await removalsFrom(session.run(), change)) : [];
-  },
-
+  observe: (session, resource) => session.noteShown(resource, "no-shrink-below-live"),
+  checkResource: checkRemovalsThrough,
   checkStack: (session, resources) => checkRemovals(session, resources, "no-shrink-below-live"),
 };

@@ -1,7 +1,7 @@
 import { kinds } from "../core/catalog";
 import type { PolicyDefinition } from "./adapter";
 import { choice } from "./options";
-import { checkRemovals } from "./removal-findings";
+import { checkRemovals, checkRemovalsThrough } from "./removal-findings";
 import { checkResource, checkStack } from "./shrink-policy";
 
 const name = "no-service-shrink-below-live";
@@ -18,7 +18,12 @@ export const noServiceShrinkBelowLive: PolicyDefinition = {
     onUnverified: choice("block", ["block", "warn"], "What to do with a service that cannot be verified."),
   },
   covers: (type) => kinds.get(type)?.policy === name,
-  checkResource,
+  observe: (session, resource) => session.noteShown(resource, name),
+
+  async checkResource(session, resource) {
+    const shrinks = await checkResource(session, resource);
+    return [...shrinks, ...(await checkRemovalsThrough(session, resource))];
+  },
 
   async checkStack(session, resources) {
     const removals = await checkRemovals(session, resources, name);

@@ -28,12 +28,13 @@ export const noShrinkBelowLive: PolicyDefinition = {
   covers: (type) => kinds.get(type)?.policy === name,
 
   // The export and the SDK load while the program itself starts. Every preview needs the state, to see what is removed.
-  // An update needs it only for groups, and most stacks that have any say in their config that they use AWS.
+  // The update of a plain `up` needs it only for groups, and most stacks that have any say in their config that they use AWS.
   start({ host, run }) {
     const hasAwsSetting = Object.keys(host.config).some((key) => /^aws(-native)?:/.test(key));
     if (host.mode === "preview" || hasAwsSetting) void exportAndWarmUp(run());
   },
 
+  observe: (session, resource) => session.noteShown(resource, name),
   checkResource,
   checkStack: (session, resources) => checkStack(session, resources, name, "group"),
   remediate,

@@ -6,7 +6,7 @@ import { shownSizes } from "../core/output/conceal";
 import { acceptedDrop } from "../core/output/phrases";
 import { removalMessage, unseenRemovalsMessage } from "../core/output/removal-message";
 import { secretsOf } from "../core/output/secrets";
-import { type Removal, removalsOf } from "../core/preview/removals";
+import { type Removal, removalsFrom, removalsOf } from "../core/preview/removals";
 import type { Preview } from "../core/preview/survey";
 import type { Finding } from "./findings";
 import type { Session } from "./session";
@@ -25,6 +25,14 @@ export async function checkRemovals(
   const stateError = run.state.error();
   if (stateError) return unseenRemovals(session, preview, policy, stateError);
   return removalFindings(session, await removalsOf(run, preview, [...session.program.values()], policy));
+}
+
+/** What `up` can see in time: a group that leaves a template, and one whose place a new resource may take. */
+export async function checkRemovalsThrough(session: Session, resource: Resource): Promise<Finding[]> {
+  const change = session.host.mode === "update" ? await session.change(resource) : undefined;
+  if (!change) return [];
+  const renames = (await (await session.watch())?.renamesTo(change)) ?? [];
+  return removalFindings(session, [...(await removalsFrom(session.run(), change)), ...renames]);
 }
 
 /** Only the state shows a removal. A program with no group gives no sign that the stack has any, and is not blocked. */
@@ -62,11 +70,12 @@ async function recordRemoval(session: Session, removal: Removal): Promise<Findin
   const secrets = { texts: own.texts, sizes: [...own.sizes, ...(ofNewGroup?.sizes ?? [])] };
 
   // For the other codes, the report's row is that of the group which takes this one's place.
-  if (code === "removed") {
+  if (code === "removed" || code === "twinned" || code === "deleted") {
     const sizes = { stored: shownSizes(group.sizes, secrets), live: shownSizes(liveSizes, secrets) };
     session.report.addFigures(about, { outcome: "removed", forecast: 0, ...sizes });
   }
   const finding = { about, size: 0, live: liveSizes?.desired, message, secrets };
+  if (code === "deleted") return { ...finding, status: "warning" };
   if (!liveSizes) {
     const status = unverifiedStatus(session, group.kind.policy);
     return {

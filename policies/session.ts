@@ -6,6 +6,7 @@ import { once, remember } from "../core/model/values";
 import type { PolicyName } from "../core/model/waivers";
 import { type Change, changeOf } from "../core/plan/change";
 import { type Preview, survey } from "../core/preview/survey";
+import { watchUpdate } from "../core/preview/without-preview";
 import { createRun, type Settings } from "../core/run";
 import { type PackHost, resourceReader } from "./engine";
 import type { Config } from "./options";
@@ -21,6 +22,7 @@ export function createSession(host: PackHost) {
   const program = new Map<string, Resource>();
   const changes = new Map<string, Promise<Change | undefined>>();
   const prefetches = new Map<string, Promise<void>>();
+  const watch = once(() => watchUpdate(run()));
   let preview: Promise<Preview> | undefined;
 
   const report = createReport();
@@ -56,6 +58,11 @@ export function createSession(host: PackHost) {
       preview ??= survey(run(), resources, program);
       return preview;
     },
+
+    /** Undefined unless this is an update that may have had no preview. */
+    watch,
+    /** Tells that watch of a resource of any type, before the engine acts on it. */
+    noteShown: async (resource: Resource, policy: PolicyName) => (await watch())?.noteShown(resource, policy),
 
     refreshHarms: once(findRefreshHarms),
     /** Every policy reads the stack's waivers, and only the first to meet a faulty one reports it. */

@@ -4,11 +4,14 @@ import { check, type Verdict } from "../core/check";
 import { kinds } from "../core/catalog";
 import type { Kind } from "../core/kinds/kind";
 import { aboutGroup, declaredGroups } from "../core/match/groups";
+import { hadPreview } from "../core/match/in-preview";
 import { OUTCOMES } from "../core/model/codes";
 import type { Resource } from "../core/model/resource";
+import { uncheckedRemovalsText } from "../core/output/removal-message";
 import { leftBehindMessage } from "../core/output/verdict-message";
 import { leaveForUpdate } from "../core/preview/for-update";
 import type { Finding } from "./findings";
+import { removalFindings } from "./removal-findings";
 import { tally } from "./report";
 import type { Session } from "./session";
 import { verdictFindings } from "./shrink-findings";
@@ -38,9 +41,14 @@ export async function checkStack(
   const verdicts = host.mode === "update" ? [] : await checkPreview(session, resources, policy);
   const findings = await verdictFindings(session, verdicts);
   for (const verdict of verdicts) findings.push(...(await leftBehindFindings(session, verdict, resources)));
+  const watch = await session.watch();
+  const deleted = (await watch?.deleted(policy)) ?? [];
+  findings.push(...(await removalFindings(session, deleted)));
+
   const rows = report.groups().filter(({ type }) => kinds.get(type)?.policy === policy);
   const counts = tally(rows, noun);
-  if (counts) host.inform(counts);
+  const remarks = watch ? uncheckedRemovalsText(hadPreview(session.run()), deleted) : [];
+  if (counts) host.inform([counts, ...remarks].join(". "));
   return findings;
 }
 
@@ -49,7 +57,7 @@ async function checkPreview(session: Session, resources: Resource[], policy: Nam
   const preview = await session.preview(resources);
   const changes = preview.changes.filter(({ kind }) => kind.policy === policy);
   const verdicts = (await Promise.all(changes.map((change) => check(run, change, preview)))).flat();
-  return run.mode === "preview" ? leaveForUpdate(run, verdicts) : verdicts;
+  return run.mode === "preview" ? leaveForUpdate(run, verdicts, [...session.program.values()]) : verdicts;
 }
 
 /** A group can be replaced safely under a new name, and still leave its target or its schedule behind. */

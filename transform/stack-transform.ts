@@ -3,8 +3,8 @@ import { transformKinds } from "../core/catalog";
 import { hasRecord } from "../core/model/program-record";
 import type { State } from "../core/model/resource";
 import { once, type Props } from "../core/model/values";
-import { createRun, type Host } from "../core/run";
-import { createHandover } from "../core/stack/handover";
+import { createRun, type Host, mayUpdateFollow } from "../core/run";
+import { createHandover, noHandover } from "../core/stack/handover";
 import { findCliListeningOn } from "../core/stack/process";
 import { createEarlierGroupCheck } from "./earlier-groups";
 import type { Transform } from "./engine/callback-server";
@@ -105,12 +105,12 @@ function sourcesOf({ address, waivers }: KeepRequest, engine: Engine): Sources {
     warn: () => undefined,
   };
   const run = createRun(host);
-  const lastSizes = createHandover<number>(
-    `transform ${run.stack} ${cliProcess?.folder}`,
-    run.env,
-    () => run.cli.flags().command,
-    run.now,
-  );
+  // The last size of a deleted group holds whatever is edited, so even a run whose CLI cannot be seen may take it.
+  const occasion = () => cliProcess?.runner ?? "";
+  const hasUpdate = !address.isPreview || !cliProcess || mayUpdateFollow(run);
+  const lastSizes = hasUpdate
+    ? createHandover<number>(`transform ${run.stack}`, run.env, occasion)
+    : noHandover<number>();
   // This clears what an earlier preview has left.
   if (address.isPreview) lastSizes.leave({});
   return {

@@ -21,7 +21,7 @@ export function createStateSources(run: Run, engine: Engine) {
 
   async function load(): Promise<State | undefined> {
     const exported = await run.state.get();
-    if (exported && run.cliProcess) return exported;
+    if (exported && run.cliProcess?.isExact) return exported;
     const shown = await fromEngine();
     if (!shown) return exported;
     const shownIds = groupIds([...shown.resources.values()]);

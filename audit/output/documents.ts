@@ -2,7 +2,7 @@
 import { markdown } from "../../core/model/text";
 import type { Audit } from "../fleet";
 import { adviceOf, cellsOf, HEADS, isNumberColumn, plain } from "./cells";
-import { totalOf } from "./total";
+import { protectionCounts, protectionLine, totalOf } from "./total";
 
 export function asMarkdown(audit: Audit): string {
   const line = (cells: string[]) => `| ${cells.join(" | ")} |\n`;
@@ -13,9 +13,12 @@ export function asMarkdown(audit: Audit): string {
     return `- ${markdown(text)}\n`;
   });
   const table = rows.length > 0 ? head + rows.join("") : "";
-  return [table, unread.join(""), `${totalOf(audit)}\n`].filter(Boolean).join("\n");
+  const totals = [protectionLine(audit), totalOf(audit)].filter(Boolean).map((total) => `${total}\n`);
+  return [table, unread.join(""), ...totals].filter(Boolean).join("\n");
 }
 
-export function asJson({ groups, unreadable }: Audit): string {
-  return `${JSON.stringify({ version: 1, groups: groups.map(({ row }) => row), unreadable }, null, 2)}\n`;
+export function asJson(audit: Audit): string {
+  const groups = audit.groups.map(({ row }) => row);
+  const document = { version: 1, groups, unreadable: audit.unreadable, protection: protectionCounts(audit) };
+  return `${JSON.stringify(document, null, 2)}\n`;
 }

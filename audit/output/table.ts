@@ -3,7 +3,7 @@ import stringWidth from "string-width";
 import wrap from "wrap-ansi";
 import type { Audit } from "../fleet";
 import { adviceOf, cellsOf, HEADS, isNumberColumn } from "./cells";
-import { totalOf } from "./total";
+import { protectionLine, totalOf } from "./total";
 
 const GAP = "  ";
 const STACK = 0;
@@ -24,7 +24,8 @@ export function asTable(audit: Audit, width: number): string {
 
   const table = rows.length > 0 ? cells.flatMap((row) => linesOf(row, widths)) : [];
   const fixes = [...labels].map(([note, label]) => withHangingLabel(label, note, width));
-  const blocks = [table.join("\n"), fixes.join("\n"), wrap(totalOf(audit), width)];
+  const totals = [protectionLine(audit), totalOf(audit)].filter(Boolean).join("\n");
+  const blocks = [table.join("\n"), fixes.join("\n"), wrap(totals, width)];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 

@@ -1,7 +1,20 @@
-// The audit's last line.
+// The audit's last lines.
 import { counted } from "../../core/output/phrases";
 import type { Audit } from "../fleet";
-import type { AuditedGroup } from "../row";
+import type { AuditedGroup, Protection } from "../row";
+
+export function protectionCounts({ groups }: Audit): Record<Protection, number> {
+  const counts = { transform: 0, "ignored-size": 0, nothing: 0 };
+  for (const { row } of groups) counts[row.protection] += 1;
+  return counts;
+}
+
+/** Empty where there is no group. */
+export function protectionLine(audit: Audit): string {
+  if (audit.groups.length === 0) return "";
+  const counts = protectionCounts(audit);
+  return `Protection: ${counts.transform} by the transform, ${counts["ignored-size"]} by an ignored size, ${counts.nothing} by nothing.`;
+}
 
 export function totalOf({ stacks, groups, unreadable }: Audit): string {
   const exposed = groups.filter(({ row }) => row.risk === "armed" || row.risk === "stale");

@@ -1,5 +1,6 @@
 // What to advise for a verdict, as data. core/output/ words it.
 import type { Verdict } from "../check";
+import { hadPreview } from "../match/in-preview";
 import { isHarm, OUTCOMES } from "../model/codes";
 import { findFix, findScaleDown, isCuredByTransform } from "../model/fixes/search";
 import type { Step } from "../model/fixes/steps";
@@ -15,6 +16,8 @@ export type WayThrough = { action: "waive" } | { action: "scale-down"; size: num
 export interface Advice {
   /** Undefined if no steps are sure to keep the live size. */
   fix?: Step[];
+  /** This update has had no preview, and only a preview would see that the fix has been made. */
+  needsPreview?: boolean;
   isCuredByTransform: boolean;
   wayThrough?: WayThrough;
   /** The other groups that an advised refresh would harm. */
@@ -53,6 +56,9 @@ export async function adviceFor(
   advice.wayThrough ??= scaleDown && { action: "scale-down", ...scaleDown };
   advice.isCuredByTransform = isCuredByTransform(situation);
 
+  const isUnpreviewed = run.mode === "update" && !hadPreview(run);
+  advice.needsPreview = isUnpreviewed && advice.fix?.some((step) => isSeenOnlyInPreview(step, verdict));
+
   const actions = [...(advice.fix ?? []), ...(scaleDown?.steps ?? [])].map(({ action }) => action);
   if (actions.includes("create-first")) advice.plainReferences = await plainReferencesTo(run, verdict);
   if (actions.includes("refresh")) {
@@ -60,6 +66,12 @@ export async function adviceFor(
     advice.refreshHarms = harms.filter((harm) => harm.group.resource.urn !== group.resource.urn);
   }
   return advice;
+}
+
+/** An update is shown the old value of an ignored size, and the old name where the program has dropped it. */
+function isSeenOnlyInPreview(step: Step, { plan, group }: Verdict): boolean {
+  if (step.action === "create-first") return !group.resource.deleteBeforeReplace;
+  return step.action === "set" && plan.action === "replace" && plan.ignored[step.name] && !plan.replacement.isForced;
 }
 
 /** AWS would stop the update halfway, so no waiver lets it through. */

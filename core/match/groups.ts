@@ -39,6 +39,12 @@ export function storedGroups(run: Run, resource: StoredResource): StoredGroup[] 
   return kind?.groups(resource.outputs, run.memo).map((group) => ({ ...group, kind, resource })) ?? [];
 }
 
+/** The same without parsing a large template, for which one group may stand. */
+export function quickStoredGroups(run: Run, resource: StoredResource): StoredGroup[] {
+  const kind = kinds.get(resource.type);
+  return kind?.quickGroups(resource.outputs, run.memo).map((group) => ({ ...group, kind, resource })) ?? [];
+}
+
 /** Finds a group among those of one resource. A group without a logical id stands for any of them. */
 export function sameGroupIn<T extends Group>(groups: T[], group: Group): T | undefined {
   const namesake = groups.find(({ logicalId }) => logicalId === group.logicalId);

@@ -9,7 +9,7 @@ import { BOUNDS } from "../model/sizes";
 import { type Props, UNKNOWN } from "../model/values";
 import type { PolicyName } from "../model/waivers";
 import type { Run } from "../run";
-import type { ProgramGroup, StoredGroup } from "./groups";
+import { type ProgramGroup, quickStoredGroups, type StoredGroup } from "./groups";
 import { latestSelf, type Match } from "./in-state";
 import { placeOf } from "./place";
 
@@ -113,11 +113,10 @@ export function placesYetToJudge(
 ): AwsPlace[] {
   const places: AwsPlace[] = [];
   for (const resource of state?.resources.values() ?? []) {
-    const kind = kinds.get(resource.type);
-    if (kind?.policy !== policy) continue;
+    if (kinds.get(resource.type)?.policy !== policy) continue;
     if (resource.providerUrn !== provider?.urn || run.judged.has(resource.urn)) continue;
-    for (const group of kind.quickGroups(resource.outputs, run.memo)) {
-      const place = placeOf({ ...group, kind, resource }, resource.outputs, provider, state);
+    for (const group of quickStoredGroups(run, resource)) {
+      const place = placeOf(group, resource.outputs, provider, state);
       if (place && !group.hasNoSize) places.push(place);
     }
   }

@@ -1,10 +1,10 @@
 // Matches a resource of the program to its stored self.
 import type { Kind, Planned } from "../kinds/kind";
 import { isNotShown } from "../model/live";
-import { previewedKey } from "../model/previewed";
 import { type Resource, type State, type StoredResource, storedSelf } from "../model/resource";
 import { hasUnknown, type Props, textOf } from "../model/values";
 import type { Run } from "../run";
+import { asPreviewed } from "./in-preview";
 import { placeAt } from "./place";
 
 export interface Match {
@@ -20,7 +20,7 @@ export async function matchInState(run: Run, kind: Kind, resource: Resource, pla
   const unmatched = { kind, resource, planned };
   const state = await run.state.get();
   const stored = storedSelf(state, resource);
-  if (!state || !stored || isSwappedByImport(run, planned, stored)) return unmatched;
+  if (!state || !stored || isSwappedByImport(run, unmatched, stored)) return unmatched;
 
   if (await namesAnotherBackendsGroup(run, unmatched, stored, state)) {
     run.state.discard();
@@ -44,9 +44,9 @@ export async function latestSelf(run: Run, stored: StoredResource): Promise<Stor
   return latest.resources.get(stored.urn) ?? { ...stored, awaitsReplacement: mayBeDropped };
 }
 
-function isSwappedByImport(run: Run, planned: Planned, stored: StoredResource): boolean {
+function isSwappedByImport(run: Run, { resource, planned }: Match, stored: StoredResource): boolean {
   if (planned.status === "in-place") return planned.id !== stored.id;
-  return run.mode === "update" && run.handover.take(previewedKey(stored)) === "swapped";
+  return asPreviewed(run, { resource, stored }) === "swapped";
 }
 
 /**

@@ -26,3 +26,8 @@ export const withoutState = (stateError: string): Problem => ({
   cause: `the stored state could not be used: ${stateError}`,
   remedy: "make `pulumi stack export` give this stack's state where Pulumi runs, and run again",
 });
+
+/** The two ways in which an update gets what its preview has seen. */
+export const PREVIEW_FIRST =
+  "run `pulumi up` without --skip-preview (in the Automation API, call preview() and then up() from one process, with " +
+  "the same options and no edit between)";

@@ -1,5 +1,6 @@
 // The forecast for a group that is replaced by a new one.
 import type { Forecast } from "./codes";
+import { PREVIEW_FIRST } from "./doubt";
 import type { Found } from "./live";
 import type { Plan } from "./plan";
 import { clamp, fits, known } from "./sizes";
@@ -7,9 +8,7 @@ import { forecastUnitChange } from "./units";
 
 const HIDDEN_START = {
   cause: "it is being replaced, and only a preview shows the program's value of an ignored size, at which it starts",
-  remedy:
-    "run `pulumi up` without --skip-preview, or pass the group's URN to --replace (in the Automation API, replace), " +
-    "which shows the pack that value",
+  remedy: `${PREVIEW_FIRST}, or pass the group's URN to --replace, which shows the pack that value`,
 };
 const UNKNOWN_START = {
   cause: "it is being replaced, and the ignored size at which it starts is left out or not known yet",

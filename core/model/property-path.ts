@@ -1,4 +1,5 @@
 // Reads a property path, such as an entry of ignoreChanges or replaceOnChanges.
+import { isObject, type Props } from "./values";
 
 /** The keys of a path, whether they are set off by dots or by brackets. */
 export const segmentsOf = (path: string): string[] =>
@@ -19,4 +20,14 @@ export function covers(entries: string[], path: string): boolean {
   const takesIn = (segments: string[]) =>
     segments.length <= wanted.length && segments.every((segment, i) => segment === "*" || segment === wanted[i]);
   return entries.map(segmentsOf).some(takesIn);
+}
+
+/** A copy that lacks these paths. A path that leads into a list takes the whole list out. */
+export function withoutPaths(props: Props, paths: string[]): Props {
+  return paths.map(segmentsOf).reduce(withoutPath, props);
+}
+
+function withoutPath(props: Props, [key = "", ...below]: string[]): Props {
+  const { [key]: inner, ...rest } = props;
+  return below.length > 0 && isObject(inner) ? { ...rest, [key]: withoutPath(inner, below) } : rest;
 }

@@ -21,7 +21,7 @@ export interface Resource {
   provider?: Provider;
   /** The dotted paths of the props that the engine has marked as secrets in this run. */
   secretPaths?: string[];
-  /** Only the stack hook shows it. */
+  /** An old CLI or policy SDK shows it only in the stack hook. */
   parent?: string;
 }
 
@@ -29,6 +29,8 @@ export interface StoredResource extends Pick<Resource, "urn" | "name" | "type"> 
   id?: string;
   /** What its import option named, which need not be spelt as its id is. */
   importId?: string;
+  /** When an update or a refresh last changed it. */
+  modified?: string;
   inputs: Props;
   outputs: Props;
   /** The inputs that the provider filled in, an auto-name among them. Policies are never shown this list. */

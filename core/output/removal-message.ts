@@ -1,6 +1,7 @@
 // Words the removal of a group. It decides nothing.
 import { componentOf } from "../kinds/components";
-import { withoutState } from "../model/doubt";
+import { PREVIEW_FIRST, withoutState } from "../model/doubt";
+import type { Live } from "../model/live";
 import type { About } from "../model/resource";
 import { quote } from "../model/text";
 import type { Removal } from "../preview/removals";
@@ -15,8 +16,10 @@ const MAY_BE_IN_APPLY =
 
 /** Undefined for a group that AWS no longer has. */
 export function removalMessage(removal: Removal, language?: Language): string | undefined {
-  const { group, live, rename, mayBeInApply } = removal;
-  const { what, fix } = wordsFor(removal);
+  const { code, group, live, rename, mayBeInApply } = removal;
+  if (code === "deleted") return deletedMessage(removal);
+  if (code === "twinned") return twinMessage(removal, language);
+  const { what, fix } = wordsFor(code, group);
   const subject = `${titleOf(group)} ${what}`;
   if (live.status === "missing") return undefined;
   if (live.status !== "found") return unverifiedMessage(subject, live, "The update deletes it, which leaves 0");
@@ -46,7 +49,34 @@ export function unseenRemovalsMessage(stack: About, noun: string, stateError: st
   ].join("\n");
 }
 
-function wordsFor({ code, group }: Removal): { what: string; fix: string } {
+function deletedMessage({ group, live }: Removal): string {
+  const amount = live.status === "found" ? ` with its ${amountOf(live)}` : ", and its size had not been read";
+  return `${titleOf(group)} was gone from the program, and has been deleted${amount}. Only a preview can block that.`;
+}
+
+function twinMessage(removal: Removal, language?: Language): string {
+  const { group, live, rename } = removal;
+  const amount =
+    live.status === "found" ? `with its ${amountOf(live)}` : `at a size that could not be read (${whyUnread(live)})`;
+  const what = `${titleOf(group)} may be gone from the program, and would then be deleted ${amount}.`;
+  const ifBothStay = `If both stay, ${PREVIEW_FIRST}, or give the new one the option ${spell("dependsOn", language)} on the old one.`;
+  if (!rename) return `${what}\nFix: ${PREVIEW_FIRST}.`;
+  return [what, renameLine(removal, rename), `Fix: ${renameFix(removal, rename, language)}. ${ifBothStay}`].join("\n");
+}
+
+const whyUnread = (live: Live) => ("cause" in live ? live.cause : "AWS does not show it");
+
+/** For the closing line of an update. */
+export function uncheckedRemovalsText(hadPreview: boolean, deleted: Removal[]): string[] {
+  const titles = deleted.map(({ group }) => titleOf(group));
+  const unchecked = hadPreview ? [] : ["Removals went unchecked, since only a preview shows them"];
+  return titles.length > 0 ? [...unchecked, `The update has deleted: ${titles.join(", ")}`] : unchecked;
+}
+
+function wordsFor(
+  code: Exclude<Removal["code"], "twinned" | "deleted">,
+  group: Removal["group"],
+): { what: string; fix: string } {
   const isNamedInTemplate = group.logicalId !== undefined;
   const retain = isNamedInTemplate ? "DeletionPolicy: Retain" : "retainOnDelete";
   switch (code) {

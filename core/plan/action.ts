@@ -5,7 +5,7 @@ import type { Run } from "../run";
 import { certainCauses, possibleCauses } from "./causes";
 import { type Change, hasUnseenRefresh, type Pair } from "./change";
 
-/** `previewed` is what the preview of this very `pulumi up` saw. */
+/** `previewed` is what this update's own preview saw. */
 export function actionOf(
   run: Run,
   change: Change,

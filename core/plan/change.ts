@@ -1,8 +1,8 @@
 // What this run does to one resource: its stored self, what replaces it, and its groups before and after.
 import type { Edit, EditedGroups, Group } from "../kinds/kind";
 import { kindOf, type ProgramGroup, sameGroupIn, type StoredGroup } from "../match/groups";
+import { asPreviewed, hadPreview } from "../match/in-preview";
 import { type Match, matchInState } from "../match/in-state";
-import { previewedKey } from "../model/previewed";
 import type { Resource } from "../model/resource";
 import { at, type Props, structured } from "../model/values";
 import type { Run } from "../run";
@@ -41,9 +41,9 @@ export async function changeOf(run: Run, resource: Resource, outputs: Props = {}
 }
 
 /** An update without a preview cannot see what its own refresh has found. */
-export function hasUnseenRefresh({ cli }: Run): boolean {
-  const { refresh, command } = cli.flags();
-  return refresh === "yes" && command === "up-without-preview";
+export function hasUnseenRefresh(run: Run): boolean {
+  const { refresh, command } = run.cli.flags();
+  return run.mode === "update" && refresh === "yes" && command === "up-without-preview" && !hadPreview(run);
 }
 
 async function editOf(run: Run, { resource, planned, stored }: Match, causes: Causes): Promise<Edit> {
@@ -51,7 +51,7 @@ async function editOf(run: Run, { resource, planned, stored }: Match, causes: Ca
   const settings = resource.provider?.props;
   const storedSettings = state?.resources.get(stored?.providerUrn ?? "")?.inputs ?? settings;
   const defaultTagsIn = (props?: Props) => at(structured(props?.defaultTags), "tags");
-  const previewed = stored && run.mode === "update" ? run.handover.take(previewedKey(stored)) : undefined;
+  const previewed = asPreviewed(run, { resource, stored });
   return {
     props: resource.props,
     ignoreChanges: resource.ignoreChanges,

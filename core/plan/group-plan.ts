@@ -1,9 +1,10 @@
 // Works out what the engine is about to do to one group.
 import { transformKinds } from "../catalog";
 import type { ProgramGroup } from "../match/groups";
+import { asPreviewed } from "../match/in-preview";
 import { TRANSFORM_MARK } from "../model/ignore-changes";
 import type { Action, Cascade, Plan, Replacement } from "../model/plan";
-import { type Previewed, previewedKey, type PreviewedReplacement } from "../model/previewed";
+import type { Previewed, PreviewedReplacement } from "../model/previewed";
 import { hasRecord } from "../model/program-record";
 import { covers } from "../model/property-path";
 import { known, mapSizes } from "../model/sizes";
@@ -68,10 +69,11 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
   };
 }
 
-function previewedOf(run: Run, { stored }: Pair): Previewed | undefined {
-  if (run.mode !== "update" || !stored) return undefined;
-  const ofGroup = run.handover.take(previewedKey(stored.resource, stored.logicalId));
-  const ofResource = run.handover.take(previewedKey(stored.resource));
+function previewedOf(run: Run, { group, stored }: Pair): Previewed | undefined {
+  if (!stored) return undefined;
+  const sighted = { resource: group.resource, stored: stored.resource };
+  const ofGroup = asPreviewed(run, { ...sighted, logicalId: stored.logicalId });
+  const ofResource = asPreviewed(run, sighted);
   return ofGroup ?? (ofResource === "untouched" ? ofResource : undefined);
 }
 

@@ -1,37 +1,57 @@
-// Leaves for the update of a `pulumi up` what only its preview can see.
+// Leaves for an update what only its preview can see.
 import type { Verdict } from "../check";
+import { noteOn, STACK_NOTE } from "../match/in-preview";
 import { OUTCOMES } from "../model/codes";
 import type { Plan, Replacement } from "../model/plan";
-import { type Previewed, previewedKey } from "../model/previewed";
-import { type State, storedSelf } from "../model/resource";
+import type { Note, Previewed } from "../model/previewed";
+import { type Resource, type State, storedSelf } from "../model/resource";
 import { secretPathsOf } from "../model/secret-paths";
 import { mapSizes } from "../model/sizes";
 import { hasUnknown } from "../model/values";
 import { hasAnyCause } from "../plan/causes";
-import type { Run } from "../run";
+import { mayUpdateFollow, type Run } from "../run";
+import { twinFinder } from "./twins";
 
 const UNWRITABLE = {
   cause: "the preview could not write its file under $PULUMI_HOME/capacity-guard/, which the update needs",
   remedy: "make that folder writable, or set PULUMI_HOME to one that is",
 };
 
-/** Gives the verdicts back. If the file cannot be written, what the update would block halfway is blocked now. */
-export async function leaveForUpdate(run: Run, previewed: Verdict[]): Promise<Verdict[]> {
-  // Only in a plain `pulumi up` is the update sure to run with this pack.
-  const verdicts = run.cli.flags().command === "up" ? previewed : previewed.map(withoutDeferring);
+/**
+ * Gives the verdicts back. If the file cannot be written, what the update would block halfway is blocked now. `program`
+ * has each resource of the program that can hold groups.
+ */
+export async function leaveForUpdate(run: Run, previewed: Verdict[], program: Resource[]): Promise<Verdict[]> {
+  // Only in a plain `pulumi up` is the update sure to come, and to run with this pack.
+  const isPlainUp = run.cli.flags().command === "up";
+  const verdicts = isPlainUp ? previewed : previewed.map(withoutDeferring);
+  if (!mayUpdateFollow(run)) return verdicts;
+
   const state = await run.state.get();
-  const entries = verdicts.map((verdict) => entryFor(verdict, state)).filter((entry) => entry !== undefined);
-  const isWritten = run.handover.leave(Object.fromEntries(entries));
-  if (isWritten || entries.length === 0) return verdicts;
+  const notes = verdicts.map((verdict) => noteFor(run, verdict, state)).filter((note) => note !== undefined);
+  if (!isPlainUp && state) notes.push(...notesOnAdded(run, verdicts, state, program));
+  const ofStack = !isPlainUp && verdicts.length > 0 ? [STACK_NOTE] : [];
+  const isWritten = run.handover.leave(Object.fromEntries([...notes, ...ofStack]));
+  if (isWritten || notes.length === 0) return verdicts;
 
   run.warn(`An update may be blocked halfway: ${UNWRITABLE.cause}. Fix: ${UNWRITABLE.remedy}.`);
-  // Without the command line, this may be a preview that no update follows.
-  if (run.cli.flags().command !== "up") return verdicts;
+  if (!isPlainUp) return verdicts;
   return verdicts.map((verdict) =>
     needsItsStartHandedOver(verdict)
       ? { ...verdict, code: "unverified", size: 0, problem: UNWRITABLE, risk: "starts-unseen" }
       : verdict,
   );
+}
+
+/** The update would take a new resource for a renamed one, if it came to that before it came to its twins. */
+function notesOnAdded(run: Run, verdicts: Verdict[], state: State, program: Resource[]): [string, Note][] {
+  const staying = new Set(program.map((resource) => storedSelf(state, resource)));
+  const twinsOf = twinFinder(run, state);
+  return verdicts.flatMap(({ change: { resource } }) => {
+    const twins = storedSelf(state, resource) ? [] : twinsOf(resource);
+    const isAdded = twins.length > 0 && twins.every((twin) => staying.has(twin));
+    return isAdded ? [noteOn(run, { resource }, "added")] : [];
+  });
 }
 
 function withoutDeferring(verdict: Verdict): Verdict {
@@ -54,24 +74,24 @@ function needsItsStartHandedOver({ code, plan, change, live }: Verdict): boolean
 }
 
 /** Undefined where the update can tell by itself. */
-function entryFor(verdict: Verdict, state: State | undefined): [string, Previewed] | undefined {
+function noteFor(run: Run, verdict: Verdict, state: State | undefined): [string, Note] | undefined {
   const { change, stored, plan } = verdict;
   const { resource, planned, effect, causes } = change;
   const self = storedSelf(state, resource);
   const isInPlace = planned.status === "in-place";
-  if (self && isInPlace && planned.id !== self.id) return [previewedKey(self), "swapped"];
+  if (self && isInPlace && planned.id !== self.id) return noteOn(run, { resource, stored: self }, "swapped");
   if (!stored) return undefined;
 
-  const key = previewedKey(stored.resource, stored.logicalId);
+  const whole = { resource, stored: stored.resource };
+  const group = { ...whole, logicalId: stored.logicalId };
   if (mayBeReplaced(plan)) {
     const hasSecrets = secretPathsOf(resource, stored.resource).length > 0;
-    return [key, hasSecrets ? withoutSizes(verdict) : plan.replacement];
+    return noteOn(run, group, hasSecrets ? withoutSizes(verdict) : plan.replacement);
   }
   if (!isInPlace) return undefined;
   // The update cannot compare a secret that it cannot decrypt.
-  if (effect === "untouched" && hasUnknown(stored.resource.outputs))
-    return [previewedKey(stored.resource), "untouched"];
-  return hasAnyCause(causes) ? [key, "in-place"] : undefined;
+  if (effect === "untouched" && hasUnknown(stored.resource.outputs)) return noteOn(run, whole, "untouched");
+  return hasAnyCause(causes) ? noteOn(run, group, "in-place") : undefined;
 }
 
 /** The file is plain text. In the place of sizes that may be secret, it says that they cover the live size, or are unchanged. */

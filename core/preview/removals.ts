@@ -13,9 +13,12 @@ import type { Run } from "../run";
 import { type Rename, renameFinder } from "./renames";
 import type { Preview } from "./survey";
 
-/** A stored group that goes. */
+/**
+ * A stored group that goes. In an update, a "twinned" one has not been declared so far and looks like a new one, and a
+ * "deleted" one has gone already.
+ */
 interface Loss {
-  code: "removed" | "swapped" | "awaits-deletion";
+  code: "removed" | "swapped" | "awaits-deletion" | "twinned" | "deleted";
   group: StoredGroup;
   /** The change of the resource that held the group, if that resource stays. */
   droppedBy?: Change;
@@ -66,13 +69,36 @@ export async function removalsFrom(run: Run, change: Change): Promise<Removal[]>
   return state ? measure(run, state, lossesThrough(run, change), [change], [change.resource]) : [];
 }
 
+/** The groups of these `twins` that lose capacity if a new resource takes their place. */
+export async function removalsOfTwins(
+  run: Run,
+  state: State,
+  change: Change,
+  twins: StoredResource[],
+  shown: Resource[],
+): Promise<Removal[]> {
+  const losses = await Promise.all(twins.map((twin) => lossesIn(run, state, twin, "twinned", change.kind.policy)));
+  const removals = await measure(run, state, losses.flat(), [change], shown);
+  return removals.filter(({ live, rename }) => {
+    if (live.status !== "found") return live.status !== "missing";
+    return rename !== undefined && (rename.start ?? 0) < live.sizes.desired;
+  });
+}
+
 /** The stored resource in whose place an import puts another. */
 function swappedOutBy({ resource, planned }: Change, state: State): StoredResource | undefined {
   const self = storedSelf(state, resource);
   return planned.status === "in-place" && planned.id !== self?.id ? self : undefined;
 }
 
-async function lossesIn(run: Run, state: State, resource: StoredResource, code: Loss["code"], policy: PolicyName) {
+/** The groups that go if the program has dropped this resource. */
+export async function lossesIn(
+  run: Run,
+  state: State,
+  resource: StoredResource,
+  code: Loss["code"],
+  policy: PolicyName,
+) {
   const kind = kinds.get(resource.type);
   if (kind?.policy !== policy) return [];
   const isLeftInAws = !kind.ownsGroups || resource.retainOnDelete;
@@ -112,6 +138,10 @@ async function measure(
     const place = placeOf(group, group.resource.outputs, provider, state);
     const live = await readRemoved(run, group, place);
     const removal = { ...loss, provider, place, live };
+    if (code === "twinned") {
+      const liveSize = live.status === "found" ? live.sizes.desired : Infinity;
+      return { ...removal, rename: finderFor(undefined)(group, liveSize) };
+    }
     if (code !== "removed" || live.status !== "found") return removal;
     const rename = finderFor(droppedBy)(group, live.sizes.desired);
     // A rename brings unknown values of its own: in the new resources, and in all that takes an output of the group.

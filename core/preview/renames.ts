@@ -1,12 +1,11 @@
 // Finds the new group that a removed one has probably become, and the resource on which an alias joins the two.
-import type { Kind } from "../kinds/kind";
-import { canonical } from "../kinds/props";
 import type { ProgramGroup, StoredGroup } from "../match/groups";
 import { diffOf } from "../model/diff";
 import { type About, type Resource, type State, type StoredResource, storedSelf } from "../model/resource";
 import { known } from "../model/sizes";
 import { type Props, remember } from "../model/values";
 import type { Change } from "../plan/change";
+import { inputsKey, namesAndTags } from "./twins";
 
 export interface Rename {
   group: ProgramGroup;
@@ -46,12 +45,7 @@ export function renameFinder(changes: Change[], state: State, shown: Map<string,
 /** The keys that a group shares with its namesakes, with its twins, and with all of its type. */
 function keysOf({ kind, rules, resource }: ProgramGroup | StoredGroup, inputs: Props): string[] {
   const type = `${kind.type} ${rules.paths.desired}`;
-  return [`${type} named ${resource.name}`, `${type} with ${withoutNamesAndTags(kind, inputs)}`, type];
-}
-
-function withoutNamesAndTags({ nameKey }: Kind, inputs: Props): string {
-  const leftOut = [nameKey, `${nameKey}Prefix`, "tags", "tagsAll"];
-  return canonical(Object.fromEntries(Object.entries(inputs).filter(([key]) => !leftOut.includes(key))));
+  return [`${type} named ${resource.name}`, `${type} with ${inputsKey(inputs, namesAndTags(kind))}`, type];
 }
 
 /** How many inputs differ, apart from the name in AWS. A namesake under another parent is closest of all. */

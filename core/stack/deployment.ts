@@ -55,6 +55,7 @@ function toStored(entry: Props, keepsProps: boolean, reveals: boolean): StoredRe
     parent: textOf(entry.parent),
     name: logicalName(urn),
     importId: textOf(entry.importID),
+    modified: textOf(entry.modified),
     inputs: props("inputs"),
     outputs: { id, ...props("outputs") },
     defaults: at(entry, "inputs.__defaults") as unknown[] | undefined,

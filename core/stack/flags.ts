@@ -4,11 +4,13 @@ import type { Refresh } from "../model/plan";
 import type { Env } from "../model/values";
 
 export interface Flags {
-  /** "unknown" when the command line cannot be seen. */
+  /** "unknown" when the command line cannot be seen, or is ambiguous. */
   command: "up" | "up-without-preview" | "preview" | "refresh" | "destroy" | "other" | "unknown";
   refresh: Refresh;
   /** The run saves a plan, or is held to one. `up --strict` is held to its preview's. */
   usesPlan: boolean;
+  /** The same for two runs whose flags ask for the same update. */
+  scope: string;
   replaces(urn: string): boolean;
   /** `dependencies` are all of the resource's, direct or not, where they are known. */
   leavesOut(urn: string, dependencies?: string[]): boolean;
@@ -34,15 +36,44 @@ const options = {
 };
 const COMMANDS = ["up", "update", "preview", "pre", "destroy", "down", "dn", "refresh", "import", "policy", "watch"];
 
-/** `env` is empty for a CLI that does not read flags from it. `projectRefresh` is what Pulumi.yaml says. */
-export function parseFlags(args: string[] | undefined, env: Env, projectRefresh: Refresh): Flags {
+/** These change what an update does, so a preview with other values says nothing of it. */
+const SCOPE = ["refresh", "replace", "target-replace", "target", "exclude", "target-dependents", "exclude-dependents"];
+const READ = [...SCOPE, "skip-preview", "save-plan", "plan", "strict"];
+const FREE_TEXT = ["message", "config"];
+
+function tokenise(args: string[]) {
   // Unlike the CLI, parseArgs does not know `-t=URN` and `-r=false`.
   const long = (short: string) => Object.entries(options).find(([, it]) => "short" in it && it.short === short)?.[0];
-  const words = (args ?? []).flatMap((arg) => {
+  const words = args.flatMap((arg) => {
     const [, bundle, short = "", value] = /^-([dejyrf]*)([a-zA-Z])=(.*)$/s.exec(arg) ?? [];
     return value === undefined ? [arg] : [`-${bundle}`, `--${long(short) ?? short}=${value}`];
   });
-  const { tokens, positionals } = parseArgs({ args: words, options, strict: false, tokens: true });
+  return parseArgs({ args: words, options, strict: false, tokens: true });
+}
+
+/** Whether a command line that was split at every space could have meant something else. */
+export function isAmbiguous(words: string[]): boolean {
+  const { tokens, positionals } = tokenise(words);
+  const commands = positionals.filter((word) => COMMANDS.includes(word));
+  if (commands.length > 1 && commands[0] !== words[0]) return true;
+
+  const textAt = tokens.findIndex((token) => token.kind === "option" && FREE_TEXT.includes(token.name));
+  return tokens.some((token, index) => {
+    const mayBeText = textAt >= 0 && index > textAt;
+    // After `--` no word is read as a flag.
+    if (token.kind === "option-terminator") return mayBeText;
+    if (token.kind !== "option" || !READ.includes(token.name)) return false;
+    const urn = token.value?.match(/::|\*/) ? token.value : undefined;
+    const mayGoOn = urn !== undefined && tokens[index + 1]?.kind === "positional";
+    // `ps` prints a character outside ASCII in one of these ways.
+    const isGarbled = urn !== undefined && /[?\\]|M-/.test(urn);
+    return mayBeText || mayGoOn || isGarbled;
+  });
+}
+
+/** `env` is empty for a CLI that does not read flags from it. `projectRefresh` is what Pulumi.yaml says. */
+export function parseFlags(args: string[] | undefined, env: Env, projectRefresh: Refresh): Flags {
+  const { tokens, positionals } = tokenise(args ?? []);
   const values = (name: string) => [
     ...fromVariable(env[`PULUMI_OPTION_${name.toUpperCase().replaceAll("-", "_")}`]),
     ...tokens.flatMap((token) => (token.kind === "option" && token.name === name ? [token.value ?? "true"] : [])),
@@ -78,6 +109,7 @@ export function parseFlags(args: string[] | undefined, env: Env, projectRefresh:
     command: command(),
     refresh: refresh(),
     usesPlan: values("save-plan").length + values("plan").length > 0 || isOn("strict"),
+    scope: JSON.stringify(SCOPE.map(values)),
     replaces: (urn) => replaced?.(urn) ?? false,
     leavesOut(urn, dependencies) {
       const reach = (flag: string) => [urn, ...(isOn(flag) ? (dependencies ?? []) : [])];

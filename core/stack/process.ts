@@ -1,59 +1,59 @@
-// The engine tells a policy nothing of its command line or the project's folder. On Linux, /proc does.
-import { readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { basename } from "node:path";
+// The engine tells a policy nothing of its command line or the project's folder, so they are read from the CLI's process.
+// That fails on Windows, and callers must manage without it.
 import { attempt, type Env } from "../model/values";
+import type { ProcessTable } from "./process-table";
+import { psAndLsof } from "./ps-and-lsof";
+import { hasSlashProc, slashProc } from "./slash-proc";
 
 export interface CliProcess {
   args: string[];
-  folder: string;
-  program: string;
+  /** False where the arguments, and the variables, have been split at every space. */
+  isExact: boolean;
+  folder?: string;
+  program?: string;
   /** Given where it is not this process's own. */
   env?: Env;
+  /** Whether the Automation API has started it. */
+  isAutomated: boolean;
+  /** Names the process that runs both a preview and its update: the caller of the Automation API, or else this one. */
+  runner: string;
 }
 
-const read = (pid: number, file: string) => readFileSync(`/proc/${pid}/${file}`, "utf8");
-const parentOf = (pid: number) => Number(/^PPid:\s*(\d+)/m.exec(read(pid, "status"))?.[1]);
+const CLI = "pulumi";
 
-function asCli(pid: number): CliProcess | undefined {
-  const [program = "", ...args] = read(pid, "cmdline").split("\0");
-  if (basename(program) !== "pulumi") return undefined;
-  return { args, folder: readlinkSync(`/proc/${pid}/cwd`), program: `/proc/${pid}/exe` };
-}
+/** A launcher script or the Node language host stands between the CLI and a pack, and perhaps a shim for `node`. */
+const MOST_ANCESTORS = 4;
 
-/** The `pulumi` that started this process. Undefined without /proc, and callers must manage without it. */
-export function findCli(pid = process.ppid, depth = 4): CliProcess | undefined {
-  // A launcher script or the Node language host stands between, and perhaps a shim for `node`.
-  return depth === 0 ? undefined : attempt(() => asCli(pid) ?? findCli(parentOf(pid), depth - 1));
+const processTable = (): ProcessTable => (hasSlashProc() ? slashProc : psAndLsof);
+
+/** The `pulumi` that started this process. */
+export function findCli(): CliProcess | undefined {
+  const table = processTable();
+  return attempt(() => {
+    let pid = process.ppid;
+    for (let steps = 0; steps < MOST_ANCESTORS; steps++) {
+      const { name, parent } = table.entryOf(pid);
+      if (name === CLI) return cliAt(table, pid);
+      pid = parent;
+    }
+    return undefined;
+  });
 }
 
 /** The `pulumi` that serves an address, which tells a run's CLI however the program was started. */
 export function findCliListeningOn(address: string): CliProcess | undefined {
-  const socket = attempt(() => listeningSocket(Number(address.split(":").at(-1))));
-  if (!socket) return undefined;
-  const pids = attempt(() => readdirSync("/proc").map(Number).filter(Boolean), []);
-  for (const pid of pids) {
-    const cli = attempt(() => asCli(pid));
-    if (cli && hasOpen(pid, socket)) return attempt(() => ({ ...cli, env: environmentOf(pid) }));
-  }
-  return undefined;
+  const table = processTable();
+  return attempt(() => {
+    const listeners = table.listenersOn(Number(address.split(":").at(-1)), CLI);
+    const pid = listeners.find((listener) => table.entryOf(listener).name === CLI);
+    return pid ? { ...cliAt(table, pid), env: table.environmentOf(pid) } : undefined;
+  });
 }
 
-/** As a link in /proc/<pid>/fd names it. */
-function listeningSocket(port: number): string | undefined {
-  const LISTENING = "0A";
-  for (const line of readFileSync("/proc/net/tcp", "utf8").split("\n")) {
-    const [, local = "", , state, , , , , , inode] = line.trim().split(/\s+/);
-    if (state === LISTENING && parseInt(local.split(":")[1] ?? "", 16) === port) return `socket:[${inode}]`;
-  }
-  return undefined;
-}
-
-function hasOpen(pid: number, file: string): boolean {
-  const descriptors = attempt(() => readdirSync(`/proc/${pid}/fd`), []);
-  return descriptors.some((descriptor) => attempt(() => readlinkSync(`/proc/${pid}/fd/${descriptor}`)) === file);
-}
-
-function environmentOf(pid: number): Env {
-  const variables = read(pid, "environ").split("\0").filter(Boolean);
-  return Object.fromEntries(variables.map((line) => line.split(/=(.*)/s, 2))) as Env;
+function cliAt(table: ProcessTable, pid: number): CliProcess {
+  const { args, parent } = table.entryOf(pid);
+  const isAutomated = /(^| )--exec-kind[ =]auto\./.test(args.join(" "));
+  const runnerPid = isAutomated ? parent : pid;
+  const runner = `${runnerPid} ${attempt(() => table.entryOf(runnerPid).startedAt)}`;
+  return { args, isExact: table.isExact, ...table.pathsOf(pid), isAutomated, runner };
 }

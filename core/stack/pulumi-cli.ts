@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import type { TimeLimit } from "../model/time-limit";
 import { attempt, type Env, once } from "../model/values";
 import { type CliError, cliErrorOf, MAX_MEGABYTES } from "./cli-error";
-import { type Flags, parseFlags } from "./flags";
+import { type Flags, isAmbiguous, parseFlags } from "./flags";
 import { startPatientTimer } from "./patient-timer";
 import type { CliProcess } from "./process";
 import { type Language, readProject } from "./project";
@@ -44,7 +44,10 @@ export function createCli(running: CliProcess | undefined, env: Env, timeLimit: 
   const language = () => project().language;
   const flags = once(() => {
     const readsVariables = Object.keys(env).some(isOption) && !isBefore(208);
-    return parseFlags(running?.args, readsVariables ? env : {}, project().refresh);
+    const parse = (args?: string[]) => parseFlags(args, readsVariables ? env : {}, project().refresh);
+    const asRead = parse(running?.args);
+    const isSure = !running || running.isExact || !isAmbiguous(running.args);
+    return isSure ? asRead : { ...parse(undefined), scope: asRead.scope };
   });
 
   const children = new Set<ChildProcess>();
@@ -71,7 +74,8 @@ export function createCli(running: CliProcess | undefined, env: Env, timeLimit: 
     const { stdout } = await start("pulumi")
       .catch((error: ExecFileException) => {
         // The Automation API can bring a CLI of its own, and the one on PATH may be too old for its state.
-        if (running && (error.code === "ENOENT" || /is newer than/.test(error.message))) return start(running.program);
+        const isUnfit = error.code === "ENOENT" || /is newer than/.test(error.message);
+        if (isUnfit && running?.program) return start(running.program);
         throw error;
       })
       .catch((error: ExecFileException) => Promise.reject(cliErrorOf(error, command, timeLimit)));

@@ -9,6 +9,7 @@ import { createDice } from "../support/transform/random-histories";
 const FIRST_SEED = Number(process.env.ADVICE_SEED ?? 1);
 const STACKS = Number(process.env.ADVICE_STACKS ?? 3);
 const GROUPS = 14;
+const ROUTES = { "a plain up": "previewAndUp", "the Automation API": "previewThenUp" };
 
 /** Pulumi puts the policy's description above each message. */
 const findingsOf = ({ findings }) =>
@@ -53,7 +54,7 @@ describe("advice that is followed", () => {
       }
 
       /** A message names only the first few groups that a refresh would harm, and sends the user to a preview for the rest. */
-      async function deploy(groups, follower) {
+      async function deploy(groups, follower, route = "previewAndUp") {
         const program = () => groups.forEach(declare);
         const settings = bed.read("Pulumi.dev.yaml").split("config:")[0];
         bed.write(
@@ -73,7 +74,7 @@ describe("advice that is followed", () => {
             follower.mended.add(name);
           }
         }
-        succeeded(await bed.previewAndUp(program, { config, flags: follower.flags, env: ONE_CHECKPOINT }));
+        succeeded(await bed[route](program, { config, flags: follower.flags, env: ONE_CHECKPOINT }));
         for (const step of follower.seen) seen.add(step);
       }
 
@@ -81,12 +82,14 @@ describe("advice that is followed", () => {
         for (const { message } of findings) assert.ok(message.split("\n").length <= 5, message);
       });
 
-      it("the fixes get the update through, and no group shrinks", async () => {
-        const { groups, messages, follower } = start();
-        for (const [group, message] of messages) follower.followFix(group, message);
-        await deploy(groups, follower);
-        for (const [name, size] of began) assert.ok(bed.aws.lowest.get(name) >= size, `${name} fell below ${size}`);
-      });
+      for (const [title, route] of Object.entries(ROUTES)) {
+        it(`the fixes get the update through ${title}, and no group shrinks`, async () => {
+          const { groups, messages, follower } = start();
+          for (const [group, message] of messages) follower.followFix(group, message);
+          await deploy(groups, follower, route);
+          for (const [name, size] of began) assert.ok(bed.aws.lowest.get(name) >= size, `${name} fell below ${size}`);
+        });
+      }
 
       it("the ways through end where they say, and no other group shrinks", async () => {
         const { groups, messages, follower } = start();

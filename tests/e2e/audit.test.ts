@@ -61,6 +61,28 @@ describe("capacity-guard audit", () => {
     for (const field of VERSION_1_FIELDS) assert.ok(field in groups[0], field);
   });
 
+  it("says what protects each group, and counts those", async () => {
+    const { groups, protection } = JSON.parse(json.stdout);
+    const namesBy = (kind) =>
+      groups
+        .filter((group) => group.protection === kind)
+        .map(({ name }) => name)
+        .sort();
+    assert.deepEqual(namesBy("transform"), ["kept"]);
+    assert.deepEqual(namesBy("ignored-size"), [
+      "own-frozen",
+      "own-ignored",
+      "own-omitted",
+      "own-outgrown",
+      "own-stale",
+    ]);
+    assert.deepEqual(protection, { transform: 1, "ignored-size": 5, nothing: 6 });
+    assert.match(
+      (await bed.audit([])).stdout,
+      /^Protection: 1 by the transform, 5 by an ignored size, 6 by nothing\.$/m,
+    );
+  });
+
   it("only reads", async () => {
     const files = () =>
       readdirSync(join(bed.dir, ".pulumi"), { recursive: true }).map((name) => [

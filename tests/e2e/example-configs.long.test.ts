@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { awsError } from "../support/aws";
 import { succeeded, useBed } from "../support/bed";
+import { blockIn, sectionsOf } from "../support/pages";
 import { asg, ignoreSize, nodeGroup, resource, service } from "../support/programs";
-import { root } from "../support/tools";
+import { cliIsAtLeast, itIf, root } from "../support/tools";
 
 const LOSSES = [
   "no-live-group-removal",
@@ -73,4 +74,31 @@ describe("a node group whose max is raised", () => {
     });
     assert.deepEqual([run.flagged(), run.code !== 0], [["workers"], true]);
   });
+});
+
+describe("PULUMI_OPTION_POLICY_PACK, as the roll-out page sets it", () => {
+  const bed = useBed();
+
+  itIf(cliIsAtLeast(208))(
+    "loads the pack and its config with no flag, in a preview and in an update without one",
+    async () => {
+      const lines = blockIn(sectionsOf("cloud-and-ci.md").get("roll-out"), "sh").replaceAll(
+        "/opt/capacity-guard",
+        root,
+      );
+      const env = Object.fromEntries(
+        [...lines.matchAll(/^export (\w+)=(.*)/gm)].map(([, name, value]) => [name, value]),
+      );
+      await bed.deploy(() => nodeGroup("pool", { max: 50 }, ignoreSize));
+      bed.aws.scale("pool", 40);
+      const edited = () => [nodeGroup("pool", { max: 60 }, ignoreSize), nodeGroup("plain", { diskSize: 50 })];
+      const preview = await bed.preview(edited, { pack: null, env });
+      assert.equal(preview.findings.find(({ name }) => name === "plain").level, "advisory");
+      for (const run of [preview, await bed.up(edited, { pack: null, env })]) {
+        assert.match(run.about("pool"), /from 40 nodes to 2/);
+        assert.deepEqual([run.code !== 0, bed.aws.size("pool")], [true, 40]);
+      }
+      succeeded(await bed.pulumi(["refresh", "--yes"], env));
+    },
+  );
 });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { cpSync, existsSync, mkdirSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { exec, NO_PROC, succeeded, useBed } from "../support/bed";
+import { exec, NO_COMMAND_LINE, NO_PROC, succeeded, useBed } from "../support/bed";
 import { nodeGroupDefaults, PROVIDER_VERSION } from "../support/programs";
 import { startTunnel } from "../support/proxy";
 import { pulumiCli, root } from "../support/tools";
@@ -73,8 +73,9 @@ describe("keepLiveSize() from the installed package", () => {
     bed.pulumi(["up", "--yes", ...packs.flatMap((pack) => ["--policy-pack", pack])], env);
   const hosts = {
     "in an inline program of the Automation API": automation,
-    "there without /proc": (env, packs) =>
-      automation({ ...env, ...NO_PROC, PULUMI_BACKEND_URL: bed.env.PULUMI_BACKEND_URL }, packs),
+    "there without /proc": (env, packs) => automation({ ...env, ...NO_PROC }, packs),
+    "there without /proc or ps": (env, packs) =>
+      automation({ ...env, ...NO_COMMAND_LINE, PULUMI_BACKEND_URL: bed.env.PULUMI_BACKEND_URL }, packs),
     ...(hasNodeHost && { "in a project folder": inFolder }),
   };
   const groups = () => ["own", "managed"].map((name) => [bed.aws.of(name)?.max, bed.aws.lowest.get(name)]);
@@ -133,8 +134,8 @@ describe("keepLiveSize() from the installed package", () => {
     }
   }
 
-  it("stops an inline program whose backend it cannot find without /proc", async () => {
-    const run = await automation({ MAX: max + 1, ...NO_PROC }, []);
+  it("stops an inline program whose backend it cannot find without the command line", async () => {
+    const run = await automation({ MAX: max + 1, ...NO_COMMAND_LINE }, []);
     assert.match(run.output, /could not read the stack's state.*set PULUMI_BACKEND_URL/);
     assert.deepEqual(groups(), Array(2).fill([max, 23]));
   });
@@ -159,9 +160,9 @@ describe("keepLiveSize() from the installed package", () => {
     });
   }
 
-  it("keeps a raise for the update when refresh --run-program sees it first", async function () {
+  it("keeps a raise for the update when refresh --run-program sees it first, even without /proc", async function () {
     if (!hasNodeHost) this.skip();
-    const env = { MAX: max, SIZE: 33 };
+    const env = { ...NO_PROC, MAX: max, SIZE: 33 };
     succeeded(await bed.pulumi(["refresh", "--yes", "--skip-preview", "--run-program"], env));
     succeeded(await inFolder(env, []));
     assert.equal(bed.aws.size("own"), 33);

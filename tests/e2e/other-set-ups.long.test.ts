@@ -3,7 +3,7 @@ import { ProviderResource, secret } from "@pulumi/pulumi";
 import assert from "node:assert/strict";
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { NO_PROC, succeeded, useBed } from "../support/bed";
+import { AUTOMATED, succeeded, useBed } from "../support/bed";
 import {
   asg,
   ignoreCapacity,
@@ -150,10 +150,10 @@ describe("the file that a preview hands over", () => {
   });
 
   it("is one for each backend", async () => {
-    const env = { ...NO_PROC, PULUMI_BACKEND_URL: `file://${bed.dir}/other` };
+    const env = { PULUMI_BACKEND_URL: `file://${bed.dir}/other` };
     bed.write("other/file", "");
     succeeded(await bed.pulumi(["stack", "init", "dev"], env));
-    succeeded(await bed.preview(replaced(40), { config, env: NO_PROC }));
+    succeeded(await bed.preview(replaced(40), { config, flags: AUTOMATED }));
     const [left] = readdirSync(folder);
     succeeded(await bed.previewAndUp(() => asg("elsewhere"), { config, env }));
     assert.deepEqual(readdirSync(folder), [left]);

@@ -1,6 +1,6 @@
 // Only a preview shows the size at which the replacement of a group that ignores its size starts.
 import assert from "node:assert/strict";
-import { NO_PROC, succeeded, useBed } from "../support/bed";
+import { AUTOMATED, NO_COMMAND_LINE, NO_PROC, succeeded, useBed } from "../support/bed";
 import { ASG, asg, ignoreCapacity, urnOf } from "../support/programs";
 import { cliIsAtLeast } from "../support/tools";
 
@@ -35,9 +35,58 @@ describe("the replacement of a group that ignores its size", () => {
     });
   }
 
-  it("is not vouched for by a separate preview", async () => {
-    succeeded(await bed.preview(replaced(30)));
-    assertKept(await bed.up(replaced(2)), true);
+  for (const [where, env] of Object.entries({
+    "with /proc": {},
+    "without /proc": NO_PROC,
+    "with no command line": NO_COMMAND_LINE,
+  })) {
+    it(`is not vouched for by a separate preview, ${where}`, async () => {
+      const namePrefix = `web-${++generation}-`;
+      const startingAt = (desired) => () => asg("web", { namePrefix, max: 40, desired }, ignoreCapacity);
+      succeeded(await bed.preview(startingAt(30), { env }));
+      assertKept(await bed.up(startingAt(2), { env }), true);
+    });
+  }
+
+  describe("after a preview from the same caller of the Automation API", () => {
+    const flags = AUTOMATED;
+
+    for (const [where, env] of Object.entries({ "with /proc": {}, "without /proc": NO_PROC })) {
+      it(`goes through, once, ${where}`, async () => {
+        const { name } = bed.aws.of("web");
+        const run = await bed.previewThenUp(replaced(30), { env });
+        assertKept(run, false);
+        assert.notEqual(bed.aws.of("web").name, name);
+        assert.doesNotMatch(run.output, /unchecked/);
+        assertKept(await bed.up(replaced(2), { env, flags }), true);
+      });
+    }
+
+    // Each edit comes with an ignored size of 2, which the update cannot see.
+    const edits = {
+      "a source file": () => void bed.write("src/sizes.py", "DESIRED = 2"),
+      "the stack's config": async () => void succeeded(await bed.pulumi(["config", "set", "desired", "2"])),
+      "a variable": () => ({ env: { DESIRED: "2" } }),
+      "a flag": () => ({ flags: [...flags, "--refresh"] }),
+      "an input of an inline program": () => ({ props: { namePrefix: "other-" } }),
+      "its deleteBeforeReplace": () => ({ opts: { deleteBeforeReplace: true } }),
+      async "the state"() {
+        const state = await bed.state();
+        state.deployment.resources.at(-1).modified = "2020-01-01T00:00:00Z";
+        await bed.setState(state);
+      },
+    };
+    for (const [what, edit] of Object.entries(edits)) {
+      it(`is blocked after an edit of ${what}`, async () => {
+        const namePrefix = `web-${++generation}-`;
+        succeeded(await bed.preview(() => asg("web", { namePrefix, max: 40, desired: 30 }, ignoreCapacity), { flags }));
+        const { props, opts, ...options } = (await edit()) ?? {};
+        const edited = () => asg("web", { namePrefix, max: 40, desired: 2, ...props }, { ...ignoreCapacity, ...opts });
+        const run = await bed.up(edited, { flags, ...options });
+        assertKept(run, true);
+        assert.match(run.about("web"), /could not verify|to 0/);
+      });
+    }
   });
 
   it("is judged again in the update, against the size that the group has by then", async () => {
@@ -55,8 +104,26 @@ describe("the replacement of a group that ignores its size", () => {
 
   it("is seen in PULUMI_OPTION_REPLACE, on a CLI that reads it", async () => {
     const program = () => asg("web", { namePrefix: `web-${generation}-`, max: 40 }, ignoreCapacity);
-    const run = await bed.up(program, { env: { ...NO_PROC, PULUMI_OPTION_REPLACE: urnOf(ASG, "web") } });
+    const run = await bed.up(program, { env: { ...NO_COMMAND_LINE, PULUMI_OPTION_REPLACE: urnOf(ASG, "web") } });
     assertKept(run, cliIsAtLeast(208));
     assert.match(run.about("web"), cliIsAtLeast(208) ? /from 30 nodes to 2/ : /^$/);
+  });
+});
+
+describe("the replacement of a group with an explicit name", () => {
+  const bed = useBed();
+  const hooked = (props) => () => {
+    const initialLifecycleHooks = [{ name: "hook", lifecycleTransition: "autoscaling:EC2_INSTANCE_LAUNCHING" }];
+    asg("web", { max: 40, desired: 30, initialLifecycleHooks, ...props }, ignoreCapacity);
+  };
+
+  it("goes through the Automation API once the name is dropped, and a preview comes first, as the fix says", async () => {
+    await bed.deploy(() => asg("web", { name: "web", max: 40 }, ignoreCapacity));
+    bed.aws.scale("web", 30);
+    const blocked = await bed.up(hooked({ name: "web" }), { flags: AUTOMATED });
+    assert.match(blocked.about("web"), /Fix: remove the explicit name.*call preview\(\) and then up\(\)/);
+    succeeded(await bed.previewThenUp(hooked({})));
+    assert.notEqual(bed.aws.of("web").name, "web");
+    assert.equal(bed.aws.lowest.get("web"), 30);
   });
 });

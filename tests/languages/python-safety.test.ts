@@ -281,7 +281,7 @@ describe("keep_live_size()", () => {
     succeeded(await up({ ...NO_PROC, SIZE: 25 }));
     assert.equal(bed.aws.size("pool"), 25);
     bed.aws.scale("pool", 27);
-    succeeded(await inline(["dev"], { ...NO_PROC, PULUMI_BACKEND_URL: bed.env.PULUMI_BACKEND_URL, SIZE: 25, MAX: 60 }));
+    succeeded(await inline(["dev"], { ...NO_PROC, SIZE: 25, MAX: 60 }));
     assert.deepEqual(pool(), [60, 27]);
   });
 

@@ -17,13 +17,23 @@ if (existsSync(join(dirname(realpathSync(pulumiCli())), "pulumi-language-nodejs"
     this.timeout(600_000);
     const bed = useBed();
     const project = join(bed.dir, "project");
-    const shell = (script, env = {}) =>
-      exec("bash", ["-eo", "pipefail", "-c", script], { cwd: project, env: { ...bed.env, ...env } });
+    const shell = (script, env = {}, cwd = project) =>
+      exec("bash", ["-eo", "pipefail", "-c", script], { cwd, env: { ...bed.env, ...env } });
     const edit = (max, opts = { ignoreChanges: ["scalingConfig.desiredSize"] }) =>
       bed.write("project/index.js", poolSource(max, opts));
-    const github = example("github-actions.yml").jobs.pulumi;
-    const run = (name, STAGE = github.env.STAGE) =>
-      shell(stepOf(github, name), { STAGE, NUMBER: "1", GITHUB_STEP_SUMMARY: bed.write("summary.md", "") });
+    const { pulumi: github, comment } = example("github-actions.yml").jobs;
+    const run = (name, env = {}) =>
+      shell(stepOf(github, name), {
+        STAGE: github.env.STAGE,
+        GITHUB_STEP_SUMMARY: bed.write("summary.md", ""),
+        ...env,
+      });
+    /** The comment on the last preview, beside the result of another stack. */
+    async function commented() {
+      bed.write("results/result-0/result.md", "**Not blocked.** The preview passed. (other, dev)\n\n");
+      bed.write("results/result-1/result.md", bed.read("runner/result.md"));
+      return succeeded(await shell(stepOf(comment, "Show"), { NUMBER: "1" }, bed.dir)).stdout;
+    }
     let registry;
 
     function assertBlocked({ code, output }) {
@@ -36,7 +46,8 @@ if (existsSync(join(dirname(realpathSync(pulumiCli())), "pulumi-language-nodejs"
       registry = await startRegistry();
       const gh = bed.write("bin/gh", '#!/bin/sh\ncat "$5"\n', 0o755);
       Object.assign(bed.env, registry.env, {
-        ...{ CAPACITY_GUARD_URL: `file://${await repositoryOf(bed)}`, CAPACITY_GUARD_REF: "pinned", STACK: "dev" },
+        ...{ CAPACITY_GUARD_URL: `file://${await repositoryOf(bed)}`, CAPACITY_GUARD_REF: "pinned" },
+        ...{ FOLDER: "project", STACK: "dev" },
         ...{
           RUNNER_TEMP: dirname(bed.write("runner/file", "")),
           TMPDIR: join(bed.dir, "runner"),
@@ -55,16 +66,19 @@ if (existsSync(join(dirname(realpathSync(pulumiCli())), "pulumi-language-nodejs"
     it("GitHub: blocks the preview, comments on the pull request, and blocks the deployment", async () => {
       succeeded(await run("Install"));
       assertBlocked(await run("Preview"));
-      assert.match(succeeded(await run("Show")).stdout, /^\*\*Blocked[^]*### Capacity Guard[^]*from 40 nodes to 2/);
+      assert.match(
+        await commented(),
+        /^\*\*Blocked.*\(project, dev\)[^]*### Capacity Guard[^]*from 40 nodes to 2[^]*\(other, dev\)/,
+      );
       assertBlocked(await run("Deploy"));
     });
 
     it("GitHub: its comment tells a finding that does not block, and a failure that is no policy's", async () => {
-      succeeded(await run("Preview", "1-advisory"));
-      assert.match(succeeded(await run("Show")).stdout, /^\*\*Not blocked[^]*from 40 nodes to 2/);
+      succeeded(await run("Preview", { STAGE: "1-advisory" }));
+      assert.match(await commented(), /^\*\*Not blocked[^]*from 40 nodes to 2/);
       bed.write("project/index.js", "throw new Error('a bug');");
       assert.notEqual((await run("Preview")).code, 0);
-      assert.match(succeeded(await run("Show")).stdout, /^\*\*The preview failed/);
+      assert.match(await commented(), /^\*\*The preview failed/);
       edit(60);
     });
 
@@ -72,11 +86,18 @@ if (existsSync(join(dirname(realpathSync(pulumiCli())), "pulumi-language-nodejs"
       const { default: common, variables, preview, deploy } = example("gitlab-ci.yml");
       assert.match(common.image.name, /:\d+\.\d+\.\d+$/);
       const CAPACITY_GUARD_REPORT = preview.variables.CAPACITY_GUARD_REPORT.replace("$CI_PROJECT_DIR", project);
-      const setUp = succeeded(await shell([...common.before_script, 'echo "$GUARD"'].join("\n")));
+      const setUp = succeeded(await shell([...common.before_script, 'echo "$GUARD"'].join("\n"), {}, bed.dir));
       const env = { ...variables, GUARD: setUp.stdout.trim().split("\n").at(-1), CAPACITY_GUARD_REPORT };
       assertBlocked(await shell(preview.script.join("\n"), env));
       assert.equal(JSON.parse(bed.read(`project/${preview.artifacts.paths[0]}`)).groups[0].outcome, "shrinks");
       assertBlocked(await shell(deploy.script.join("\n"), env));
+      succeeded(await shell(preview.script.join("\n"), { ...env, REFRESH: "yes" }));
+    });
+
+    it("GitHub: a stack that is listed with a refresh follows the finding's advice", async () => {
+      succeeded(await run("Preview", { REFRESH: "yes" }));
+      succeeded(await run("Deploy", { REFRESH: "yes" }));
+      assert.deepEqual([bed.aws.of("pool").max, bed.aws.lowest.get("pool")], [60, 40]);
     });
 
     it("the nightly audit fails for an armed group, and passes once its advice is taken", async () => {

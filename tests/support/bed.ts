@@ -30,8 +30,18 @@ export function succeeded(result) {
 /** Saves the state once, at the end. After each step, the file backend takes time quadratic in the resources. */
 export const ONE_CHECKPOINT = { PULUMI_EXPERIMENTAL: "true", PULUMI_SKIP_CHECKPOINTS: "true" };
 
-/** The environment for a run on a system without /proc. */
-export const NO_PROC = { NODE_OPTIONS: `--require ${join(__dirname, "plugins/no-proc.cjs")}` };
+const preloading = (...names) => ({
+  NODE_OPTIONS: names.map((name) => `--require ${join(__dirname, "plugins", name)}`).join(" "),
+});
+
+/** The environment for a run on a system without /proc, such as macOS. */
+export const NO_PROC = preloading("no-proc.cjs");
+
+/** The same for one without `ps` and `lsof` either, such as Windows. */
+export const NO_COMMAND_LINE = preloading("no-proc.cjs", "no-ps.cjs");
+
+/** The flags by which the Automation API marks its commands. This process is then their caller. */
+export const AUTOMATED = ["--exec-kind", "auto.inline"];
 
 /** Stands for the program in the bed's folder, which the language host of its Pulumi.yaml runs. */
 export const IN_FOLDER = Symbol("in folder");
@@ -148,6 +158,13 @@ export class Bed {
   /** A plain `pulumi up`: a preview, and then the update. */
   previewAndUp(program, options = {}) {
     return this.run(["up", "--yes"], program, options);
+  }
+
+  /** The commands of the Automation API's preview() and up(). Gives the run that has failed, or else the update. */
+  async previewThenUp(program, options = {}) {
+    const automated = { ...options, flags: [...AUTOMATED, ...(options.flags ?? [])] };
+    const preview = await this.preview(program, automated);
+    return preview.code === 0 ? this.up(program, automated) : preview;
   }
 
   /** `program` is an inline one, the path of a compiled one, or IN_FOLDER. `onStart` is given the CLI's process. */

@@ -34,13 +34,13 @@ export const found = (desired, min = 1, max = 40) => ({ status: "found", sizes: 
 export const UNREADABLE = { status: "unreadable", cause: "it is down", remedy: "wait" };
 export const created = (props) => ({ ...props, id: UNKNOWN });
 
-/** `state: null` is one that cannot be had, `args: null` a command line that cannot be seen. `live` is by name. */
+/** `state: null` is one that cannot be had, `args: null` a command line that cannot be seen. `live` is by name. `previewed` is what a preview has seen of every resource. */
 export function fakeRun({
   mode = "update",
   state = [],
   args = "up -f",
   live = {},
-  previewed = {},
+  previewed = undefined,
   minor = 277,
   language = "nodejs",
 } = {}) {
@@ -57,7 +57,7 @@ export function fakeRun({
     ...createRun({ mode, env: {}, now: () => 0, warn }),
     ...{ warnings, reads, state: storedState(state ? load : undefined, warn) },
     cli: { flags: () => flags, isBefore: (other) => minor < other, language: () => language },
-    handover: { take: (key) => previewed[key], leave: (left) => Boolean(Object.assign(previewed, left)) },
+    handover: { take: () => previewed && { previewed, basis: {} }, leave: () => true },
     aws: { read, withReported: async (_, reading) => reading },
   };
 }

@@ -281,7 +281,7 @@ table("what the pack cannot work out", {
   "a secret that the preview has found unchanged": {
     before: { templateBody: CIPHERTEXT },
     after: capacity({ group: { DesiredCapacity: 2 } }),
-    previewed: { [`${entry(STACK, {}).urn} ${ID} undefined undefined`]: "untouched" },
+    previewed: "untouched",
   },
 });
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { parseFlags } from "../../core/stack/flags";
+import { isAmbiguous, parseFlags } from "../../core/stack/flags";
 
 const URN = "urn:pulumi:dev::shop::eks:index:Cluster$aws:autoscaling/group:Group::web";
 
@@ -83,4 +83,30 @@ describe("the engine's flags", () => {
       "up -t other --target-dependents",
     ],
   });
+});
+
+describe("a command line that has been split at every space", () => {
+  const lines = {
+    true: [
+      "up -m try without --refresh",
+      "up --message x -yr",
+      "preview --config note=a --target b",
+      "up -m a -- b --refresh",
+      `up --target ${URN} two`,
+      "up --replace **::caf?",
+      "-C /work/scale up preview",
+    ],
+    false: [
+      `up --target ${URN} --refresh -m scale up --stack dev`,
+      "up --yes --skip-preview --message a deploy --exec-kind auto.local",
+      "-C /My Projects/shop preview --refresh --policy-pack /My Packs/guard",
+    ],
+  };
+  for (const [expected, examples] of Object.entries(lines)) {
+    for (const line of examples) {
+      it(`${expected === "true" ? "is" : "is not"} ambiguous: ${line}`, () => {
+        assert.equal(String(isAmbiguous(line.split(" "))), expected);
+      });
+    }
+  }
 });

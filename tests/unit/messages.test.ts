@@ -95,7 +95,7 @@ const table = {
     says: /would refuse.*\n.*\nFix: remove the explicit name/,
   },
   "unit-changes": {
-    props: { desiredCapacityType: "vcpu" },
+    props: { desiredCapacityType: "vcpu", waitForCapacityTimeout: "0" },
     says: /in "units", and the plan in "vcpu".\nFix: keep desiredCapacityType as "units"/,
   },
   unverified: {

@@ -1,14 +1,13 @@
 // The rules here are those that tests/e2e/replacements.long.test.ts sees on the real engine and bridge.
 import assert from "node:assert/strict";
 import { UNKNOWN } from "../../core/model/values";
-import { ASG, CIPHERTEXT, created, entry, fakeRun, found, shown, urnOf, verdictOf } from "../support/core";
+import { ASG, CIPHERTEXT, created, entry, fakeRun, found, shown, verdictOf } from "../support/core";
 
 const AUTO = "web-0000000";
 const base = { minSize: 1, maxSize: 40, desiredCapacity: 2, name: AUTO };
 const hook = { initialLifecycleHooks: [{ name: "h" }] };
 const explicit = { name: "a", __defaults: [] };
 const ignoring = { ignoreChanges: ["desiredCapacity"] };
-const key = `${urnOf(ASG)} ${AUTO} undefined undefined`;
 const seen = { order: "create-first", causes: [], start: { min: 1, max: 40, desired: 30 } };
 
 describe("a plan", () => {
@@ -66,7 +65,7 @@ describe("a plan", () => {
     "takes it from the preview before": {
       props: hook,
       as: ignoring,
-      previewed: { [key]: seen },
+      previewed: seen,
       is: "replace create-first 30",
     },
     "takes it from the planned outputs": {
@@ -87,7 +86,7 @@ describe("a plan", () => {
     "unless the preview kept it": {
       stored: { replaceOnChanges: ["maxSize"] },
       props: { maxSize: 50 },
-      previewed: { [key]: "in-place" },
+      previewed: "in-place",
       is: "update",
     },
     "doubts a watched path that it cannot follow": {

@@ -1,4 +1,4 @@
-// Preloaded into the pack, to make Linux look as macOS and Windows do.
+// Preloaded into the pack, to hide /proc, which only Linux has.
 const fs = require("node:fs");
 
 for (const name of ["readFileSync", "readlinkSync", "readdirSync"]) {

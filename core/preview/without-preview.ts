@@ -1,0 +1,90 @@
+// What can be done about removals in an update that has had no preview. The engine shows a policy no removal, and deletes
+// once the program has ended. But a violation on a new resource ends the run before that.
+import { kinds } from "../catalog";
+import { quickStoredGroups } from "../match/groups";
+import { asPreviewed } from "../match/in-preview";
+import { placeOf } from "../match/place";
+import type { Live } from "../model/live";
+import { type Provider, type Resource, type State, type StoredResource, storedSelf } from "../model/resource";
+import { remember } from "../model/values";
+import type { PolicyName } from "../model/waivers";
+import type { Change } from "../plan/change";
+import type { Run } from "../run";
+import { lossesIn, type Removal, removalsOfTwins } from "./removals";
+import { twinFinder } from "./twins";
+
+const UNREAD: Live = {
+  status: "unreadable",
+  cause: "the program no longer uses its provider",
+  remedy: "run a preview",
+};
+
+/** Undefined for any other run, for a plain `pulumi up`, whose preview has passed, and where there is no state. */
+export async function watchUpdate(run: Run) {
+  const mayLackPreview = ["up-without-preview", "unknown"].includes(run.cli.flags().command);
+  const state = run.mode === "update" && mayLackPreview ? await run.state.get() : undefined;
+  return state && createWatch(run, state);
+}
+
+function createWatch(run: Run, state: State) {
+  const twinsOf = twinFinder(run, state);
+  const shown = new Map<string, Resource>();
+  const declared = new Set<StoredResource | undefined>();
+  const reportedTwins = new Set<StoredResource>();
+  const readings = new Map<string, Live>();
+  const readingsByProvider = new Map<string, Promise<unknown>>();
+
+  /** AWS shows nothing of a group once it has been deleted. */
+  function readAllUnder(provider: Provider, policy: PolicyName): Promise<unknown> {
+    const isConcerned = ({ type, providerUrn }: StoredResource) =>
+      providerUrn === provider.urn && kinds.get(type)?.policy === policy && kinds.get(type)?.ownsGroups;
+    const resources = [...state.resources.values()].filter(isConcerned);
+    const groups = resources.flatMap((resource) => quickStoredGroups(run, resource));
+    return Promise.all(
+      groups.map(async (group) => {
+        const place = placeOf(group, group.resource.outputs, provider, state);
+        if (place && !group.hasNoSize)
+          readings.set(`${group.resource.urn} ${group.logicalId}`, await run.aws.read(place, "any"));
+      }),
+    );
+  }
+
+  return {
+    async noteShown(resource: Resource, policy: PolicyName): Promise<void> {
+      const { urn, provider } = resource;
+      remember(shown, urn, () => withoutProps(resource));
+      declared.add(storedSelf(state, resource));
+      if (provider)
+        await remember(readingsByProvider, `${policy} ${provider.urn}`, () => readAllUnder(provider, policy));
+    },
+
+    /** The running groups whose place a new resource may take, at a smaller size. Each is given once. */
+    async renamesTo(change: Change): Promise<Removal[]> {
+      const { resource } = change;
+      if (storedSelf(state, resource) || asPreviewed(run, { resource }) === "added") return [];
+      const twins = twinsOf(resource).filter((twin) => !declared.has(twin) && !reportedTwins.has(twin));
+      if (twins.length === 0) return [];
+      const removals = await removalsOfTwins(run, state, change, twins, [...shown.values()]);
+      for (const { group } of removals) reportedTwins.add(group.resource);
+      return removals;
+    },
+
+    /** At the end of the update, the groups that it has deleted, but for those that were seen to be drained or gone. */
+    async deleted(policy: PolicyName): Promise<Removal[]> {
+      const dropped = [...state.resources.values()].filter((resource) => !declared.has(resource));
+      const losses = await Promise.all(dropped.map((resource) => lossesIn(run, state, resource, "deleted", policy)));
+      return losses.flat().flatMap((loss) => {
+        const { resource, logicalId, outlivesRemoval, hasNoSize, isStandIn } = loss.group;
+        const live = readings.get(`${resource.urn} ${logicalId}`);
+        const wasEmpty = live?.status === "missing" || (live?.status === "found" && live.sizes.desired === 0);
+        const isUnproven = isStandIn && live?.status !== "found";
+        return wasEmpty || outlivesRemoval || hasNoSize || isUnproven ? [] : [{ ...loss, live: live ?? UNREAD }];
+      });
+    },
+  };
+}
+
+/** A copy, so as not to keep the engine's whole request alive. */
+function withoutProps({ urn, name, type, parent, aliases, provider }: Resource): Resource {
+  return { urn, name, type, parent, aliases, provider, ignoreChanges: [], props: {} };
+}

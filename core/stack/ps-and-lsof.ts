@@ -1,0 +1,50 @@
+// Other processes, as `ps` and `lsof` show them. macOS has both, and no /proc. These options mean the same there and on Linux.
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { attempt } from "../model/values";
+import { envFrom, type ProcessEntry, type ProcessTable } from "./process-table";
+
+const TIMEOUT_MILLISECONDS = 10_000;
+
+function printed(program: string, args: string[]): string {
+  // A process that a desktop starts can have a PATH without /usr/sbin, where macOS keeps lsof.
+  const env = { PATH: `${process.env.PATH}:/bin:/usr/bin:/usr/sbin`, LC_ALL: "C" };
+  return execFileSync(program, args, { env, encoding: "utf8", stdio: "pipe", timeout: TIMEOUT_MILLISECONDS });
+}
+
+export const psAndLsof: ProcessTable = {
+  isExact: false,
+  entryOf,
+
+  pathsOf(pid) {
+    const files = attempt(() => printed("lsof", ["-w", "-a", "-p", `${pid}`, "-d", "cwd,txt", "-Ffn"]), "");
+    return { folder: pathIn(files, "cwd"), program: pathIn(files, "txt") };
+  },
+
+  /** A variable cannot be told from part of another's value, so only those that lead to a backend are taken. */
+  environmentOf(pid) {
+    const words = printed("ps", ["eww", "-o", "args=", "-p", `${pid}`]).trimEnd();
+    const variables = words.split(/ (?=\w+=)/).filter((variable) => /^(PULUMI|AWS)_/.test(variable));
+    return { ...process.env, ...envFrom(variables) };
+  },
+
+  listenersOn(port, name) {
+    const pids = printed("lsof", ["-w", "-nP", "-t", "-a", "-c", name, `-iTCP:${port}`, "-sTCP:LISTEN"]);
+    return pids.split("\n").map(Number).filter(Boolean);
+  },
+};
+
+function entryOf(pid: number): ProcessEntry {
+  const columns = ["ppid=", "lstart=", "ucomm=", "args="].flatMap((column) => ["-o", column]);
+  const line = printed("ps", ["-ww", ...columns, "-p", `${pid}`]).trim();
+  // The start time has five words, as in "Tue Dec 29 10:42:23 2026". The command line begins with the program.
+  const [parent, ...words] = line.split(/\s+/);
+  return { parent: Number(parent), startedAt: words.slice(0, 5).join(" "), name: words[5] ?? "", args: words.slice(7) };
+}
+
+/** lsof gives a file's use on one line and its path on the next. It spells a byte outside ASCII as `\xc3`. */
+function pathIn(files: string, use: "cwd" | "txt"): string | undefined {
+  const [, spelt] = new RegExp(`^f${use}\\nn(.*)`, "m").exec(files) ?? [];
+  const path = spelt?.replace(/(\\x\w\w)+/g, (bytes) => Buffer.from(bytes.replaceAll("\\x", ""), "hex").toString());
+  return path && existsSync(path) ? path : undefined;
+}
