@@ -45,7 +45,8 @@ export interface Run extends Host {
 
 /** The types whose inputs and outputs are taken from the state. */
 export const isWanted = (type: string): boolean =>
-  kinds.has(type) || /^pulumi:providers:aws|^aws:.*(Subnet|schedule:Schedule)$/.test(type);
+  kinds.has(type) ||
+  /^pulumi:providers:aws|^aws:.*(Subnet|schedule:Schedule|LaunchTemplate|eks\/cluster:Cluster)$/.test(type);
 
 export function createRun(host: Host, settings: Settings = DEFAULT_SETTINGS): Run {
   const { stack = "", env, cliProcess, now, warn } = host;

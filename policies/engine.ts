@@ -64,6 +64,7 @@ export function resourceReader({ secretPathsOf }: PackHost) {
       deleteBeforeReplace: opts.deleteBeforeReplace,
       secretPaths: secretPathsOf(urn),
       parent: "parent" in args ? args.parent?.urn : opts.parent,
+      dependencies: "dependencies" in args ? args.dependencies.map((dependency) => dependency.urn) : undefined,
       provider: provider && remember(providers, provider.urn, () => plain(provider)),
       get props() {
         return props();

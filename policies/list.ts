@@ -3,6 +3,7 @@ import { once } from "../core/model/values";
 import { adapt } from "./adapter";
 import { asgIgnoresDesiredCapacity } from "./asg-ignores-desired-capacity";
 import type { PackHost } from "./engine";
+import { noCapacityDip } from "./no-capacity-dip";
 import { noLiveGroupRemoval } from "./no-live-group-removal";
 import { noServiceShrinkBelowLive } from "./no-service-shrink-below-live";
 import { noShrinkBelowLive } from "./no-shrink-below-live";
@@ -11,7 +12,9 @@ import { scheduleStatesEverySize } from "./schedule-states-every-size";
 import { createSession } from "./session";
 import { subnetKeepsKubernetesTags } from "./subnet-keeps-kubernetes-tags";
 
+// The closing line comes from no-shrink-below-live, and counts the dips, so those are found first.
 const all = [
+  noCapacityDip,
   noShrinkBelowLive,
   nodegroupIgnoresDesiredSize,
   asgIgnoresDesiredCapacity,

@@ -1,5 +1,6 @@
 // What the policies of one pack share while the engine takes them through a stack.
 import { changesInState, type RefreshHarm, refreshHarmsIn } from "../core/advice/refresh-harms";
+import { check, type Verdict } from "../core/check";
 import { placesYetToJudge } from "../core/match/in-aws";
 import type { Provider, Resource } from "../core/model/resource";
 import { once, remember } from "../core/model/values";
@@ -21,6 +22,7 @@ export function createSession(host: PackHost) {
   const run = once(() => createRun(host, configs.get("no-shrink-below-live")?.values as Settings | undefined));
   const program = new Map<string, Resource>();
   const changes = new Map<string, Promise<Change | undefined>>();
+  const verdicts = new Map<Change, Promise<Verdict[]>>();
   const prefetches = new Map<string, Promise<void>>();
   const watch = once(() => watchUpdate(run()));
   let preview: Promise<Preview> | undefined;
@@ -49,11 +51,14 @@ export function createSession(host: PackHost) {
     report,
     /** Each resource that can hold groups, as the resource hook saw it. */
     program,
+    /** The same for each launch template. */
+    templates: [] as Resource[],
     toResource: resourceReader(host),
     writeFiles: (stage: RunStage) => writeFiles(stage, run()),
 
-    /** What `up` does to a resource. Like the next, this is worked out once for all policies. */
+    /** What `up` does to a resource. Like the next two, this is worked out once for all policies. */
     change: (resource: Resource) => remember(changes, resource.urn, () => changeOf(run(), resource)),
+    verdicts: (change: Change, overview?: Preview) => remember(verdicts, change, () => check(run(), change, overview)),
     preview(resources: Resource[]): Promise<Preview> {
       preview ??= survey(run(), resources, program);
       return preview;

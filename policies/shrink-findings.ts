@@ -73,7 +73,7 @@ function insteadOfWaiver(verdict: Verdict, advice: Advice): string | undefined {
   return "If that cannot wait, run `pulumi preview --refresh`, whose message offers a waiver for the size that it has read.";
 }
 
-function secretsAbout(
+export function secretsAbout(
   run: Run,
   verdict: Pick<Verdict, "group" | "stored" | "plan" | "place"> & { live?: Verdict["live"] },
 ) {

@@ -1,6 +1,6 @@
 // What the two policies that forecast a size share.
 import { plainReferencesTo } from "../core/advice/plain-references";
-import { check, type Verdict } from "../core/check";
+import type { Verdict } from "../core/check";
 import { kinds } from "../core/catalog";
 import type { Kind } from "../core/kinds/kind";
 import { aboutGroup, declaredGroups } from "../core/match/groups";
@@ -27,7 +27,7 @@ export async function checkResource(session: Session, resource: Resource): Promi
   if (group) session.prefetch(resource.provider, group.kind.policy);
   if (session.host.mode !== "update") return [];
   const change = await session.change(resource);
-  return change ? verdictFindings(session, await check(session.run(), change)) : [];
+  return change ? verdictFindings(session, await session.verdicts(change)) : [];
 }
 
 /** `noun` is what the closing count calls the policy's groups. */
@@ -56,7 +56,7 @@ async function checkPreview(session: Session, resources: Resource[], policy: Nam
   const run = session.run();
   const preview = await session.preview(resources);
   const changes = preview.changes.filter(({ kind }) => kind.policy === policy);
-  const verdicts = (await Promise.all(changes.map((change) => check(run, change, preview)))).flat();
+  const verdicts = (await Promise.all(changes.map((change) => session.verdicts(change, preview)))).flat();
   return run.mode === "preview" ? leaveForUpdate(run, verdicts, [...session.program.values()]) : verdicts;
 }
 

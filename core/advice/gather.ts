@@ -6,7 +6,7 @@ import { findFix, findScaleDown, isCuredByTransform } from "../model/fixes/searc
 import type { Step } from "../model/fixes/steps";
 import type { Run } from "../run";
 import type { Language } from "../stack/project";
-import { beforeTransform, nextRunOf } from "./next-run";
+import { situationForFixes } from "./next-run";
 import { type PlainReference, plainReferencesTo } from "./plain-references";
 import type { RefreshHarm } from "./refresh-harms";
 
@@ -48,9 +48,8 @@ export async function adviceFor(
   if (!isHarm(verdict) && !mayBeReplaced && !isReplacedForDrift) return advice;
 
   // What may be replaced is safe once its replacement would be.
-  const next = nextRunOf(run, mayBeReplaced ? { ...verdict, plan: { ...plan, action: "replace" } } : verdict, live);
-  // At rest, the record is of an edit that is over.
-  const situation = plan.isManagedByTransform && run.mode !== "analyze" ? beforeTransform(next, verdict) : next;
+  const judged = mayBeReplaced ? { ...verdict, plan: { ...plan, action: "replace" as const } } : verdict;
+  const situation = situationForFixes(run, judged, live);
   const scaleDown = advice.wayThrough ? undefined : findScaleDown(situation);
   advice.fix = findFix(situation);
   advice.wayThrough ??= scaleDown && { action: "scale-down", ...scaleDown };

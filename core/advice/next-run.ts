@@ -20,6 +20,12 @@ export function nextRunOf(run: Run, verdict: Pick<Verdict, "group" | "stored" | 
   });
 }
 
+export function situationForFixes(run: Run, verdict: Verdict, live: Found): Situation {
+  const next = nextRunOf(run, verdict, live);
+  // At rest, the record is of an edit that is over.
+  return verdict.plan.isManagedByTransform && run.mode !== "analyze" ? beforeTransform(next, verdict) : next;
+}
+
 /** The next run as keepLiveSize() will see it. The record that it has left in this one shows what the program says. */
 export function beforeTransform(next: Situation, { group, plan }: Pick<Verdict, "group" | "plan">): Situation {
   const record = readRecord(group.resource.ignoreChanges);

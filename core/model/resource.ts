@@ -23,6 +23,8 @@ export interface Resource {
   secretPaths?: string[];
   /** An old CLI or policy SDK shows it only in the stack hook. */
   parent?: string;
+  /** Only the stack hook shows these URNs. */
+  dependencies?: string[];
 }
 
 export interface StoredResource extends Pick<Resource, "urn" | "name" | "type"> {
@@ -60,6 +62,8 @@ export interface StoredResource extends Pick<Resource, "urn" | "name" | "type"> 
 export interface State {
   /** What the stack manages, by URN. */
   resources: Map<string, StoredResource>;
+  /** The same, by type. */
+  byType: Map<string, StoredResource[]>;
   /** The old halves of unfinished replacements, which the next update deletes. */
   awaitingDeletion: StoredResource[];
   /** What the program only looks up, with `.get()`. */

@@ -17,6 +17,7 @@ export interface Waiver {
 }
 
 export const POLICY_NAMES = [
+  "no-capacity-dip",
   "no-shrink-below-live",
   "nodegroup-ignores-desired-size",
   "asg-ignores-desired-capacity",

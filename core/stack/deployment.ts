@@ -1,7 +1,7 @@
 // Reads an exported deployment.
 import { logicalName, type State, type StoredResource } from "../model/resource";
 import { isSecret, secretPathsIn } from "../model/secret-paths";
-import { at, isObject, listOf, type Props, structured, textOf, UNKNOWN } from "../model/values";
+import { at, isObject, listOf, type Props, remember, structured, textOf, UNKNOWN } from "../model/values";
 
 /** A state can be very large, so props are kept only for the types that `isWanted`, and what their inputs come from. */
 export function toState(
@@ -15,7 +15,7 @@ export function toState(
   if (!isObject(deployment) || !Array.isArray(deployment.resources ?? []))
     throw new Error("`pulumi stack export` did not print a deployment");
   const [, projectName, stackName] = stack?.split("/") ?? [];
-  const state: State = { resources: new Map(), awaitingDeletion: [], lookedUp: [] };
+  const state: State = { resources: new Map(), byType: new Map(), awaitingDeletion: [], lookedUp: [] };
   const entries = listOf(deployment.resources).filter(isObject);
   const kept = urnsWithProps(entries, isWanted);
   for (const entry of entries) {
@@ -26,6 +26,7 @@ export function toState(
     else if (entry.delete) state.awaitingDeletion.push(stored);
     else state.resources.set(stored.urn, stored);
   }
+  for (const stored of state.resources.values()) remember(state.byType, stored.type, () => []).push(stored);
   return state;
 }
 

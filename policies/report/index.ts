@@ -76,10 +76,17 @@ export function createReport() {
 /** Such as "checked 12 groups: 1 shrinks, 1 unverified, 10 safe". Undefined when none was checked. */
 export function tally(groups: ReportRow[], noun = "group"): string | undefined {
   const checked = groups.filter(({ outcome }) => outcome !== "unchecked");
-  const counts = WORST_FIRST.flatMap((outcome) => {
-    const count = checked.filter((row) => row.outcome === outcome).length;
-    return count > 0 ? `${count} ${outcome === "absent" ? "new" : outcome}` : [];
+  const words = checked.map(wordFor);
+  const order = [...WORST_FIRST.filter((outcome) => outcome !== "safe"), "dips", "safe"];
+  const counts = order.flatMap((word) => {
+    const count = words.filter((other) => other === word).length;
+    return count > 0 ? `${count} ${word === "absent" ? "new" : word}` : [];
   });
   if (checked.length === 0) return undefined;
   return `checked ${checked.length} ${noun}${checked.length === 1 ? "" : "s"}: ${counts.join(", ")}`;
+}
+
+/** A group that keeps its count is not counted as safe while its capacity dips. */
+function wordFor({ outcome, findings }: ReportRow): string {
+  return outcome === "safe" && findings.some(({ policy }) => policy === "no-capacity-dip") ? "dips" : outcome;
 }

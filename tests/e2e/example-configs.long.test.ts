@@ -45,7 +45,7 @@ describe("the example configs", () => {
   });
 
   for (const [name, policies] of Object.entries(blockedBy)) {
-    it(`${name} reports all seven policies, and blocks ${policies.length}`, async () => {
+    it(`${name} reports seven policies, and blocks ${policies.length}`, async () => {
       const run = await bed.preview(program(true), { config: name === "no config" ? undefined : example(name) });
       const blocking = run.findings.filter(({ level }) => level === "mandatory").map(({ policy }) => policy);
       assert.equal(new Set(run.findings.map(({ policy }) => policy)).size, 7);

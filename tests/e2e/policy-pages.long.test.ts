@@ -10,6 +10,7 @@ import { isReleasedProvider } from "../support/tools";
 
 /** What each page tells of the time before its example: the text to put back, and the live size. */
 const HISTORIES = {
+  "no-capacity-dip": { was: ['version: "2"', 'version: "1"'], live: ["fleet", 40] },
   "no-shrink-below-live": { was: ["maxSize: 50", "maxSize: 30"], live: ["workers", 26] },
   "no-live-group-removal": { was: ['"batch"', '"spot"'], live: ["spot", 26] },
   "no-service-shrink-below-live": { was: ["cluster:", "desiredCount: 2, cluster:"], live: ["api", 10] },
@@ -53,7 +54,12 @@ describe("the example on the page of", () => {
   }
 
   it("a policy about sizes passes with the transform, which keeps them; any other still finds its fault", async () => {
-    const beyondTransform = ["no-live-group-removal", "schedule-states-every-size", "subnet-keeps-kubernetes-tags"];
+    const beyondTransform = [
+      "no-capacity-dip",
+      "no-live-group-removal",
+      "schedule-states-every-size",
+      "subnet-keeps-kubernetes-tags",
+    ];
     const withTransform = (codeOf) => () => {
       keepLiveSize();
       for (const program of programs) execute(codeOf(program));

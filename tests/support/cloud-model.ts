@@ -9,8 +9,8 @@ export class CloudModel {
   sent = new Map();
   /** The lowest capacity that each owner has passed through since it was last scaled. */
   lowest = new Map();
-  /** The owners whose nodes an upgrade or an instance refresh has rolled. */
-  rolled = new Set();
+  /** The owners whose nodes an upgrade or an instance refresh has rolled, each with the settings that applied to that. */
+  rolled = new Map();
   /** The size to which the autoscaler takes each of these owners while it is upgraded. */
   growthInUpgrade = new Map();
 
@@ -42,8 +42,8 @@ export class CloudModel {
     this.watch(group.owner);
   }
 
-  upgrade({ owner }) {
-    this.rolled.add(owner);
+  upgrade({ owner, own }) {
+    this.rolled.set(owner, own?.updateConfig);
     if (this.growthInUpgrade.has(owner)) this.scale(owner, this.growthInUpgrade.get(owner));
   }
 

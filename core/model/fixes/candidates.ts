@@ -55,6 +55,15 @@ export function lastingCandidatesFor(situation: Situation): Candidate[] {
   return candidates;
 }
 
+/** For a group that is to run this many nodes, which is more than it has. */
+export function growthCandidatesFor(situation: Situation, value: number): Candidate[] {
+  const { plan } = situation;
+  const isForStart = plan.action === "replace";
+  const unignores = plan.ignored.desired && !isForStart && !plan.isManagedByTransform;
+  const raise = edit({ action: "set", name: "desired", value, unignores, isForStart });
+  return [raise, ...forBounds(situation, value)];
+}
+
 /** The live size, or the min that the run sends if that is higher. */
 export function leastSizeOf(situation: Situation): number {
   const { plan, live } = situation;

@@ -5,7 +5,7 @@ import { forecast } from "../forecast";
 import { afterTransform } from "../keep/after-transform";
 import type { Situation } from "../situation";
 import { known } from "../sizes";
-import { type Candidate, candidatesFor, lastingCandidatesFor, leastSizeOf } from "./candidates";
+import { type Candidate, candidatesFor, growthCandidatesFor, lastingCandidatesFor, leastSizeOf } from "./candidates";
 import { type Step, withSteps } from "./steps";
 
 const REFRESH: Step = { action: "refresh" };
@@ -46,6 +46,15 @@ export function isCuredByTransform(situation: Situation): boolean {
 export function findRaise(situation: Situation): number | undefined {
   const value = leastSizeOf(situation);
   return keepsSize(situation, [{ action: "set", name: "desired", value }]) ? value : undefined;
+}
+
+/** The cheapest steps after which the group runs that many nodes. */
+export function findGrowth(situation: Situation, size: number): Step[] | undefined {
+  const reaches = (steps: Step[]) => {
+    const result = forecastWith(situation, steps);
+    return result.code === "keeps" && (result.size ?? 0) >= size;
+  };
+  return search(growthCandidatesFor(situation, size), [reaches]);
 }
 
 /** The way to the program's max, for a group above it whose update would not end there by itself. */

@@ -56,7 +56,10 @@ export async function autoScaling(aws, call, forward) {
       aws.sent.set(params.get("ScheduledActionName"), sizesIn(params));
       return undefined;
     case "StartInstanceRefresh":
-      aws.rolled.add(group.owner);
+      aws.rolled.set(group.owner, {
+        min: params.get("Preferences.MinHealthyPercentage"),
+        max: params.get("Preferences.MaxHealthyPercentage"),
+      });
       return reply({ InstanceRefreshId: "refresh" });
     case "DescribeScalingActivities":
     case "SetInstanceProtection":

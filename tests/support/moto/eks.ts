@@ -21,13 +21,20 @@ export async function eks(aws, { method, path, body }, forward) {
 
   if (method === "POST" && !operation) {
     const tags = { "eks:cluster-name": cluster, "eks:nodegroup-name": name };
-    const { remoteAccess, launchTemplate } = request;
+    const { remoteAccess, launchTemplate, updateConfig, instanceTypes } = request;
     const sizes = aws.fit(sizesIn(request.scalingConfig));
     aws.addNamed(name, {
       ...sizes,
       name: `eks-${name}-${suffix()}`,
       tags,
-      own: { remoteAccess, launchTemplate, tags: request.tags ?? {} },
+      // EKS shows no instance type of its own for a group whose template has one.
+      own: {
+        remoteAccess,
+        launchTemplate,
+        updateConfig,
+        ...(launchTemplate && { instanceTypes }),
+        tags: request.tags ?? {},
+      },
     });
     return forward(JSON.stringify({ ...request, launchTemplate: undefined }));
   }
@@ -40,7 +47,8 @@ export async function eks(aws, { method, path, body }, forward) {
   }
   if (operation === "update-config") {
     if (request.scalingConfig) aws.resize(group, sizesIn(request.scalingConfig));
-    await forward();
+    group.own.updateConfig = request.updateConfig ?? group.own.updateConfig;
+    await forward(JSON.stringify({ ...request, updateConfig: undefined }));
     return UPDATED;
   }
   if (method === "DELETE") {

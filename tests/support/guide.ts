@@ -1,15 +1,17 @@
-// Follows docs/guide.md from top to bottom, in both of its languages, with every policy mandatory.
+// Follows docs/guide.md from top to bottom, in one of its languages, with every policy mandatory.
 import assert from "node:assert/strict";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
-import { IN_FOLDER, succeeded, useBed } from "../support/bed";
-import { makePythonProject } from "../support/languages";
-import { blockIn, sectionsOf } from "../support/pages";
-import { root } from "../support/tools";
+import { exec, IN_FOLDER, succeeded, useBed } from "./bed";
+import { makePythonProject, PYTHON } from "./languages";
+import { blockIn, sectionsOf } from "./pages";
+import { root } from "./tools";
 
 const guide = sectionsOf("guide.md");
 const config = { all: "mandatory" };
+
+const transpiled = (source) => ts.transpile(source, { module: "commonjs", target: "es2022" });
 
 const languages = {
   TypeScript: {
@@ -22,7 +24,8 @@ const languages = {
       symlinkSync(root, join(bed.dir, "node_modules/pulumi-capacity-guard"));
       bed.write("package.json", { name: "shop", main: "index.js" });
     },
-    save: (bed, source) => bed.write("index.js", ts.transpile(source, { module: "commonjs", target: "es2022" })),
+    save: (bed, source) => bed.write("index.js", transpiled(source)),
+    script: (bed, source) => [process.execPath, [bed.write("deploy.js", transpiled(source))]],
     withOption: (source, option) => source.replace(/\}\);\n$/, `}, ${option});\n`),
   },
   Python: {
@@ -31,11 +34,13 @@ const languages = {
     call: "keep_live_size()",
     setUp: makePythonProject,
     save: (bed, source) => bed.write("__main__.py", source),
+    script: (bed, source) => [PYTHON, [bed.write("deploy.py", source)]],
     withOption: (source, option) => `import pulumi\n${source.replace(/\)\n$/, `${option})\n`)}`,
   },
 };
 
-for (const [title, language] of Object.entries(languages)) {
+export function followGuide(title) {
+  const language = languages[title];
   describe(`the guide, in ${title}`, () => {
     const bed = useBed();
     let source = blockIn(guide.get("add-the-line"), language.block);
@@ -124,11 +129,31 @@ for (const [title, language] of Object.entries(languages)) {
       succeeded(await up());
     });
 
+    it("deploys with the Automation API, whose update knows of its preview", async () => {
+      bed.aws.scale("workers", 20);
+      language.save(bed, source.replace(": 60", ": 65"));
+      const script = blockIn(guide.get("deploy-with-the-automation-api"), language.block).replace(
+        "/opt/capacity-guard",
+        root,
+      );
+      const { output } = succeeded(await exec(...language.script(bed, script), { cwd: bed.dir, env: bed.env }));
+      assert.equal(output.match(/checked 1 group: 1 safe\s*$/gm).length, 2, output);
+      assert.deepEqual(sizes(), [5, 65, 20]);
+    });
+
+    it("renames the group, which is blocked without the alias", async () => {
+      const { name } = bed.aws.of("workers");
+      source = source.replace('"workers"', '"pool"');
+      assert.match((await up()).output, /"workers" is gone from the program/);
+      succeeded(await up(language.withOption(source, cellOf("rename-a-group"))));
+      assert.deepEqual([bed.aws.of("workers").name, sizes()], [name, [5, 60, 20]]);
+    });
+
     it("takes the line out, and is then told to refresh for a new max", async () => {
       bed.aws.scale("workers", 35);
       source = language.withOption(source.replace(language.call, ""), cellOf("take-the-line-out"));
       succeeded(await up());
-      assert.match((await up(source.replace(": 60", ": 70"))).about("workers"), /Fix: run with --refresh/);
+      assert.match((await up(source.replace(": 60", ": 70"))).about("pool"), /Fix: run with --refresh/);
       succeeded(await bed.previewAndUp(IN_FOLDER, { config, flags: ["--refresh"] }));
       assert.deepEqual([sizes(), bed.aws.lowest.get("workers")], [[5, 70, 35], 35]);
     });

@@ -1,0 +1,140 @@
+// Gathers what the rules for a dip need: of the group, and of its launch template and cluster in the same stack.
+import type { Verdict } from "../check";
+import { autoScalingGroup } from "../kinds/auto-scaling-group";
+import { planOnBridge } from "../kinds/kind";
+import { nodeGroup } from "../kinds/node-group";
+import {
+  CLUSTER,
+  clusterNameOf,
+  LAUNCH_TEMPLATE,
+  ownInstanceTypes,
+  refreshPreferences,
+  startsRefresh,
+  templateReference,
+} from "../kinds/nodes";
+import { OUTCOMES } from "../model/codes";
+import { type Dip, instanceRefresh, newCluster, smallerSize, upgrade } from "../model/dips";
+import { type Resource, type State, type StoredResource } from "../model/resource";
+import { withSecretsHidden } from "../model/secret-paths";
+import { known } from "../model/sizes";
+import { hasUnknown, type Props, textOf, UNKNOWN } from "../model/values";
+import type { Successors } from "../plan/cascade";
+import type { Run } from "../run";
+
+export const canDip = (type: string): boolean => type === nodeGroup.type || type === autoScalingGroup.type;
+
+export interface Surroundings {
+  state: State;
+  /** The launch templates of the program, with their inputs. */
+  templates: Resource[];
+  /** Only a preview has these. An update has acted on a group's template and cluster by the time it shows the group. */
+  successors?: Successors;
+}
+
+/** What EKS launches for a new node group that names no type. */
+const DEFAULT_NODE_TYPE = "t3.medium";
+
+/** The live size, or the stored one where AWS cannot be read. */
+export function sizeNow({ live, stored }: Verdict): number {
+  if (live.status === "missing") return 0;
+  return live.status === "found" ? live.sizes.desired : (known(stored?.sizes.desired) ?? 1);
+}
+
+export async function dipsOf(run: Run, verdict: Verdict, around: Surroundings): Promise<Dip[]> {
+  const { code, size, plan, group, change } = verdict;
+  const { resource, stored } = change;
+  const live = sizeNow(verdict);
+  const keepsCount = code === "keeps" || ["armed", "deferred", "unverified"].includes(OUTCOMES[code]);
+  if (!stored || !keepsCount || live === 0 || plan.action === "left-out") return [];
+
+  const isInPlace = plan.action !== "replace";
+  const count = code === "keeps" ? (size ?? live) : live;
+  // With weights or another unit, AWS makes up for smaller nodes with more of them.
+  const countsNodes = !group.weights && (group.unit ?? "units") === "units";
+  const types = countsNodes ? await instanceTypes(run, resource, stored, isInPlace, around) : undefined;
+  const dips = [
+    types && smallerSize(live, types.before, count, types.after),
+    isInPlace && startsRefresh(resource, stored) && instanceRefresh(live, refreshPreferences(resource.props)),
+    // The provider sends a new updateConfig only after the upgrade.
+    isInPlace && plan.upgradesFirst && upgrade(live, stored.outputs.updateConfig),
+    (await followsReplacedCluster(run, resource, stored, around)) && newCluster(live),
+  ];
+  return dips.filter((dip) => typeof dip === "object");
+}
+
+/** No type that is a secret is judged, since the ratio would give it away. */
+const plainProps = ({ props, secretPaths = [] }: Resource) => withSecretsHidden(props, secretPaths);
+
+async function instanceTypes(
+  run: Run,
+  resource: Resource,
+  stored: StoredResource,
+  isInPlace: boolean,
+  around: Surroundings,
+) {
+  const props = plainProps(resource);
+  const old = storedTemplateOf(stored.outputs, around.state);
+  const oldVersion = templateReference(stored.outputs)?.version;
+  const wasOnLatest = [old?.outputs.latestVersion, "$Latest", "$Default"].map(String).includes(String(oldVersion));
+  const storedTypes = ownInstanceTypes(stored.outputs);
+  const before = storedTypes.length > 0 || !wasOnLatest ? storedTypes : [old?.outputs.instanceType];
+
+  const own = ownInstanceTypes(props);
+  const reference = templateReference(props);
+  if (own.length > 0) return { before, after: own };
+  if (!reference) return { before, after: resource.type === nodeGroup.type && !isInPlace ? [DEFAULT_NODE_TYPE] : [] };
+  const template = await templateOf(run, resource, stored, around);
+  if (!template || run.cli.flags().leavesOut(template.urn)) return undefined;
+
+  // A group that stays pinned to a version of its template launches what the program no longer shows.
+  const { id, name, version } = reference;
+  const isOtherTemplate = id === undefined ? name !== old?.outputs.name : id !== old?.id;
+  const isNewer = version === UNKNOWN || version === "$Latest" || Number(version) > Number(old?.outputs.latestVersion);
+  const isNewDefault = version === "$Default" && template.props.updateDefaultVersion === true;
+  const follows = isOtherTemplate || isNewer || isNewDefault;
+  return follows ? { before, after: [plainProps(template).instanceType] } : undefined;
+}
+
+function storedTemplateOf(props: Props, state: State | undefined): StoredResource | undefined {
+  const reference = templateReference(props);
+  const id = textOf(reference?.id);
+  const name = textOf(reference?.name);
+  const templates = (id ?? name) ? (state?.byType.get(LAUNCH_TEMPLATE) ?? []) : [];
+  return templates.find((template) => (id ? template.id === id : template.outputs.name === name));
+}
+
+/** The template of the program that the group is to launch from. */
+async function templateOf(
+  run: Run,
+  resource: Resource,
+  stored: StoredResource,
+  { state, templates, successors }: Surroundings,
+) {
+  if (templates.length === 0) return undefined;
+  const reference = templateReference(resource.props);
+  // The id of a new template is unknown in a preview, and in an update only a new export has it.
+  if (hasUnknown([reference?.id, reference?.name])) {
+    const sources = templates.filter(({ urn }) => successors?.get(stored.urn)?.dependencies?.includes(urn));
+    return sources.length === 1 ? sources[0] : undefined;
+  }
+  const named = templates.find(({ props }) => textOf(reference?.name) && props.name === reference?.name);
+  const isEdited = reference?.id !== undefined && reference.id !== templateReference(stored.outputs)?.id;
+  const self = storedTemplateOf(resource.props, isEdited && !successors ? await run.state.latest() : state);
+  return named ?? templates.find(({ urn, aliases }) => self && [urn, ...aliases].includes(self.urn));
+}
+
+async function followsReplacedCluster(
+  run: Run,
+  resource: Resource,
+  stored: StoredResource,
+  { state, successors }: Surroundings,
+) {
+  const oldName = textOf(clusterNameOf(stored.outputs));
+  const name = clusterNameOf(resource.props);
+  const cluster = oldName && state.byType.get(CLUSTER)?.find(({ outputs }) => outputs.name === oldName);
+  if (!cluster) return false;
+  if (!successors)
+    return name !== oldName && (await run.state.latest())?.resources.get(cluster.urn)?.outputs.name === name;
+  const planned = successors.get(cluster.urn)?.props ?? {};
+  return planOnBridge(planned).status === "created" && (name === UNKNOWN || name === planned.name);
+}

@@ -1,0 +1,67 @@
+// Words a dip in a group's capacity. It decides nothing.
+import type { Verdict } from "../check";
+import { componentOf } from "../kinds/components";
+import type { Dip } from "../model/dips";
+import type { Step } from "../model/fixes/steps";
+import { unitName } from "../model/units";
+import type { Language } from "../stack/project";
+import { counted, titleOf } from "./phrases";
+import { spell } from "./spelling";
+import { stepsText } from "./step-text";
+
+const FRACTIONS = new Map(Object.entries({ 2: "half", 3: "a third", 4: "a quarter", 6: "a sixth", 8: "an eighth" }));
+
+/** `now` is the group's size. `growth` has the steps to the count that would match, if any steps lead there. */
+export function dipMessage(
+  dip: Dip,
+  verdict: Verdict,
+  now: number,
+  growth: Step[] | undefined,
+  language?: Language,
+): string {
+  const { group, live } = verdict;
+  const amount = counted(now, live.status === "found" ? unitName(live) : "nodes");
+  const { what, why, fix } = wordsFor(dip, verdict, now, amount);
+  const unread =
+    "cause" in live ? ` That size is the stored one, since the live one could not be read: ${live.cause}.` : "";
+  const steps = growth ? `: ${stepsText(growth, { ...verdict, live: undefined, language })}` : "";
+  return [`${titleOf(group)} ${what}.`, `${why}.${unread}`, `Fix: ${spell(fix, language)}${steps}.`].join("\n");
+}
+
+function wordsFor(dip: Dip, { group }: Verdict, now: number, amount: string): Record<"what" | "why" | "fix", string> {
+  const inService = `would have only ${dip.left} of its ${amount} in service for a while`;
+  switch (dip.cause) {
+    case "smaller-size":
+      return {
+        what: "would get smaller nodes",
+        why: `${now} × ${dip.from} becomes ${dip.count} × ${dip.to}, about ${shareText(dip.left / now)} of the capacity`,
+        fix: `keep the instance size, or match the capacity with ${dip.matchingCount} nodes`,
+      };
+    case "instance-refresh":
+      return {
+        what: inService,
+        why: "This update starts an instance refresh, which terminates instances before their successors are ready",
+        fix: componentOf(group.resource.urn)
+          ? "to launch first, set minRefreshPercentage to 100 on the eks component"
+          : "to launch first, set minHealthyPercentage to 100 and maxHealthyPercentage to 110 or more in instanceRefresh.preferences",
+      };
+    case "upgrade":
+      return {
+        what: inService,
+        why: 'This update upgrades its nodes, and under the strategy "MINIMAL" EKS terminates them before it launches others',
+        fix: 'to launch first, set updateConfig.updateStrategy to "DEFAULT", and deploy that before the upgrade',
+      };
+    case "new-cluster":
+      return {
+        what: `has ${amount}, whose successors will join a new cluster that runs nothing`,
+        why: "This update replaces the group's cluster, and no workload moves with the nodes",
+        fix: "undo the edit that replaces the cluster, or add the new cluster beside it and move the work first",
+      };
+  }
+}
+
+function shareText(share: number): string {
+  const parts = 1 / share;
+  const isFraction = Number.isInteger(parts) || parts > 20;
+  return isFraction ? (FRACTIONS.get(`${parts}`) ?? `1/${Math.round(parts)}`) : `${Math.round(share * 100)}%`;
+}

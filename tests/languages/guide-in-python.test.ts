@@ -1,0 +1,3 @@
+import { followGuide } from "../support/guide";
+
+followGuide("Python");
