@@ -22,7 +22,7 @@ export interface PolicyDefinition extends Pick<
   options?: Record<string, Option>;
   /** The types that `checkResource` and `remediate` are shown. */
   covers: (type: string) => boolean;
-  /** Called once the policy's options are known, at the stack's first resource. */
+  /** Called once the policy's options are known, at the stack's first resource or before it. */
   start?: (session: Session) => void;
   /** Is shown every resource of an update, of any type, before that is checked. */
   observe?: (session: Session, resource: Resource) => Promise<void>;
@@ -33,20 +33,27 @@ export interface PolicyDefinition extends Pick<
   remediate?: (session: Session, resource: Resource, props: Props, config: Config) => Promise<boolean>;
 }
 
-type Args = Pick<sdk.ResourceValidationArgs, "getConfig">;
+export type OptionsSource = (policy: PolicyName, take: (options: Props) => void) => void;
 
-export function adapt(definition: PolicyDefinition, session: () => Session, filesAreWanted: boolean): Policy {
+export function adapt(
+  definition: PolicyDefinition,
+  session: () => Session,
+  filesAreWanted: boolean,
+  onOptions?: OptionsSource,
+): Policy {
   const { options: own, covers, start, observe, checkResource, checkStack, remediate, ...metadata } = definition;
   const policy = metadata.name;
   const options = { ...own, ...WAIVER_OPTIONS };
 
-  function configOf(args: Args): Config {
+  function configOf(args: { getConfig: () => Props }): Config {
     const { configs, host } = session();
     const isFirst = !configs.has(policy);
-    const config = remember(configs, policy, () => parseConfig(policy, options, args.getConfig<Props>(), host));
+    const config = remember(configs, policy, () => parseConfig(policy, options, args.getConfig(), host));
     if (isFirst) start?.(session());
     return config;
   }
+
+  if (start) onOptions?.(policy, (given) => configOf({ getConfig: () => given }));
 
   function emitAll(findings: Finding[], config: Config, about: About, violate: sdk.ReportViolation): void {
     const { reportedErrors } = session();

@@ -6,6 +6,7 @@ import { attempt, type Env, once, type Props, remember, UNKNOWN } from "../core/
 import type { Host } from "../core/run";
 import { findCli } from "../core/stack/process";
 import { isPlainConfig } from "../core/stack/project";
+import { onRequest } from "./engine-requests";
 import type { SecretMarks } from "./secret-marks";
 
 export interface PackHost extends Host {
@@ -37,6 +38,21 @@ export function engineHost(marks: SecretMarks): PackHost {
     // Not an advisory violation, since `"all": "mandatory"` would promote that.
     warn: (text) => void remember(warned, text, () => pulumi.log.warn(`capacity-guard: ${text.replaceAll("\n", " ")}`)),
   };
+}
+
+const DISABLED = 2;
+
+/**
+ * Gives a policy its options ahead of the first resource, so that it can work while the program is still loading. Only a
+ * preview does so, since an update's refresh may yet change the state.
+ */
+export function onEarlyOptions(policy: string, take: (options: Props) => void): void {
+  onRequest("configure", (request) => {
+    const config = request.getPolicyconfigMap().get(policy);
+    if (!config || config.getEnforcementlevel() === DISABLED || !pulumi.runtime.isDryRun()) return;
+    // After the reply. Whatever goes wrong here happens again at the first resource.
+    setImmediate(() => attempt(() => take(config.getProperties()?.toJavaScript() ?? {})));
+  });
 }
 
 /** Gives a function that turns the SDK's resources into plain data, in which reading an unknown value cannot throw. */

@@ -1,6 +1,6 @@
 // Importing this starts nothing, so that another pack can include these policies.
 import type { Policies } from "@pulumi/policy";
-import { engineHost } from "./engine";
+import { engineHost, onEarlyOptions } from "./engine";
 import { createPolicies } from "./list";
 import { watchSecretMarks } from "./secret-marks";
 
@@ -9,4 +9,5 @@ const secretMarks = watchSecretMarks();
 export const policies: Policies = createPolicies(
   () => engineHost(secretMarks),
   Boolean(process.env.CAPACITY_GUARD_REPORT || process.env.GITHUB_STEP_SUMMARY),
+  onEarlyOptions,
 );

@@ -1,6 +1,6 @@
 import type { Policies } from "@pulumi/policy";
 import { once } from "../core/model/values";
-import { adapt } from "./adapter";
+import { adapt, type OptionsSource } from "./adapter";
 import { asgIgnoresDesiredCapacity } from "./asg-ignores-desired-capacity";
 import type { PackHost } from "./engine";
 import { noCapacityDip } from "./no-capacity-dip";
@@ -24,8 +24,8 @@ const all = [
   scheduleStatesEverySize,
 ];
 
-/** The policies for one stack. The host is first asked when the engine shows a resource. */
-export function createPolicies(host: () => PackHost, filesAreWanted: boolean): Policies {
+/** The policies for one stack. The host is first asked when the engine gives options or shows a resource. */
+export function createPolicies(host: () => PackHost, filesAreWanted: boolean, onOptions?: OptionsSource): Policies {
   const session = once(() => createSession(host()));
-  return all.map((definition) => adapt(definition, session, filesAreWanted));
+  return all.map((definition) => adapt(definition, session, filesAreWanted, onOptions));
 }

@@ -125,11 +125,11 @@ async function main() {
   const table = {};
   const others = {
     python: () => measurePython(Number(options.pairs)),
-    audit: () => measureAudit(Math.min(Number(options.pairs), 5)),
+    audit: async () => ({ audit: await measureAudit(Math.min(Number(options.pairs), 5)) }),
   };
   for (const name of options.only?.split(",") ?? Object.keys({ ...stacks, ...others })) {
     console.error(`Measuring ${name} ...`);
-    table[name] = await (others[name]?.() ?? measure(stacks[name]));
+    Object.assign(table, others[name] ? await others[name]() : { [name]: await measure(stacks[name]) });
   }
   console.table(table);
 }
