@@ -3,7 +3,7 @@ import { asLastDeclared } from "./match/groups";
 import { readLive, whereaboutsOf } from "./match/in-aws";
 import { forecastAtRest } from "./model/at-rest";
 import type { Forecast } from "./model/codes";
-import { withoutState } from "./model/doubt";
+import { NO_HANDOVER, withoutState } from "./model/doubt";
 import { forecast } from "./model/forecast";
 import type { Live } from "./model/live";
 import type { AwsPlace } from "./model/locator";
@@ -34,9 +34,15 @@ export async function check(run: Run, change: Change, overview?: Overview): Prom
     const where = await whereaboutsOf(run, change, group, stored, overview?.isStateConfirmed ?? false);
     const live = await readLive(run, where, group, plan);
     const result = run.mode === "analyze" ? forecastAtRest(plan, live) : forecast(plan, storedSizesOf(run, pair), live);
-    return doubtIfOnlySeemsNew(run, { ...result, group, stored, change, plan, place: where.place, live });
+    const verdict = { ...result, group, stored, change, plan, place: where.place, live };
+    return doubtIfOnlySeemsNew(run, withRemedyThatWorks(run, verdict));
   }
   return Promise.all(change.pairs.map(checkGroup));
+}
+
+function withRemedyThatWorks(run: Run, verdict: Verdict): Verdict {
+  const asksForPreview = verdict.code === "unverified" && verdict.risk === "starts-unseen" && run.mode === "update";
+  return asksForPreview && !run.cliProcess ? { ...verdict, problem: NO_HANDOVER } : verdict;
 }
 
 /** Without the state, a group that takes the place of a running one under another name looks like a new one. */

@@ -56,8 +56,10 @@ export function adapt(
   if (start) onOptions?.(policy, (given) => configOf({ getConfig: () => given }));
 
   function emitAll(findings: Finding[], config: Config, about: About, violate: sdk.ReportViolation): void {
-    const { reportedErrors } = session();
-    const newStackErrors = config.stackErrors.filter((error) => !reportedErrors.has(error));
+    const { reportedErrors, configs } = session();
+    // The first policy is an advisory one, under which a faulty waiver would not fail the run.
+    const isLeftToNext = policy === "no-capacity-dip" && configs.has("no-shrink-below-live");
+    const newStackErrors = isLeftToNext ? [] : config.stackErrors.filter((error) => !reportedErrors.has(error));
     for (const error of newStackErrors) reportedErrors.add(error);
     const errors = [...config.errors.splice(0), ...newStackErrors];
     if (errors.length > 0) {

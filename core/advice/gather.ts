@@ -2,6 +2,7 @@
 import type { Verdict } from "../check";
 import { hadPreview } from "../match/in-preview";
 import { isHarm, OUTCOMES } from "../model/codes";
+import { NO_HANDOVER, PREVIEW_FIRST } from "../model/doubt";
 import { findFix, findScaleDown, isCuredByTransform } from "../model/fixes/search";
 import type { Step } from "../model/fixes/steps";
 import type { Run } from "../run";
@@ -16,8 +17,8 @@ export type WayThrough = { action: "waive" } | { action: "scale-down"; size: num
 export interface Advice {
   /** Undefined if no steps are sure to keep the live size. */
   fix?: Step[];
-  /** This update has had no preview, and only a preview would see that the fix has been made. */
-  needsPreview?: boolean;
+  /** How to deploy the fix, where an update like this one would not see that it has been made. */
+  howToDeploy?: string;
   isCuredByTransform: boolean;
   wayThrough?: WayThrough;
   /** The other groups that an advised refresh would harm. */
@@ -56,7 +57,9 @@ export async function adviceFor(
   advice.isCuredByTransform = isCuredByTransform(situation);
 
   const isUnpreviewed = run.mode === "update" && !hadPreview(run);
-  advice.needsPreview = isUnpreviewed && advice.fix?.some((step) => isSeenOnlyInPreview(step, verdict));
+  if (isUnpreviewed && advice.fix?.some((step) => isSeenOnlyInPreview(step, verdict))) {
+    advice.howToDeploy = run.cliProcess ? PREVIEW_FIRST : NO_HANDOVER.remedy;
+  }
 
   const actions = [...(advice.fix ?? []), ...(scaleDown?.steps ?? [])].map(({ action }) => action);
   if (actions.includes("create-first")) advice.plainReferences = await plainReferencesTo(run, verdict);

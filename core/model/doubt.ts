@@ -31,3 +31,9 @@ export const withoutState = (stateError: string): Problem => ({
 export const PREVIEW_FIRST =
   "run `pulumi up` without --skip-preview (in the Automation API, call preview() and then up() from one process, with " +
   "the same options and no edit between)";
+
+/** Where the CLI's process cannot be seen, as on Windows, an update cannot tell its own preview from an earlier one. */
+export const NO_HANDOVER: Problem = {
+  cause: "on this system an update is not told what its preview saw",
+  remedy: "set PULUMI_OPTION_REPLACE to the group's URN, which shows the update the program's own values",
+};

@@ -4,7 +4,7 @@ import { type Forecast, type Harm, OUTCOMES } from "./codes";
 import type { Found } from "./live";
 import type { Plan, StoredSizes } from "./plan";
 import { awaitedInVain, isSentAfterUpgrade } from "./provider-wait";
-import { BOUNDS, known, LOOSEST, SIZES, type Sizes } from "./sizes";
+import { BOUNDS, known, LOOSEST, SIZES } from "./sizes";
 import { forecastUnitChange } from "./units";
 import { applyUpdate, type UpdateResult } from "./update";
 

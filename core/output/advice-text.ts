@@ -2,7 +2,6 @@
 import type { Advice } from "../advice/gather";
 import type { RefreshHarm } from "../advice/refresh-harms";
 import type { Verdict } from "../check";
-import { PREVIEW_FIRST } from "../model/doubt";
 import type { Step } from "../model/fixes/steps";
 import { amountOf, titleOf } from "./phrases";
 import { transformCall } from "./spelling";
@@ -19,7 +18,7 @@ export function fixLine(verdict: Verdict, advice: Advice): string {
   const call = isCuredByTransform ? transformCall(language) : undefined;
   const steps = fix?.length === 0 ? RUN_AGAIN : fix && stepsText(fix, subjectOf(verdict, advice));
   const sentences = [`Fix: ${steps ?? NO_FIX}.`];
-  if (advice.needsPreview) sentences.push(`Only a preview shows that edit, so then ${PREVIEW_FIRST}.`);
+  if (advice.howToDeploy) sentences.push(`An update by itself cannot see that edit, so then ${advice.howToDeploy}.`);
   if (fix && hasRefresh(fix)) sentences.push(...refreshWarning(advice));
   if (call) sentences.push(`To prevent this for good, ${call}.`);
   return sentences.join(" ");

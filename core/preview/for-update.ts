@@ -2,6 +2,7 @@
 import type { Verdict } from "../check";
 import { noteOn, STACK_NOTE } from "../match/in-preview";
 import { OUTCOMES } from "../model/codes";
+import { NO_HANDOVER, type Problem } from "../model/doubt";
 import type { Plan, Replacement } from "../model/plan";
 import type { Note, Previewed } from "../model/previewed";
 import { type Resource, type State, storedSelf } from "../model/resource";
@@ -17,6 +18,8 @@ const UNWRITABLE = {
   remedy: "make that folder writable, or set PULUMI_HOME to one that is",
 };
 
+const mayBeBlockedText = ({ cause, remedy }: Problem) => `An update may be blocked halfway: ${cause}. Fix: ${remedy}.`;
+
 /**
  * Gives the verdicts back. If the file cannot be written, what the update would block halfway is blocked now. `program`
  * has each resource of the program that can hold groups.
@@ -25,6 +28,7 @@ export async function leaveForUpdate(run: Run, previewed: Verdict[], program: Re
   // Only in a plain `pulumi up` is the update sure to come, and to run with this pack.
   const isPlainUp = run.cli.flags().command === "up";
   const verdicts = isPlainUp ? previewed : previewed.map(withoutDeferring);
+  if (!run.cliProcess && verdicts.some(needsItsStartHandedOver)) run.warn(mayBeBlockedText(NO_HANDOVER));
   if (!mayUpdateFollow(run)) return verdicts;
 
   const state = await run.state.get();
@@ -34,7 +38,7 @@ export async function leaveForUpdate(run: Run, previewed: Verdict[], program: Re
   const isWritten = run.handover.leave(Object.fromEntries([...notes, ...ofStack]));
   if (isWritten || notes.length === 0) return verdicts;
 
-  run.warn(`An update may be blocked halfway: ${UNWRITABLE.cause}. Fix: ${UNWRITABLE.remedy}.`);
+  run.warn(mayBeBlockedText(UNWRITABLE));
   if (!isPlainUp) return verdicts;
   return verdicts.map((verdict) =>
     needsItsStartHandedOver(verdict)

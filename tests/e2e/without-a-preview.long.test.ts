@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { AUTOMATED, NO_COMMAND_LINE, NO_PROC, succeeded, useBed } from "../support/bed";
 import { ASG, asg, ignoreCapacity, urnOf } from "../support/programs";
-import { cliIsAtLeast } from "../support/tools";
+import { cliIsAtLeast, itIf } from "../support/tools";
 
 describe("the replacement of a group that ignores its size", () => {
   const bed = useBed();
@@ -102,12 +102,20 @@ describe("the replacement of a group that ignores its size", () => {
     assertKept(await bed.up(replaced(30), { flags: ["--replace", urnOf(ASG, "web")] }), false);
   });
 
-  it("is seen in PULUMI_OPTION_REPLACE, on a CLI that reads it", async () => {
-    const program = () => asg("web", { namePrefix: `web-${generation}-`, max: 40 }, ignoreCapacity);
-    const run = await bed.up(program, { env: { ...NO_COMMAND_LINE, PULUMI_OPTION_REPLACE: urnOf(ASG, "web") } });
-    assertKept(run, cliIsAtLeast(208));
-    assert.match(run.about("web"), cliIsAtLeast(208) ? /from 30 nodes to 2/ : /^$/);
-  });
+  itIf(cliIsAtLeast(208))(
+    "goes through with no command line under PULUMI_OPTION_REPLACE, as both runs say",
+    async () => {
+      const program = replaced(30);
+      const plain = await bed.previewAndUp(program, { env: NO_COMMAND_LINE });
+      assertKept(plain, true);
+      for (const text of [plain.warnings.join(), plain.about("web")])
+        assert.match(text, /Fix: set PULUMI_OPTION_REPLACE/);
+
+      const env = { ...NO_COMMAND_LINE, PULUMI_OPTION_REPLACE: urnOf(ASG, "web") };
+      assert.match((await bed.up(replaced(2), { env })).about("web"), /from 30 nodes to 2/);
+      assertKept(await bed.previewAndUp(program, { env }), false);
+    },
+  );
 });
 
 describe("the replacement of a group with an explicit name", () => {

@@ -54,7 +54,7 @@ export function fakeRun({
   };
   const flags = parseFlags(args?.split(" "), {}, "no");
   return {
-    ...createRun({ mode, env: {}, now: () => 0, warn }),
+    ...createRun({ mode, cliProcess: args ? { args: [] } : undefined, env: {}, now: () => 0, warn }),
     ...{ warnings, reads, state: storedState(state ? load : undefined, warn) },
     cli: { flags: () => flags, isBefore: (other) => minor < other, language: () => language },
     handover: { take: () => previewed && { previewed, basis: {} }, leave: () => true },

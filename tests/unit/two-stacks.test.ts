@@ -37,7 +37,7 @@ describe("two stacks that are checked in one process", () => {
       now: Date.now,
       warn: (text) => said.push(`warning: ${text}`),
     };
-    const [policy] = createPolicies(() => host, true);
+    const policy = createPolicies(() => host, true).find(({ name }) => name === "no-shrink-below-live");
     const resource = shown(ASG, { ...sizes, name });
     await policy.validateResource({ ...resource, opts: resource, getConfig: () => options }, (text) => said.push(text));
     const { groups } = JSON.parse(readFileSync(env.CAPACITY_GUARD_REPORT, "utf8"));
