@@ -1,12 +1,14 @@
-import { canDip, dipsOf, sizeNow } from "../core/advice/find-dips";
 import { situationForFixes } from "../core/advice/next-run";
 import type { Verdict } from "../core/check";
 import { LAUNCH_TEMPLATE } from "../core/kinds/nodes";
 import { aboutGroup } from "../core/match/groups";
-import type { Dip } from "../core/model/dips";
+import { OUTCOMES } from "../core/model/codes";
+import { type Dip, dipsOf } from "../core/model/dips";
 import { findGrowth } from "../core/model/fixes/search";
+import { known } from "../core/model/sizes";
 import { dipMessage } from "../core/output/dip-message";
 import type { Change } from "../core/plan/change";
+import { canDip, nodeEditOf } from "../core/plan/node-edit";
 import type { Preview } from "../core/preview/survey";
 import type { PolicyDefinition } from "./adapter";
 import type { Finding } from "./findings";
@@ -39,11 +41,23 @@ export const noCapacityDip: PolicyDefinition = {
 async function checkChange(session: Session, change: Change, preview?: Preview): Promise<Finding[]> {
   const run = session.run();
   const state = await run.state.get();
-  if (!state || !change.stored) return [];
-  const [verdict] = await session.verdicts(change, preview);
-  if (!verdict) return [];
-  const dips = await dipsOf(run, verdict, { state, templates: session.templates, successors: preview?.successors });
-  return Promise.all(dips.map((dip) => findingOf(session, verdict, dip)));
+  const around = state && { state, templates: session.templates, successors: preview?.successors };
+  const edit = around && (await nodeEditOf(run, change, around));
+  const [verdict] = edit ? await session.verdicts(change, preview) : [];
+  if (!edit || !verdict || !keepsCount(verdict)) return [];
+  const now = sizeNow(verdict);
+  const count = verdict.code === "keeps" ? (verdict.size ?? now) : now;
+  return Promise.all(dipsOf(edit, now, count).map((dip) => findingOf(session, verdict, dip)));
+}
+
+/** A loss of nodes is for no-shrink-below-live to report, and a group that AWS retains loses nothing. */
+const keepsCount = ({ code }: Verdict) =>
+  code === "keeps" || ["armed", "deferred", "unverified"].includes(OUTCOMES[code]);
+
+/** The live size, or the stored one where AWS cannot be read. */
+function sizeNow({ live, stored }: Verdict): number {
+  if (live.status === "missing") return 0;
+  return live.status === "found" ? live.sizes.desired : (known(stored?.sizes.desired) ?? 1);
 }
 
 async function findingOf(session: Session, verdict: Verdict, dip: Dip): Promise<Finding> {

@@ -20,9 +20,9 @@ export const noServiceShrinkBelowLive: PolicyDefinition = {
   covers: (type) => kinds.get(type)?.policy === name,
   observe: (session, resource) => session.noteShown(resource, name),
 
-  async checkResource(session, resource) {
+  async checkResource(session, resource, config) {
     const shrinks = await checkResource(session, resource);
-    return [...shrinks, ...(await checkRemovalsThrough(session, resource))];
+    return [...shrinks, ...(await checkRemovalsThrough(session, resource, config))];
   },
 
   async checkStack(session, resources) {

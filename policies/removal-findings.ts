@@ -2,6 +2,7 @@
 import type { Kind } from "../core/kinds/kind";
 import { aboutGroup } from "../core/match/groups";
 import { aboutStack, type Resource } from "../core/model/resource";
+import { waiverFor } from "../core/model/waivers";
 import { shownSizes } from "../core/output/conceal";
 import { acceptedDrop } from "../core/output/phrases";
 import { removalMessage, unseenRemovalsMessage } from "../core/output/removal-message";
@@ -9,6 +10,7 @@ import { secretsOf } from "../core/output/secrets";
 import { type Removal, removalsFrom, removalsOf } from "../core/preview/removals";
 import type { Preview } from "../core/preview/survey";
 import type { Finding } from "./findings";
+import type { Config } from "./options";
 import type { Session } from "./session";
 import { unverifiedStatus } from "./shrink-findings";
 
@@ -28,11 +30,22 @@ export async function checkRemovals(
 }
 
 /** What `up` can see in time: a group that leaves a template, and one whose place a new resource may take. */
-export async function checkRemovalsThrough(session: Session, resource: Resource): Promise<Finding[]> {
+export async function checkRemovalsThrough(
+  session: Session,
+  resource: Resource,
+  { waiverSet }: Config,
+): Promise<Finding[]> {
   const change = session.host.mode === "update" ? await session.change(resource) : undefined;
   if (!change) return [];
   const renames = (await (await session.watch())?.renamesTo(change)) ?? [];
-  return removalFindings(session, [...(await removalsFrom(session.run(), change)), ...renames]);
+  const isWaived = ({ group, live }: Removal) => {
+    const claim = { about: aboutGroup(group), size: 0, live: live.status === "found" ? live.sizes.desired : undefined };
+    return waiverFor(claim, waiverSet, session.host.now()) !== undefined;
+  };
+  // A new resource takes the place of one twin at most.
+  const rename = renames.find((removal) => !isWaived(removal)) ?? renames[0];
+  const dropped = await removalsFrom(session.run(), change);
+  return removalFindings(session, rename ? [...dropped, rename] : dropped);
 }
 
 /** Only the state shows a removal. A program with no group gives no sign that the stack has any, and is not blocked. */

@@ -17,7 +17,7 @@ const UNCONFIRMED: Live = {
   remedy: "use credentials for its account, or run `pulumi refresh` if it was deleted",
 };
 
-/** How old a reading may be. A "recent" one came in at most 30 s ago, or is still to come. */
+/** How old a reading may be. A "recent" one came in at most 30 s ago, or is still to come. One of "now" is not kept. */
 export type Age = "any" | "recent" | "now";
 
 export interface Reader {
@@ -73,9 +73,10 @@ export function createReader(options: { env: Env; folder?: string; timeLimit: Ti
   }
 
   const read: Reader["read"] = (place, age = "recent", others) => {
+    if (age === "now") return look(place).catch(unreadable);
     const key = JSON.stringify({ ...place, provider: idOf(place) });
     const last = readings.get(key);
-    const oldest = { any: -Infinity, recent: options.now() - FRESH_MILLISECONDS, now: Infinity }[age];
+    const oldest = age === "any" ? -Infinity : options.now() - FRESH_MILLISECONDS;
     if (last && last.taken > oldest) return last.live;
     // Timed from its answer, or a long queue would make every reading stale before it came in.
     const reading = { taken: Number.MAX_VALUE, live: look(place).catch(unreadable) };
@@ -83,7 +84,7 @@ export function createReader(options: { env: Env; folder?: string; timeLimit: Ti
     void reading.live.then(() => {
       reading.taken = options.now();
     });
-    if (age !== "now") others?.().forEach((other) => void read(other, age));
+    others?.().forEach((other) => void read(other, age));
     return reading.live;
   };
 

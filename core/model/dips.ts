@@ -7,6 +7,26 @@ export type Dip = { left: number } & (
   | { cause: "instance-refresh" | "upgrade" | "new-cluster" }
 );
 
+/** What an update does to a group's nodes. A part that it does not do is left out. */
+export interface NodeEdit {
+  types?: { before: unknown[]; after: unknown[] };
+  refresh?: { preferences: unknown };
+  upgrade?: { updateConfig: unknown };
+  joinsNewCluster?: true;
+}
+
+/** The group goes from `live` nodes to `count`. */
+export function dipsOf(edit: NodeEdit, live: number, count: number): Dip[] {
+  if (live === 0) return [];
+  const dips = [
+    edit.types && smallerSize(live, edit.types.before, count, edit.types.after),
+    edit.refresh && instanceRefresh(live, edit.refresh.preferences),
+    edit.upgrade && upgrade(live, edit.upgrade.updateConfig),
+    edit.joinsNewCluster && ifDeep(live, { cause: "new-cluster", left: 0 }),
+  ];
+  return dips.filter((dip) => dip !== undefined);
+}
+
 const ifDeep = (live: number, dip: Dip): Dip | undefined => (dip.left * 3 < live * 2 ? dip : undefined);
 
 /** AWS's normalisation factors. */
@@ -58,5 +78,3 @@ export function upgrade(live: number, updateConfig: unknown): Dip | undefined {
   const unavailable = Math.min(byShare || byCount || 1, MOST_UNAVAILABLE, live);
   return ifDeep(live, { cause: "upgrade", left: live - unavailable });
 }
-
-export const newCluster = (live: number): Dip | undefined => ifDeep(live, { cause: "new-cluster", left: 0 });

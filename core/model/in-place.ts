@@ -33,7 +33,9 @@ export function forecastInPlace(plan: Plan, stored: StoredSizes | undefined, liv
 
 /** A min cannot lower a group by itself, but an edit of it can have a stale size sent along. */
 function isSafeWithAnyMin(plan: Plan, stored: StoredSizes | undefined, live: Found): boolean {
-  return forecastInPlace({ ...plan, sizes: { ...plan.sizes, min: LOOSEST.min } }, stored, live).code === "keeps";
+  // A wait in vain takes no node, and the update sees it in time.
+  const withAnyMin = { ...plan, waitsForSize: false, sizes: { ...plan.sizes, min: LOOSEST.min } };
+  return forecastInPlace(withAnyMin, stored, live).code === "keeps";
 }
 
 function forecastFrom(baseline: Baseline, plan: Plan, stored: StoredSizes | undefined, found: Found): Forecast {
@@ -42,7 +44,7 @@ function forecastFrom(baseline: Baseline, plan: Plan, stored: StoredSizes | unde
   const result = applyUpdate({ ...plan, sends: staysIdle ? "nothing" : plan.sends, baseline }, live);
   const { sent, request, size, isRefused } = result;
 
-  const awaited = staysIdle ? undefined : awaitedInVain({ plan, stored }, baseline, result);
+  const awaited = staysIdle ? undefined : awaitedInVain({ plan, stored, live: found }, baseline, result);
   if (awaited !== undefined) return { code: "waits-in-vain", size, awaited, isRefreshed: baseline.isRefreshed };
   const isHarmless = !isRefused && size >= live.desired;
   if (isHarmless && isSentAfterUpgrade({ plan, live: found }, sent.desired)) {

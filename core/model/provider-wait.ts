@@ -9,13 +9,13 @@ import type { UpdateResult } from "./update";
  * This gives the awaited size if the group will never have it. The update then hangs, and fails.
  */
 export function awaitedInVain(
-  { plan, stored }: Pick<Situation, "plan" | "stored">,
+  { plan, stored, live }: Pick<Situation, "plan" | "stored" | "live">,
   baseline: Partial<Sizes>,
   { sent, request, isRefused }: UpdateResult,
 ): number | undefined {
   // A min that is a secret in the state only looks edited.
   if (!plan.waitsForSize || isRefused || baseline.min === undefined) return undefined;
-  const isUnitEdited = stored !== undefined && plan.unit !== "unknown" && plan.unit !== stored.unit;
+  const isUnitEdited = plan.unit !== "unknown" && plan.unit !== (stored ?? live).unit;
   if (sent.min === undefined && sent.desired === undefined && !isUnitEdited) return undefined;
   const awaited = Math.max(sent.min ?? baseline.min, sent.desired ?? baseline.desired ?? 0);
   return awaited === request.desired ? undefined : awaited;

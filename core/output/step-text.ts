@@ -113,5 +113,7 @@ function unitText({ plan, live, language }: Subject): string {
   const liveUnit = live?.unit ?? "units";
   const isUnitKept = (plan.unit ?? "units") === liveUnit;
   if (isUnitKept) return "leave the instance weights as AWS has them";
-  return `keep ${spell("desiredCapacityType", language)} as ${quote(liveUnit)}`;
+  const input = spell("desiredCapacityType", language);
+  // To state the default is an edit too, after which the provider waits.
+  return live?.unit === undefined ? `leave ${input} out` : `keep ${input} as ${quote(liveUnit)}`;
 }

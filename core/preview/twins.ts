@@ -3,9 +3,11 @@
 import { kinds } from "../catalog";
 import type { Kind } from "../kinds/kind";
 import { canonical } from "../kinds/props";
-import { quickStoredGroups } from "../match/groups";
+import { asLastDeclared, declaredGroups, quickStoredGroups } from "../match/groups";
+import { hasRecord, readRecord } from "../model/program-record";
 import { withoutPaths } from "../model/property-path";
 import { isDefaultProvider, type Resource, type State, type StoredResource } from "../model/resource";
+import { known } from "../model/sizes";
 import { at, hasUnknown, isObject, once, type Props, remember } from "../model/values";
 import type { Run } from "../run";
 
@@ -18,16 +20,31 @@ interface Shelf {
 export function twinFinder(run: Run, state: State): (resource: Resource) => StoredResource[] {
   const index = once(() => indexOf(run, state));
 
-  return ({ type, name, props, provider }) => {
+  return (resource) => {
+    const { type, name, props, provider } = resource;
     const { byName, shelvesByType } = index();
     const shelves = [...(shelvesByType.get(type)?.values() ?? [])];
     const alike = shelves.flatMap(({ leftOut, byInputs }) => byInputs.get(inputsKey(props, leftOut)) ?? []);
+    const [group] = declaredGroups(run, resource);
+    const hasSameSize = (stored: StoredResource) =>
+      [undefined, group?.sizes.desired].includes(sizeLastSaid(run, stored));
     // The same inputs under another provider are the same pool in another region or account.
     const own = [provider?.urn ?? "", ...(provider?.aliases ?? [])];
     const hasSameProvider = ({ providerUrn = "" }: StoredResource) =>
       own.includes(providerUrn) || (isDefaultProvider(providerUrn) && own.some(isDefaultProvider));
-    return [...new Set([...(byName.get(`${type} ${name}`) ?? []), ...alike.filter(hasSameProvider)])];
+    return [
+      ...new Set([...(byName.get(`${type} ${name}`) ?? []), ...alike.filter(hasSameProvider).filter(hasSameSize)]),
+    ];
   };
+}
+
+/** Undefined where the stored input may be no size of the program's: a refresh, or the transform, stores the live one. */
+function sizeLastSaid(run: Run, stored: StoredResource): number | undefined {
+  const { desired } = readRecord(stored.ignoreChanges).latest;
+  if (typeof desired === "number") return desired;
+  const [group] = quickStoredGroups(run, stored);
+  const input = group && known(asLastDeclared(run, group).sizes.desired);
+  return input === group?.sizes.desired || hasRecord(stored.ignoreChanges) ? undefined : input;
 }
 
 function indexOf(run: Run, state: State) {
@@ -39,7 +56,6 @@ function indexOf(run: Run, state: State) {
     if (!kind?.ownsGroups) continue;
     remember(byName, `${type} ${name}`, () => []).push(stored);
 
-    // A refresh or the transform can store a desired size that the program has never said.
     const sizePaths = quickStoredGroups(run, stored).map(({ rules }) => rules.paths.desired);
     const secretInputs = secretPaths.filter((path) => hasUnknown(at(inputs, path)));
     const leftOut = [...new Set([...namesAndTags(kind), ...sizePaths, ...secretInputs])].sort();

@@ -30,12 +30,11 @@ function createWatch(run: Run, state: State) {
   const twinsOf = twinFinder(run, state);
   const shown = new Map<string, Resource>();
   const declared = new Set<StoredResource | undefined>();
-  const reportedTwins = new Set<StoredResource>();
   const readings = new Map<string, Live>();
   const readingsByProvider = new Map<string, Promise<unknown>>();
 
   /** AWS shows nothing of a group once it has been deleted. */
-  function readAllUnder(provider: Provider, policy: PolicyName): Promise<unknown> {
+  function readAllUnder(provider: Provider, policy: PolicyName, age: "recent" | "now"): Promise<unknown> {
     const isConcerned = ({ type, providerUrn }: StoredResource) =>
       providerUrn === provider.urn && kinds.get(type)?.policy === policy && kinds.get(type)?.ownsGroups;
     const resources = [...state.resources.values()].filter(isConcerned);
@@ -44,7 +43,7 @@ function createWatch(run: Run, state: State) {
       groups.map(async (group) => {
         const place = placeOf(group, group.resource.outputs, provider, state);
         if (place && !group.hasNoSize)
-          readings.set(`${group.resource.urn} ${group.logicalId}`, await run.aws.read(place, "any"));
+          readings.set(`${group.resource.urn} ${group.logicalId}`, await run.aws.read(place, age));
       }),
     );
   }
@@ -54,19 +53,18 @@ function createWatch(run: Run, state: State) {
       const { urn, provider } = resource;
       remember(shown, urn, () => withoutProps(resource));
       declared.add(storedSelf(state, resource));
+      // A group's own check shares the reading. Any other resource may yet take groups along, so no check may use that one.
+      const age = kinds.has(resource.type) ? "recent" : "now";
       if (provider)
-        await remember(readingsByProvider, `${policy} ${provider.urn}`, () => readAllUnder(provider, policy));
+        await remember(readingsByProvider, `${policy} ${provider.urn}`, () => readAllUnder(provider, policy, age));
     },
 
-    /** The running groups whose place a new resource may take, at a smaller size. Each is given once. */
+    /** The running groups whose place a new resource may take, at a smaller size. */
     async renamesTo(change: Change): Promise<Removal[]> {
       const { resource } = change;
       if (storedSelf(state, resource) || asPreviewed(run, { resource }) === "added") return [];
-      const twins = twinsOf(resource).filter((twin) => !declared.has(twin) && !reportedTwins.has(twin));
-      if (twins.length === 0) return [];
-      const removals = await removalsOfTwins(run, state, change, twins, [...shown.values()]);
-      for (const { group } of removals) reportedTwins.add(group.resource);
-      return removals;
+      const twins = twinsOf(resource).filter((twin) => !declared.has(twin));
+      return twins.length > 0 ? removalsOfTwins(run, state, change, twins, [...shown.values()]) : [];
     },
 
     /** At the end of the update, the groups that it has deleted, but for those that were seen to be drained or gone. */

@@ -98,8 +98,8 @@ const cases = {
   unit: {
     before: (name) => asg(name, { desired: null }),
     edit: (name) => asg(name, { desired: null, desiredCapacityType: "vcpu" }),
-    advice: /Fix: keep desiredCapacityType as "units"/,
-    fixed: (name) => asg(name, { desired: null, desiredCapacityType: "units" }),
+    advice: /Fix: leave desiredCapacityType out/,
+    fixed: (name) => asg(name, { desired: null }),
   },
   "desired-under-min": {
     before: nodeGroup,

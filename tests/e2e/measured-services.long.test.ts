@@ -114,7 +114,7 @@ for (const refresh of [false, true]) {
           assert.match(message, new RegExp(` ${row.live.desired} tasks[^]*\\nFix: (?!.*leave it out)`));
         if (outcome === "shrinks") assert.equal(report.groups.find(({ name }) => name === row.id).forecast, size);
         // Without a preview, neither a deletion nor the ignored count at which a new service starts can be seen.
-        const isBlind = /without --skip-preview/.test(inUp);
+        const isBlind = /could not verify[^]*without --skip-preview/.test(inUp);
         if (isBlind) assert.deepEqual([action, row.ignoreChanges.length > 0], ["replace", true]);
         else if (action !== "delete") assert.match(inUp, WORDS[outcome]);
       });

@@ -112,6 +112,16 @@ describe("an update without a preview", () => {
     assert.equal(bed.aws.size("busy"), 40);
   });
 
+  it("lets a new pool pass that differs only in the size that its program says", async () => {
+    const program = () => {
+      keepLiveSize();
+      const props = { max: 50, instanceTypes: ["busy.large"] };
+      nodeGroup("busy", props, { dependsOn: nodeGroup("second", { ...props, desired: 4 }) });
+    };
+    succeeded(await bed.up(program));
+    assert.deepEqual([bed.aws.size("busy"), bed.aws.size("second")], [40, 4]);
+  });
+
   it("lets a drained group be renamed, and one whose removal is waived", async () => {
     bed.waive({ policy: "no-live-group-removal", resource: urnOf(NODE_GROUP, "busy"), reason: "It is idle" });
     succeeded(await bed.up(pools(["busy2", "drained2", "staying"])));

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { NO_COMMAND_LINE, NO_PROC, succeeded, useBed } from "../support/bed";
-import { ignoreSize, NODE_GROUP, nodeGroup, urnOf } from "../support/programs";
+import { asg, ignoreSize, NODE_GROUP, nodeGroup, urnOf } from "../support/programs";
 
 describe("a preview without /proc", () => {
   const bed = useBed();
@@ -11,6 +11,7 @@ describe("a preview without /proc", () => {
     nodeGroup("grown", { max }, ignoreSize);
     nodeGroup("calm", { max }, ignoreSize);
     nodeGroup("grown two", { max }, ignoreSize);
+    asg("armed");
   };
   const targeting = (name) => ["--target", urnOf(NODE_GROUP, name)];
   const flagged = async (flags, env = NO_PROC) => (await bed.preview(program(50), { flags, env })).flagged();
@@ -20,9 +21,12 @@ describe("a preview without /proc", () => {
     for (const name of ["grown", "grown two"]) bed.aws.scale(name, 23);
   });
 
+  afterEach(() => bed.aws.scale("armed", 2));
+
   it("passes the groups that --target leaves out, which it has to judge with no command line", async () => {
+    bed.aws.scale("armed", 10);
     assert.deepEqual(await flagged([...targeting("calm"), "--message", "scale up"]), []);
-    assert.deepEqual(await flagged(targeting("calm"), NO_COMMAND_LINE), ["grown", "grown two"]);
+    assert.deepEqual(await flagged(targeting("calm"), NO_COMMAND_LINE), ["armed"]);
   });
 
   it("takes no flag from a message, and no part of a URN for the whole", async () => {

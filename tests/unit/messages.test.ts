@@ -96,7 +96,7 @@ const table = {
   },
   "unit-changes": {
     props: { desiredCapacityType: "vcpu", waitForCapacityTimeout: "0" },
-    says: /in "units", and the plan in "vcpu".\nFix: keep desiredCapacityType as "units"/,
+    says: /in "units", and the plan in "vcpu".\nFix: leave desiredCapacityType out/,
   },
   unverified: {
     live: { "*": UNREADABLE },

@@ -89,7 +89,8 @@ export function editCases(language, command) {
     const declared = (stage) => Object.fromEntries(cases.map((entry) => [entry.name, entry[stage] ?? entry.before]));
     const urns = (key) => cases.filter((entry) => entry[key]).map((entry) => urnOf(entry[key], entry.name));
     const edited = () => language.program(bed, programOf({ ...declared("after"), "brand-new": ng({ desired: 4 }) }));
-    const options = { config: { all: "mandatory" }, env: ONE_CHECKPOINT };
+    // One case replaces its cluster.
+    const options = { config: { all: "mandatory", "no-capacity-dip": "advisory" }, env: ONE_CHECKPOINT };
     const keys = new Map();
     let adoption, run;
 

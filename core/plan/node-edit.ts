@@ -1,5 +1,5 @@
-// Gathers what the rules for a dip need: of the group, and of its launch template and cluster in the same stack.
-import type { Verdict } from "../check";
+// Works out what an update does to a group's nodes, from the group and from its launch template and cluster in the same stack.
+import { isDeepStrictEqual } from "node:util";
 import { autoScalingGroup } from "../kinds/auto-scaling-group";
 import { planOnBridge } from "../kinds/kind";
 import { nodeGroup } from "../kinds/node-group";
@@ -12,14 +12,14 @@ import {
   startsRefresh,
   templateReference,
 } from "../kinds/nodes";
-import { OUTCOMES } from "../model/codes";
-import { type Dip, instanceRefresh, newCluster, smallerSize, upgrade } from "../model/dips";
+import type { NodeEdit } from "../model/dips";
 import { type Resource, type State, type StoredResource } from "../model/resource";
 import { withSecretsHidden } from "../model/secret-paths";
-import { known } from "../model/sizes";
 import { hasUnknown, type Props, textOf, UNKNOWN } from "../model/values";
-import type { Successors } from "../plan/cascade";
 import type { Run } from "../run";
+import type { Successors } from "./cascade";
+import type { Change } from "./change";
+import { planOf } from "./group-plan";
 
 export const canDip = (type: string): boolean => type === nodeGroup.type || type === autoScalingGroup.type;
 
@@ -34,32 +34,24 @@ export interface Surroundings {
 /** What EKS launches for a new node group that names no type. */
 const DEFAULT_NODE_TYPE = "t3.medium";
 
-/** The live size, or the stored one where AWS cannot be read. */
-export function sizeNow({ live, stored }: Verdict): number {
-  if (live.status === "missing") return 0;
-  return live.status === "found" ? live.sizes.desired : (known(stored?.sizes.desired) ?? 1);
-}
-
-export async function dipsOf(run: Run, verdict: Verdict, around: Surroundings): Promise<Dip[]> {
-  const { code, size, plan, group, change } = verdict;
+/** Undefined if the nodes stay as they are. This reads nothing from AWS. */
+export async function nodeEditOf(run: Run, change: Change, around: Surroundings): Promise<NodeEdit | undefined> {
   const { resource, stored } = change;
-  const live = sizeNow(verdict);
-  const keepsCount = code === "keeps" || ["armed", "deferred", "unverified"].includes(OUTCOMES[code]);
-  if (!stored || !keepsCount || live === 0 || plan.action === "left-out") return [];
+  const [pair] = change.pairs;
+  if (!stored || !pair) return undefined;
+  const { action, upgradesFirst, weights, unit = "units" } = planOf(run, change, pair);
+  if (action === "left-out") return undefined;
 
-  const isInPlace = plan.action !== "replace";
-  const count = code === "keeps" ? (size ?? live) : live;
+  const isInPlace = action !== "replace";
+  const edit: NodeEdit = {};
   // With weights or another unit, AWS makes up for smaller nodes with more of them.
-  const countsNodes = !group.weights && (group.unit ?? "units") === "units";
-  const types = countsNodes ? await instanceTypes(run, resource, stored, isInPlace, around) : undefined;
-  const dips = [
-    types && smallerSize(live, types.before, count, types.after),
-    isInPlace && startsRefresh(resource, stored) && instanceRefresh(live, refreshPreferences(resource.props)),
-    // The provider sends a new updateConfig only after the upgrade.
-    isInPlace && plan.upgradesFirst && upgrade(live, stored.outputs.updateConfig),
-    (await followsReplacedCluster(run, resource, stored, around)) && newCluster(live),
-  ];
-  return dips.filter((dip) => typeof dip === "object");
+  const types = !weights && unit === "units" && (await instanceTypes(run, resource, stored, isInPlace, around));
+  if (types && types.after.length > 0 && !isDeepStrictEqual(types.before, types.after)) edit.types = types;
+  if (isInPlace && startsRefresh(resource, stored)) edit.refresh = { preferences: refreshPreferences(resource.props) };
+  // The provider sends a new updateConfig only after the upgrade.
+  if (isInPlace && upgradesFirst) edit.upgrade = { updateConfig: stored.outputs.updateConfig };
+  if (await followsReplacedCluster(run, resource, stored, around)) edit.joinsNewCluster = true;
+  return Object.keys(edit).length > 0 ? edit : undefined;
 }
 
 /** No type that is a secret is judged, since the ratio would give it away. */
