@@ -88,10 +88,14 @@ export function engineOver(monitor: GrpcClient, logger: GrpcClient, run: Pick<Ru
      * any deletion, even under --continue-on-error, and stores nothing of it. Resolves once it has.
      */
     async stopRun(why: string): Promise<void> {
-      await this.log("error", why);
-      const parent = `urn:pulumi:${run.stack}::${run.project}::capacity-guard:index:Stop::keepLiveSize() has stopped this run`;
+      const prefix = `urn:pulumi:${run.stack}::${run.project}::capacity-guard:index:Stop`;
       // A resource of any other type would first be given a default provider.
-      const request = encode("ReadRequest", { id: "none", type: "pulumi:providers:none", name: "none", parent });
+      const type = "pulumi:providers:none";
+      const name = "keepLiveSize";
+      // The CLI prints resources in no fixed order, so only a line under the same one is sure to precede the engine's error.
+      await this.log("error", why, `${prefix}$${type}::${name}`);
+      const parent = `${prefix}::keepLiveSize() has stopped this run`;
+      const request = encode("ReadRequest", { id: "none", type, name, parent });
       await call(monitor, "ResourceMonitor/ReadResource", request, Infinity).catch(() => undefined);
     },
 
