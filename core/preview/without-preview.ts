@@ -6,7 +6,7 @@ import { asPreviewed } from "../match/in-preview";
 import { placeOf } from "../match/place";
 import type { Live } from "../model/live";
 import { type Provider, type Resource, type State, type StoredResource, storedSelf } from "../model/resource";
-import { remember } from "../model/values";
+import { hasUnknown, once, remember } from "../model/values";
 import type { PolicyName } from "../model/waivers";
 import type { Change } from "../plan/change";
 import type { Run } from "../run";
@@ -28,6 +28,7 @@ export async function watchUpdate(run: Run) {
 
 function createWatch(run: Run, state: State) {
   const twinsOf = twinFinder(run, state);
+  const decryptedFinder = once(() => run.state.decrypted().then((plain) => plain && twinFinder(run, plain)));
   const shown = new Map<string, Resource>();
   const declared = new Set<StoredResource | undefined>();
   const readings = new Map<string, Live>();
@@ -48,6 +49,14 @@ function createWatch(run: Run, state: State) {
     );
   }
 
+  /** If the secrets cannot be decrypted, they are taken to be the same. */
+  async function alikeInSecretsToo(twins: StoredResource[], resource: Resource): Promise<StoredResource[]> {
+    const findDecrypted = twins.some(({ inputs }) => hasUnknown(inputs)) ? await decryptedFinder() : undefined;
+    if (!findDecrypted) return twins;
+    const urns = new Set(findDecrypted(resource).map(({ urn }) => urn));
+    return twins.filter(({ urn }) => urns.has(urn));
+  }
+
   return {
     async noteShown(resource: Resource, policy: PolicyName): Promise<void> {
       const { urn, provider } = resource;
@@ -63,7 +72,8 @@ function createWatch(run: Run, state: State) {
     async renamesTo(change: Change): Promise<Removal[]> {
       const { resource } = change;
       if (storedSelf(state, resource) || asPreviewed(run, { resource }) === "added") return [];
-      const twins = twinsOf(resource).filter((twin) => !declared.has(twin));
+      const undeclared = twinsOf(resource).filter((twin) => !declared.has(twin));
+      const twins = await alikeInSecretsToo(undeclared, resource);
       return twins.length > 0 ? removalsOfTwins(run, state, change, twins, [...shown.values()]) : [];
     },
 

@@ -1,4 +1,5 @@
 // An update that has had no preview is shown no removal. It can stop a rename, and tell of what it has deleted.
+import { secret } from "@pulumi/pulumi";
 import assert from "node:assert/strict";
 import { keepLiveSize } from "../../transform";
 import { AUTOMATED, succeeded, useBed } from "../support/bed";
@@ -126,5 +127,19 @@ describe("an update without a preview", () => {
     bed.waive({ policy: "no-live-group-removal", resource: urnOf(NODE_GROUP, "busy"), reason: "It is idle" });
     succeeded(await bed.up(pools(["busy2", "drained2", "staying"])));
     assert.deepEqual([bed.aws.size("busy"), bed.aws.size("busy2")], [undefined, 2]);
+  });
+});
+
+describe("a group with a secret input, in an update without a preview", () => {
+  const bed = useBed();
+  const labelled = (name, team, opts) =>
+    nodeGroup(name, { max: 50, labels: { team: secret(team) } }, { ...ignoreSize, ...opts });
+
+  it("is the twin only of a group with the same secret", async () => {
+    await bed.deploy(() => labelled("old", "SECRET-one"));
+    bed.aws.scale("old", 40);
+    const renamed = await bed.up(() => labelled("new", "SECRET-one"));
+    assert.deepEqual([renamed.code !== 0, bed.aws.size("old"), renamed.output.includes("SECRET")], [true, 40, false]);
+    succeeded(await bed.up(() => labelled("old", "SECRET-one", { dependsOn: labelled("new", "SECRET-two") })));
   });
 });
