@@ -8,9 +8,9 @@ import type { Env } from "./model/values";
 import type { CliError } from "./stack/cli-error";
 import { type Cli, createCli } from "./stack/pulumi-cli";
 import { toState } from "./stack/deployment";
-import { createHandover, type Handover, noHandover } from "./stack/handover";
+import { createHandover, digestOf, type Handover, noHandover } from "./stack/handover";
 import type { CliProcess } from "./stack/process";
-import { programDigest } from "./stack/program-digest";
+import { programDigests } from "./stack/program-digests";
 import { type LoadState, type StoredState, storedState } from "./stack/stored-state";
 
 /** What a host knows of the run. */
@@ -63,8 +63,11 @@ export function createRun(host: Host, settings: Settings = DEFAULT_SETTINGS): Ru
     return toState(exported, stack, isWanted);
   };
   // A preview vouches only for an update of the same program, with the same flags, that its own runner starts.
-  const occasion = () =>
-    [cliProcess?.runner, cli.flags().scope, programDigest(cliProcess?.folder, env, host.config)].join(" ");
+  const occasionOf = (running: CliProcess) => () => ({
+    runner: running.runner,
+    flags: digestOf(cli.flags().scope),
+    ...programDigests(running, env, host.config),
+  });
   return {
     ...host,
     settings,
@@ -72,7 +75,7 @@ export function createRun(host: Host, settings: Settings = DEFAULT_SETTINGS): Ru
     memo: new Map(),
     judged: new Set(),
     state: storedState(stack && settings.readState ? load : undefined, warn),
-    handover: cliProcess ? createHandover(stack, env, occasion) : noHandover(),
+    handover: cliProcess ? createHandover(stack, env, occasionOf(cliProcess)) : noHandover(),
     aws: createReader({ env, now, folder: cliProcess?.folder, timeLimit }),
   };
 }

@@ -106,7 +106,7 @@ function sourcesOf({ address, waivers }: KeepRequest, engine: Engine): Sources {
   };
   const run = createRun(host);
   // The last size of a deleted group holds whatever is edited, so even a run whose CLI cannot be seen may take it.
-  const occasion = () => cliProcess?.runner ?? "";
+  const occasion = () => ({ runner: cliProcess?.runner ?? "" });
   const hasUpdate = !address.isPreview || !cliProcess || mayUpdateFollow(run);
   const lastSizes = hasUpdate
     ? createHandover<number>(`transform ${run.stack}`, run.env, occasion)

@@ -6,7 +6,7 @@ import { withoutPaths } from "../model/property-path";
 import type { Resource, StoredResource } from "../model/resource";
 import { hasUnknown, type Props, textOf } from "../model/values";
 import type { Run } from "../run";
-import { digestOf } from "../stack/handover";
+import { digestOf, stillHold } from "../stack/handover";
 
 /** A resource, or one group of a template. */
 export interface Sighted {
@@ -32,9 +32,7 @@ export function noteOn(run: Run, sighted: Sighted, previewed: Previewed): [strin
 export function asPreviewed(run: Run, sighted: Sighted): Previewed | undefined {
   const note = run.mode === "update" ? run.handover.take(keyOf(run, sighted)) : undefined;
   if (!note) return undefined;
-  const now = basisOf(run, sighted.resource, note.previewed);
-  const isUnedited = Object.entries(note.basis).every(([key, digest]) => now[key] === digest);
-  return isUnedited ? note.previewed : undefined;
+  return stillHold(note.basis, basisOf(run, sighted.resource, note.previewed)) ? note.previewed : undefined;
 }
 
 function keyOf(run: Run, { resource, stored, logicalId }: Sighted): string {

@@ -12,8 +12,14 @@ export interface Handover<Entry> {
   take(key: string): Entry | undefined;
 }
 
+/** The digest of each thing on which something rests, by its name. */
+export type Digests = Record<string, string>;
+
+export const stillHold = (earlier: Digests, now: Digests): boolean =>
+  Object.entries(earlier).every(([name, digest]) => now[name] === digest);
+
 interface HandoverFile<Entry> {
-  occasion: string;
+  occasion: Digests;
   entries: Record<string, Entry>;
 }
 
@@ -24,11 +30,11 @@ export const digestOf = (content: string | Buffer): string => createHash("sha256
  * `subject` tells apart the handovers of different stacks, and of the pack and the transform. An update takes only what
  * was left on the same `occasion`.
  */
-export function createHandover<Entry>(subject: string, env: Env, occasion: () => string): Handover<Entry> {
+export function createHandover<Entry>(subject: string, env: Env, occasion: () => Digests): Handover<Entry> {
   // The pack's folder is in the name, because a run can have two packs with these policies.
   const name = digestOf(`${subject} ${env.PULUMI_BACKEND_URL} ${process.cwd()}`);
   const path = join(env.PULUMI_HOME || join(homedir(), ".pulumi"), "capacity-guard", `${name}.json`);
-  const ownOccasion = once(() => digestOf(occasion()));
+  const ownOccasion = once(occasion);
   const left: Record<string, Entry> = {};
 
   function write(entries: Record<string, Entry>): void {
@@ -41,7 +47,7 @@ export function createHandover<Entry>(subject: string, env: Env, occasion: () =>
 
   function readAndRemove(): Record<string, Entry> {
     const file = JSON.parse(readFileSync(path, "utf8")) as HandoverFile<Entry>;
-    if (file.occasion !== ownOccasion()) return {};
+    if (!stillHold(file.occasion, ownOccasion())) return {};
     rmSync(path);
     return file.entries;
   }

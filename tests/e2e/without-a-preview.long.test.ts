@@ -51,6 +51,11 @@ describe("the replacement of a group that ignores its size", () => {
   describe("after a preview from the same caller of the Automation API", () => {
     const flags = AUTOMATED;
 
+    before(() => {
+      bed.write("src/sizes.py", "DESIRED = 30");
+      bed.write("sizes.json", { desired: 30 });
+    });
+
     for (const [where, env] of Object.entries({ "with /proc": {}, "without /proc": NO_PROC })) {
       it(`goes through, once, ${where}`, async () => {
         const { name } = bed.aws.of("web");
@@ -62,9 +67,19 @@ describe("the replacement of a group that ignores its size", () => {
       });
     }
 
+    it("goes through with renewed credentials, and beside files that the runs and their caller write", async () => {
+      const declare = replaced(30);
+      const program = () => [bed.write("rendered.json", { at: Date.now() }), declare()];
+      const env = { CAPACITY_GUARD_REPORT: "report.json" };
+      succeeded(await bed.preview(program, { flags, env: { ...env, VAULT_TOKEN: "first" } }));
+      bed.write("preview.json", {});
+      assertKept(await bed.up(program, { flags, env: { ...env, VAULT_TOKEN: "second" } }), false);
+    });
+
     // Each edit comes with an ignored size of 2, which the update cannot see.
     const edits = {
       "a source file": () => void bed.write("src/sizes.py", "DESIRED = 2"),
+      "a data file": () => void bed.write("sizes.json", { desired: 2 }),
       "the stack's config": async () => void succeeded(await bed.pulumi(["config", "set", "desired", "2"])),
       "a variable": () => ({ env: { DESIRED: "2" } }),
       "a flag": () => ({ flags: [...flags, "--refresh"] }),
