@@ -137,7 +137,8 @@ export function followGuide(title) {
         root,
       );
       const { output } = succeeded(await exec(...language.script(bed, script), { cwd: bed.dir, env: bed.env }));
-      assert.equal(output.match(/checked 1 group: 1 safe\s*$/gm).length, 2, output);
+      assert.match(output, /Updating \(dev\)[^]*checked 1 group: 1 safe/);
+      assert.doesNotMatch(output, /unchecked/);
       assert.deepEqual(sizes(), [5, 65, 20]);
     });
 
