@@ -94,12 +94,6 @@ if (existsSync(join(dirname(realpathSync(pulumiCli())), "pulumi-language-nodejs"
       succeeded(await shell(preview.script.join("\n"), { ...env, REFRESH: "yes" }));
     });
 
-    it("GitHub: a stack that is listed with a refresh follows the finding's advice", async () => {
-      succeeded(await run("Preview", { REFRESH: "yes" }));
-      succeeded(await run("Deploy", { REFRESH: "yes" }));
-      assert.deepEqual([bed.aws.of("pool").max, bed.aws.lowest.get("pool")], [60, 40]);
-    });
-
     it("the nightly audit fails for an armed group, and passes once its advice is taken", async () => {
       const job = example("nightly-audit.yml").jobs.audit;
       const [account, otherAccount] = job.strategy.matrix.account;
@@ -119,6 +113,15 @@ if (existsSync(join(dirname(realpathSync(pulumiCli())), "pulumi-language-nodejs"
       succeeded(await audit(account));
       assert.match(bed.read("summary.md"), /\| pool \| 40 \| 45 \| 5 \| stale \|/);
       assert.match((await audit(otherAccount)).output, /no stack matches/);
+    });
+
+    it("GitHub: a stack that is listed with a refresh follows the finding's advice", async () => {
+      bed.write("project/Pulumi.yaml", bed.read("Pulumi.yaml"));
+      edit(70);
+      assert.match((await run("Deploy")).output, /from 45 nodes to 40[^]*Fix: run with --refresh/);
+      succeeded(await run("Preview", { REFRESH: "yes" }));
+      succeeded(await run("Deploy", { REFRESH: "yes" }));
+      assert.deepEqual([bed.aws.of("pool").max, bed.aws.lowest.get("pool")], [70, 45]);
     });
   });
 }

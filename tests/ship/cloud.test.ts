@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { POLICY_NAMES } from "../../core/model/waivers";
 import manifest from "../../package.json";
 import lock from "../../package-lock.json";
 import { Bed, exec, succeeded } from "../support/bed";
@@ -52,7 +53,10 @@ describe("through Pulumi Cloud", () => {
   });
 
   it("the published policies have their forms, which accept each example config", async () => {
-    assert.deepEqual([cloud.published.displayName, cloud.published.policies.length], ["Capacity Guard", 7]);
+    assert.deepEqual(
+      [cloud.published.displayName, cloud.published.policies.length],
+      ["Capacity Guard", POLICY_NAMES.length],
+    );
     for (const { displayName, configSchema } of cloud.published.policies)
       assert.ok(displayName && configSchema.properties.waivers);
     for (const name of ["1-advisory", "2-block-shrinks", "3-mandatory", "remediate"]) {

@@ -1,5 +1,6 @@
 // A company's own pack, and the transform, on the two ends of the range of Pulumi's SDKs.
 import assert from "node:assert/strict";
+import { POLICY_NAMES } from "../../core/model/waivers";
 import manifest from "../../package.json";
 import { useBed } from "../support/bed";
 import { asg } from "../support/programs";
@@ -56,7 +57,7 @@ for (const lock of parseInt(process.versions.node) >= 22 ? [oldest, newest] : [o
         "-p",
         'require("pulumi-capacity-guard/policies").policies.length',
       );
-      assert.equal(printed.output, "7\n");
+      assert.equal(printed.output, `${POLICY_NAMES.length}\n`);
     });
 
     it("its policies compile into the company's pack, and block", async () => {

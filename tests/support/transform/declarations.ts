@@ -1,4 +1,4 @@
-// Programs as data, so that one table of cases runs in every language. node-language.ts and program.py carry them out.
+// Programs as data. node-language.ts carries them out, and program.py those that have plain values only.
 import { ASG, NODE_GROUP, nodeGroupDefaults, SERVICE } from "../programs";
 
 export const SIZE_PATHS = {
