@@ -62,6 +62,6 @@ export async function measureAudit(pairs) {
       "peak MB (floor)": `${memory[1]} (${memory[0]} for 10 stacks)`,
     };
   } finally {
-    bed.stop();
+    await bed.stop();
   }
 }

@@ -51,6 +51,6 @@ export async function measurePython(rounds) {
     };
     return { "python-transform": rowOf("transform"), "python-pack": rowOf("pack"), "python-both": rowOf("both") };
   } finally {
-    bed.stop();
+    await bed.stop();
   }
 }

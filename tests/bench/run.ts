@@ -116,7 +116,7 @@ async function measure({ groups, command = "preview", padding = 0, transform = f
       "template calls": template?.calls ?? "-",
     };
   } finally {
-    bed.stop();
+    await bed.stop();
   }
 }
 

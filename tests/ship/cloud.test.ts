@@ -36,7 +36,7 @@ describe("through Pulumi Cloud", () => {
     const program = () => [nodeGroup("workers", { max: 30 }), nodeGroup("fixed", { min: 2, max: 2 })];
     run = await bed.preview(program, { pack: null, env: { PATH } });
   });
-  after(() => [bed, cloud, registry].forEach((part) => part.stop()));
+  after(() => Promise.all([bed, cloud, registry].map((part) => part.stop())));
 
   it("a preview with no flag downloads the pack, installs it with npm, and is blocked under the enabled config", () => {
     assert.notEqual(run.code, 0);

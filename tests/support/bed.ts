@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { Aws, listen } from "./aws";
@@ -101,10 +102,11 @@ export class Bed {
     this.env.TERRAFORM_PROVIDER = this.write("terraform/terraform-provider-aws", launcher, 0o755);
   }
 
-  stop() {
+  async stop() {
     this.aws.stop();
     this.providers.close();
-    rmSync(this.dir, { recursive: true, force: true });
+    // An export can outlive a run that fails at once, and the CLI writes to its backend and its home as it starts.
+    await rm(this.dir, { recursive: true, force: true, maxRetries: 10 });
   }
 
   write(name, content, mode = 0o644) {
