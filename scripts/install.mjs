@@ -28,7 +28,8 @@ export function buildGo(program, module, source, variable) {
   console.error(`Building ${program} ...`);
   run("go", ["build", "-ldflags", variable ? `-X ${variable}` : "", "-o", resolve(program), source], {
     cwd: `tests/support/go/${module}`,
-    env: { ...process.env, CGO_ENABLED: "0" },
+    // Fewer garbage collections make the compiler faster.
+    env: { ...process.env, CGO_ENABLED: "0", GOGC: "400" },
   });
 }
 
