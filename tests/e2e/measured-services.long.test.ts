@@ -3,7 +3,17 @@
 import assert from "node:assert/strict";
 import measured from "../data/service-behaviour.json";
 import { ONE_CHECKPOINT, useBed } from "../support/bed";
-import { only, SERVICE, service, SERVICE_POLICY, TARGET, target, urnOf } from "../support/programs";
+import {
+  isAwsV6,
+  only,
+  SERVICE,
+  service,
+  SERVICE_POLICY,
+  TARGET,
+  target,
+  urnOf,
+  WRAPPING_VERSION,
+} from "../support/programs";
 import { runnableRows } from "../support/rows";
 
 const WORDS = {
@@ -20,17 +30,21 @@ const ownerOf = (row, when = "after") =>
 
 const programOf = (rows, when) => () => {
   for (const row of rows) {
-    const [props, opts] = [
-      row[when],
-      { ignoreChanges: row.ignoreChanges, deleteBeforeReplace: row.forcedReplace === "delete first" || undefined },
-    ];
+    const props = row[when];
+    const opts = {
+      version: WRAPPING_VERSION,
+      ignoreChanges: row.ignoreChanges,
+      deleteBeforeReplace: row.forcedReplace === "delete first" || undefined,
+    };
     if (row.type === SERVICE) {
       if (props)
         service(row.id, { count: null, ...props, ...(props.name && { name: `${row.id}-${props.name}` }) }, opts);
       continue;
     }
     const names = new Set([ownerOf(row, "before"), ownerOf(row)]);
-    const dependsOn = [...names].map((name) => service(name, { name }, { ignoreChanges: ["desiredCount"] }));
+    const dependsOn = [...names].map((name) =>
+      service(name, { name }, { version: WRAPPING_VERSION, ignoreChanges: ["desiredCount"] }),
+    );
     if (props) target(row.id, { ...props, resourceId: `service/main/${ownerOf(row, when)}` }, { ...opts, dependsOn });
   }
 };
@@ -95,8 +109,10 @@ for (const refresh of [false, true]) {
     for (const row of rows) {
       // The real provider itself rejects some plans, for a reason that has nothing to do with sizes.
       if (row.action !== "error") {
-        it(`${row.id}: the provider acts as the real one did`, () => {
+        it(`${row.id}: the provider acts as the real one did`, function () {
           const { action, sent = {}, outcome } = truth.get(row);
+          // The rows were measured on the current provider. The one of aws v6 replaces a service for more edits.
+          if (isAwsV6 && action === "replace") this.skip();
           assert.equal(action, row.action);
           const asked = Object.fromEntries(Object.entries(row.sent ?? {}).map(([key, value]) => [NAMES[key], value]));
           if (action !== "replace") assert.deepEqual([sent, outcome], [asked, row.outcome]);

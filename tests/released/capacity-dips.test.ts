@@ -2,11 +2,11 @@
 import * as aws from "@pulumi/aws";
 import assert from "node:assert/strict";
 import { succeeded, useBed } from "../support/bed";
-import { asg, ignoreCapacity, ignoreSize, nodeGroup, only } from "../support/programs";
+import { asg, ignoreCapacity, ignoreSize, isAwsV6, nodeGroup, only } from "../support/programs";
 
 const POLICY = "no-capacity-dip";
 const LIVE = 40;
-const hasUpdateStrategy = !process.env.AWS_VERSION?.startsWith("6.");
+const hasUpdateStrategy = !isAwsV6;
 
 const half = { minHealthyPercentage: 50 };
 const refresh = (preferences = half, triggers = undefined) => ({

@@ -1,11 +1,9 @@
-// Which edits replace a service hangs on the provider's version. AWS_VERSION is the release of Pulumi's aws provider that
-// wraps the binary under test.
+// Which edits replace a service hangs on the provider's version.
 import assert from "node:assert/strict";
 import { versionedServiceCauses } from "../../core/kinds/ecs-versions";
 import { useBed } from "../support/bed";
-import { PROVIDER_VERSION, service } from "../support/programs";
+import { service, WRAPPING_VERSION } from "../support/programs";
 
-const version = process.env.AWS_VERSION ?? PROVIDER_VERSION;
 const on = (capacityProvider) => ({ capacityProviderStrategies: [{ capacityProvider, weight: 1 }] });
 const forced = { forceNewDeployment: true };
 
@@ -18,7 +16,7 @@ const EDITS = {
   "other-strategy": [on("FARGATE"), on("FARGATE_SPOT")],
 };
 
-describe(`a service under aws ${version}`, () => {
+describe(`a service under aws ${WRAPPING_VERSION}`, () => {
   const bed = useBed();
   const program = (edited) => () => {
     for (const [name, [before, after]] of Object.entries(EDITS)) service(name, edited.includes(name) ? after : before);
@@ -37,7 +35,11 @@ describe(`a service under aws ${version}`, () => {
     it(`is replaced for ${name} exactly if the pack is sure of that`, () => {
       const steps = events.map(({ resourcePreEvent }) => resourcePreEvent?.metadata);
       const isReplaced = steps.some((step) => step?.urn.endsWith(`::${name}`) && step.op === "replace");
-      const { certain, possible } = versionedServiceCauses(after, { inputs: before, outputs: before }, version);
+      const { certain, possible } = versionedServiceCauses(
+        after,
+        { inputs: before, outputs: before },
+        WRAPPING_VERSION,
+      );
       assert.deepEqual({ isReplaced: certain.length > 0, possible }, { isReplaced, possible: [] });
     });
   }

@@ -9,7 +9,7 @@ import { Aws, listen } from "./aws";
 import { REGION } from "./cloud-model";
 import { providerHost, serveCommand, serveProgram } from "./grpc";
 import { MotoFront } from "./moto/front";
-import { PROVIDER_VERSION } from "./programs";
+import { PROVIDER_VERSION, WRAPPING_VERSION } from "./programs";
 import { isReleasedProvider, pulumiCli, root } from "./tools";
 
 /** Runs a program without blocking this process, which serves the stand-ins. */
@@ -97,6 +97,7 @@ export class Bed {
   installReleasedProvider() {
     const proxies = `HTTPS_PROXY=${this.aws.url} HTTP_PROXY=${this.aws.url}`;
     const launcher = `#!/bin/sh\n${proxies} exec setpriv --pdeathsig KILL "${process.env.TERRAFORM_PROVIDER}" "$@"\n`;
+    this.installPlugin("resource-aws", WRAPPING_VERSION, process.env.BRIDGED_PROVIDER);
     // The provider spends most of a step in its waits.
     this.env.PULUMI_PARALLEL = "100";
     this.env.TERRAFORM_PROVIDER = this.write("terraform/terraform-provider-aws", launcher, 0o755);

@@ -70,6 +70,10 @@ export const roomy = {
 
 export const PROVIDER_VERSION = manifest.devDependencies["@pulumi/aws"];
 
+/** The release of Pulumi's aws provider that wraps the binary under test. */
+export const WRAPPING_VERSION = process.env.AWS_VERSION ?? PROVIDER_VERSION;
+export const isAwsV6 = WRAPPING_VERSION.startsWith("6.");
+
 /** A resource of any type, with its props as they are. It shares the default provider of the real ones. */
 export const resource = (type, name, props, opts = {}, outputs = {}) =>
   new pulumi.CustomResource(type, name, { ...outputs, ...props }, { version: PROVIDER_VERSION, ...opts });
