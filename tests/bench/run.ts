@@ -22,7 +22,8 @@ const stacks = {
   "200-groups-up": { groups: 200, command: "up" },
   "200-groups-transform": { groups: 200, transform: true },
   "10-of-310-transform": { groups: 10, transform: true, programOf: amongOthers },
-  "100-new-groups-up": { groups: 100, command: "up", programOf: newGroups, mostPairs: 3 },
+  // Each run deletes the groups of the one before. They are empty, or the pack would warn of each.
+  "100-new-groups-up": { groups: 100, command: "up", programOf: newGroups, live: 0, mostPairs: 3 },
   "100-findings-up": { groups: 100, command: "up", programOf: armedGroups, live: 10, mostPairs: 3 },
   "100-slow-templates-up": {
     groups: 100,
@@ -61,10 +62,10 @@ async function measure({ groups, command = "preview", padding = 0, transform = f
     succeeded(await bed.pulumi(["config", "set", "aws:region", bed.env.AWS_REGION]));
     await bed.deploy(programOf(groups, 20), { logEvents: false });
     bed.aws.latency = latency;
-    if (live) [...bed.aws.groups.values()].forEach(({ owner }) => bed.aws.scale(owner, live));
     const common = { ...ONE_CHECKPOINT, ...(padding && (await padded(bed, padding))) };
     let max = 20;
     const run = async (pack, env = {}) => {
+      if (live !== undefined) [...bed.aws.groups.values()].forEach(({ owner }) => bed.aws.scale(owner, live));
       const declare = programOf(groups, ++max);
       const isFloor = pack === "floor";
       // The transform is timed alone, so both sides of its pairs have the empty pack.
