@@ -10,6 +10,9 @@ import { type Lookup, lookupFor } from "./lookups";
 /** The autoscaler shares the account's rate limit. */
 const MOST_CALLS_AT_ONCE = 16;
 
+/** The first calls also wait for the provider to start, which is slow on a busy machine. */
+const FIRST_DEADLINE_SECONDS = 60;
+
 /** Only the provider's words tell that a group does not exist, and they differ between its versions. */
 const NOT_FOUND =
   /couldn't find resource|empty result|no matching|did not return any results|service with name .* not found|(Cluster|Resource)NotFoundException/;
@@ -73,14 +76,15 @@ export function createLiveSizeReader(engine: Engine, isPreview: boolean): ReadLi
     const region = textOf(props.region);
     const route = remember(routes, `${choice.provider} ${region}`, () => ({ answers: 0, silences: 0 }));
     const silencesBefore = route.silences;
-    const timedOut = { reading: unreadable(`${lookup.action} got no answer in ${DEADLINE_SECONDS} s`) };
 
     return limit(async (): Promise<Answer> => {
+      const seconds = route.answers === 0 ? FIRST_DEADLINE_SECONDS : DEADLINE_SECONDS;
+      const timedOut = { reading: unreadable(`${lookup.action} got no answer in ${seconds} s`) };
       // A call that has waited through a silence gives up, so that a dead endpoint costs one deadline and not one each.
       if (route.silences > silencesBefore) return timedOut;
       const answersBefore = route.answers;
       try {
-        const reply = await engine.invoke(lookup.token, { ...lookup.args, region }, choice);
+        const reply = await engine.invoke(lookup.token, { ...lookup.args, region }, choice, seconds);
         route.answers += 1;
         return { reading: readingOf(lookup, reply, props), next: lookup.next?.(reply) };
       } catch (error) {

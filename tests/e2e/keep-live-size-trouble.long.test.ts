@@ -124,7 +124,7 @@ describe("keepLiveSize()", () => {
     });
   });
 
-  onBridge("goes on after 20 s when AWS never answers, for any number of groups", async () => {
+  onBridge("goes on after 60 s when AWS never answers, for any number of groups", async () => {
     const many = (props) => Object.fromEntries(Array.from({ length: 40 }, (_, i) => [`many-${i}`, ng(props)]));
     await bed.deploy(program(many()));
     // The engine does not exit while its provider has a call out, so AWS answers once every update is through.
@@ -136,21 +136,29 @@ describe("keepLiveSize()", () => {
       return action === "describe" && allUpdated.promise;
     };
     const run = succeeded(await bed.up(program(many({ labels: { a: "b" } })), noPack));
-    assert.match(run.output, /"many-0": .* got no answer in 20 s/);
+    assert.match(run.output, /"many-0": .* got no answer in 60 s/);
     assert.equal(written(run).length, 40);
     // Those that waited behind the first calls gave up with them.
     assert.ok(calls.describe <= 16, `${calls.describe} calls`);
   });
 
+  onBridge("waits for a provider that takes 25 s over its first answer, as one that starts slowly does", async () => {
+    let start;
+    bed.aws.stall = (action) => action === "describe" && (start ??= sleep(25_000));
+    succeeded(await bed.up(program({ pool: ng({ max: 50 }) }), noPack));
+    assert.deepEqual([bed.aws.of("pool").max, bed.aws.lowest.get("pool")], [50, 23]);
+  });
+
   onBridge("gives up on one slow read alone, though others wait their turn", async () => {
-    const names = Array.from({ length: 130 }, (_, i) => `many-${i}`);
+    const names = Array.from({ length: 150 }, (_, i) => `many-${i}`);
     const many = (props) => Object.fromEntries(names.map((name) => [name, asg({ name, ...props })]));
     await bed.deploy(program(many()));
-    let slow;
+    const asked = [];
     bed.aws.stall = (action, { name }) => {
       if (action !== "describe") return undefined;
-      slow ??= name;
-      return sleep(name === slow ? 25_000 : 3000);
+      asked.push(name);
+      // The 20th is asked after the first answers, which have longer.
+      return sleep(name === asked[19] ? 25_000 : 3000);
     };
     const run = succeeded(await bed.preview(program(many({ defaultCooldown: 1 })), noPack));
     assert.equal(new Set(run.output.match(/"[\w-]+"(?=: .* got no answer)/g)).size, 1);

@@ -56,7 +56,7 @@ export function engineOver(monitor: GrpcClient, logger: GrpcClient, run: Pick<Ru
     },
 
     /** Calls a provider's function, and gives its result without wrappers. */
-    async invoke(token: string, args: Props, choice?: ProviderChoice): Promise<Props> {
+    async invoke(token: string, args: Props, choice?: ProviderChoice, seconds = DEADLINE_SECONDS): Promise<Props> {
       const request = encode("InvokeRequest", {
         token,
         args: encodeProps(args),
@@ -64,7 +64,8 @@ export function engineOver(monitor: GrpcClient, logger: GrpcClient, run: Pick<Ru
         version: choice?.version,
         pluginDownloadUrl: choice?.pluginDownloadUrl,
       });
-      const { result, failures } = decode("InvokeResponse", await call(monitor, "ResourceMonitor/Invoke", request));
+      const reply = await call(monitor, "ResourceMonitor/Invoke", request, seconds);
+      const { result, failures } = decode("InvokeResponse", reply);
       if (failures.length > 0) throw new Error("the provider rejected the arguments");
       return unwrapped(decodeProps(result)) as Props;
     },
