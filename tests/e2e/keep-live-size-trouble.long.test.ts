@@ -157,7 +157,7 @@ describe("keepLiveSize()", () => {
     bed.aws.stall = (action, { name }) => {
       if (action !== "describe") return undefined;
       asked.push(name);
-      // The 20th is asked after the first answers, which have longer.
+      // The 20th call goes out once the provider has answered, so its limit is 20 s and not 60 s.
       return sleep(name === asked[19] ? 25_000 : 3000);
     };
     const run = succeeded(await bed.preview(program(many({ defaultCooldown: 1 })), noPack));
