@@ -62,6 +62,7 @@ export default tseslint.config(
         console: "readonly",
         require: "readonly",
         exports: "readonly",
+        __dirname: "readonly",
         setInterval: "readonly",
       },
     },

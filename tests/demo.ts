@@ -58,7 +58,7 @@ async function main(bed) {
 
 const bed = new Bed();
 bed
-  .start()
+  .start({ shortcuts: false })
   .then(main)
   .catch((error) => {
     console.error(error);

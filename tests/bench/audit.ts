@@ -8,7 +8,7 @@ import { median } from "./median";
 const CONCURRENCY = 8;
 
 export async function measureAudit(pairs) {
-  const bed = await new Bed().start();
+  const bed = await new Bed().start({ shortcuts: false });
   try {
     await bed.deploy(fleet(4, 20));
     // Copies of one stack, each with groups of its own and a megabyte of something else.

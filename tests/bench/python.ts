@@ -18,7 +18,7 @@ function programWith(max) {
 }
 
 export async function measurePython(rounds) {
-  const bed = await new Bed().start();
+  const bed = await new Bed().start({ shortcuts: false });
   try {
     python.setUp(bed);
     succeeded(await bed.pulumi(["config", "set", "aws:region", bed.env.AWS_REGION]));

@@ -57,7 +57,7 @@ async function padded(bed, megabytes) {
 
 async function measure({ groups, command = "preview", padding = 0, transform = false, mostPairs = Infinity, ...rest }) {
   const { programOf = fleet, live, latency = 50, against } = rest;
-  const bed = await new Bed().start();
+  const bed = await new Bed().start({ shortcuts: false });
   try {
     succeeded(await bed.pulumi(["config", "set", "aws:region", bed.env.AWS_REGION]));
     await bed.deploy(programOf(groups, 20), { logEvents: false });

@@ -16,7 +16,7 @@ const byName = ({ stdout }) => Object.fromEntries(JSON.parse(stdout).groups.map(
 const ODD = "a|b `c` <i>\u001b[31m名前";
 
 describe("capacity-guard audit", () => {
-  const bed = useBed();
+  const bed = useBed({ shortcuts: false });
   const program = (max) => () => {
     keepLiveSize({ except: ["own-*", ODD] });
     nodeGroup("kept", { max });

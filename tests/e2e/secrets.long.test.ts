@@ -11,7 +11,7 @@ import { asg, ignoreCapacity, ignoreSize, nodeGroup, POLICY, resource } from "..
 const ROLE = "arn:aws:iam::987654321098:role/SECRET-role";
 
 describe("values that the state marks as secret", () => {
-  const bed = useBed();
+  const bed = useBed({ shortcuts: false });
   const program = (edited) => () => {
     nodeGroup("cluster", { clusterName: secret("SECRET-cluster"), max: edited ? 5 : 9000 }, ignoreSize);
     nodeGroup("size", { max: secret(9000), desired: secret(edited ? 4343 : 4242) });

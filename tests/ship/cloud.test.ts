@@ -21,7 +21,7 @@ describe("through Pulumi Cloud", () => {
     registry = await startRegistry();
     await cloud.start();
     const env = { ...registry.env, PULUMI_BACKEND_URL: cloud.url, PULUMI_ACCESS_TOKEN: "dummy" };
-    await bed.start({ stack: "acme/dev", env });
+    await bed.start({ stack: "acme/dev", env, shortcuts: false });
     await bed.deploy(() => [nodeGroup("workers"), nodeGroup("fixed", { min: 2, max: 2 })]);
     bed.aws.scale("workers", 10);
 

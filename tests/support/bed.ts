@@ -11,6 +11,7 @@ import { providerHost, serveCommand, serveProgram } from "./grpc";
 import { MotoFront } from "./moto/front";
 import { PROVIDER_VERSION, WRAPPING_VERSION } from "./programs";
 import { isReleasedProvider, pulumiCli, root } from "./tools";
+import { Vault, VAULT_KEY } from "./vault";
 
 /** Runs a program without blocking this process, which serves the stand-ins. */
 export async function exec(command, args, { onStart = undefined, ...options } = {}) {
@@ -32,7 +33,7 @@ export function succeeded(result) {
 export const ONE_CHECKPOINT = { PULUMI_EXPERIMENTAL: "true", PULUMI_SKIP_CHECKPOINTS: "true" };
 
 const preloading = (...names) => ({
-  NODE_OPTIONS: names.map((name) => `--require ${join(__dirname, "plugins", name)}`).join(" "),
+  NODE_OPTIONS: ["quick-runner.cjs", ...names].map((name) => `--require ${join(__dirname, "plugins", name)}`).join(" "),
 });
 
 /** The environment for a run on a system without /proc, such as macOS. */
@@ -53,10 +54,15 @@ export class Bed {
   dir = mkdtempSync(join(tmpdir(), "capacity-guard-"));
   aws = isReleasedProvider ? new MotoFront() : new Aws();
   providers = providerHost(this.aws);
+  vault = new Vault();
   env = {};
   lastRun = undefined;
 
-  async start({ stack = "dev", env = {} } = {}) {
+  /**
+   * The `shortcuts` halve the cost of a run. The stack's key comes from vault.ts and not from a passphrase, the pack
+   * starts through plugins/quick-runner.cjs, and programs in Go collect their garbage less often.
+   */
+  async start({ stack = "dev", env = {}, shortcuts = true } = {}) {
     await this.aws.start();
     // Built from nothing, so that no login or credential of the user's can leak in.
     this.env = {
@@ -76,15 +82,17 @@ export class Bed {
       AWS_EC2_METADATA_DISABLED: "true",
       STAND_IN_AWS: this.aws.url,
       STAND_IN_PROVIDER_PORT: String(await listen(this.providers)),
-      ...env,
     };
+    if (shortcuts) Object.assign(this.env, await this.vault.start(), preloading(), { GOGC: "400" });
+    Object.assign(this.env, env);
     this.installPlugin("analyzer-policy", "1.0.0", join(__dirname, "plugins/policy-launcher.sh"));
     const standIn = join(__dirname, "plugins/provider.mjs");
     this.installPlugin("resource-aws", PROVIDER_VERSION, process.env.BRIDGED_PROVIDER || standIn);
     if (isReleasedProvider) this.installReleasedProvider();
     this.installPlugin("resource-aws-native", PROVIDER_VERSION, standIn);
     this.write("Pulumi.yaml", "name: shop\nruntime: nodejs\n");
-    succeeded(await this.pulumi(["stack", "init", stack]));
+    const secretsProvider = shortcuts ? VAULT_KEY : "default";
+    succeeded(await this.pulumi(["stack", "init", stack, "--secrets-provider", secretsProvider]));
     return this;
   }
 
@@ -106,6 +114,7 @@ export class Bed {
   async stop() {
     this.aws.stop();
     this.providers.close();
+    this.vault.stop();
     // An export can outlive a run that fails at once, and the CLI writes to its backend and its home as it starts.
     await rm(this.dir, { recursive: true, force: true, maxRetries: 10 });
   }
@@ -258,9 +267,9 @@ export class Bed {
 }
 
 /** A bed for the enclosing `describe`. */
-export function useBed() {
+export function useBed(options = {}) {
   const bed = new Bed();
-  before(() => bed.start());
+  before(() => bed.start(options));
   after(() => bed.stop());
   // An assertion on findings cannot tell a run that passed from one that broke before its policies ran.
   afterEach(function () {
