@@ -23,14 +23,29 @@ export function installFromConda(folder, pin, ...flags) {
   });
 }
 
-/** Builds a program from a module in tests/support/go. Go skips what is up to date. */
-export function buildGo(program, module, source, variable) {
-  console.error(`Building ${program} ...`);
-  run("go", ["build", "-ldflags", variable ? `-X ${variable}` : "", "-o", resolve(program), source], {
+/** Go reuses a compiled package only under the same flags, so every command gets these. */
+const QUICK_COMPILING = [
+  // Leaves out a large transport of Google's storage client, which no test uses.
+  "-tags=disable_grpc_modules",
+  // No debugging data, and no inlining outside the standard library.
+  "-gcflags=all=-dwarf=false -l",
+  "-gcflags=std=-dwarf=false",
+];
+
+/** Runs a command of Go's, such as build or vet, in a module of tests/support/go. */
+export function runGo(module, command, ...args) {
+  run("go", [command, ...QUICK_COMPILING, ...args], {
     cwd: `tests/support/go/${module}`,
     // Fewer garbage collections make the compiler faster.
     env: { ...process.env, CGO_ENABLED: "0", GOGC: "400" },
   });
+}
+
+/** Builds a program from a module in tests/support/go. Go skips what is up to date. */
+export function buildGo(program, module, source, variable) {
+  console.error(`Building ${program} ...`);
+  const linking = variable ? `-w -X ${variable}` : "-w";
+  runGo(module, "build", "-ldflags", linking, "-o", resolve(program), source);
 }
 
 /** The test providers give themselves the version of the @pulumi/aws that the test programs use. */

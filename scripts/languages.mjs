@@ -1,7 +1,7 @@
-// Installs into .cache/ what the tests of other languages need, and then runs a command. It needs Python 3.10 or later, Go,
+// Installs into .cache/ what the tests of other languages need, and then runs a command. It needs Python 3.10 or later,
 // and micromamba, mamba or conda.
 import { cpSync, readFileSync, rmSync } from "node:fs";
-import { buildGo, install, installFromConda, run, runCommandLine } from "./install.mjs";
+import { install, installFromConda, run, runCommandLine } from "./install.mjs";
 
 const REQUIREMENTS = "tests/support/requirements.txt";
 const pip = (...args) => run(".cache/python/bin/pip", [...args, "--quiet", "--disable-pip-version-check"]);
@@ -21,7 +21,5 @@ install(".cache/eks", readFileSync("tests/support/eks/package-lock.json", "utf8"
   cpSync("tests/support/eks", folder, { recursive: true });
   run("npm", ["ci", "--ignore-scripts", "--loglevel=error"], { cwd: folder });
 });
-
-buildGo(".cache/go-program", "cli", "./program");
 
 runCommandLine();

@@ -1,6 +1,6 @@
-// Runs a command with the current Pulumi CLI on PATH and the bridged test provider in BRIDGED_PROVIDER. It builds both
-// into .cache/, from the Go modules in tests/support/go. A released CLI on PATH that is as new is used as it is.
-// A first build of everything takes about 20 CPU minutes.
+// Runs a command with the current Pulumi CLI on PATH and the bridged test provider in BRIDGED_PROVIDER. It builds both,
+// and the tests' Go program, into .cache/ from the modules in tests/support/go. A released CLI on PATH that is as new is
+// used as it is.
 import { execFileSync, spawnSync } from "node:child_process";
 import { copyFileSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
@@ -48,6 +48,7 @@ if (!(minor(printed("pulumi", "version")) >= minor(cliVersion))) {
   buildGo(`${BIN}/pulumi-language-nodejs`, "cli", "./host");
   putOnPath(BIN);
 }
+buildGo(".cache/go-program", "cli", "./program");
 addPlanHook();
 buildGo(`${BIN}/bridged-aws`, "provider", ".", `main.version=${AWS_SDK_VERSION}`);
 env.BRIDGED_PROVIDER = resolve(`${BIN}/bridged-aws`);

@@ -15,7 +15,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        part: [static, quick, real, released, versions, languages, ship]
+        part: [quick, static, real, released, versions, languages, ship]
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
