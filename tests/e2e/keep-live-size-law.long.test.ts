@@ -5,7 +5,6 @@ import { useBed } from "../support/bed";
 import { ASG, NODE_GROUP, SERVICE, urnOf } from "../support/programs";
 import { cliIsAtLeast, describeIf } from "../support/tools";
 import { programOf } from "../support/transform/declarations";
-import { node } from "../support/transform/node-language";
 import { createDice, declarationOf, EDITS, EVENTS, randomGroup } from "../support/transform/random-histories";
 import { assertNoSmaller, assertNoWorse, twinUpdates, update } from "../support/transform/twins";
 
@@ -62,7 +61,7 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + HISTORIES; seed++) {
       if (!isStillOpen) Object.assign(group, { isMaxCut: false, isSizeEdited: false });
     }
 
-    before(() => update(bed, node, program()));
+    before(() => update(bed, program()));
 
     it(`holds through ${UPDATES} updates of ${GROUPS} groups`, async function () {
       this.timeout(UPDATES * 60_000);
@@ -77,7 +76,7 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + HISTORIES; seed++) {
         groups.forEach(moveOn);
         const flags = randomFlags();
         for (const story of stories.values()) story.push(`pulumi up ${flags.join(" ")}`);
-        const { kept, plain } = await twinUpdates(bed, node, program(), flags);
+        const { kept, plain } = await twinUpdates(bed, program(), flags);
         for (const group of groups) compare(group, kept.outcomes[group.name], plain.outcomes[group.name]);
         // Under --continue-on-error the CLI can delete a provider that a failed replacement still needs. No update runs after that.
         if (plain.output.includes("snapshot integrity failure")) break;

@@ -9,8 +9,8 @@ import { Bed, succeeded } from "../support/bed";
 import { ASG, ignoreSize, nodeGroup, POLICY, urnOf } from "../support/programs";
 import { cliIsAtLeast, itIf } from "../support/tools";
 import { asg, ng, outputOf, programOf, role } from "../support/transform/declarations";
-import { written } from "../support/transform/edit-cases";
-import { node } from "../support/transform/node-language";
+import { inNode } from "../support/transform/in-node";
+import { written } from "../support/transform/twins";
 
 const config = { all: "mandatory" };
 const noPack = { pack: null };
@@ -20,7 +20,7 @@ const onBridge = itIf(process.env.BRIDGED_PROVIDER && cliIsAtLeast(249));
 
 describe("keepLiveSize()", () => {
   const base = { pool: ng(), named: ng({ nodeGroupName: "named" }), web: asg({}, { replacementTrigger: 1 }) };
-  const program = (edits = {}, options = {}) => node.program(bed, programOf({ ...base, ...edits }, options));
+  const program = (edits = {}, options = {}) => inNode(programOf({ ...base, ...edits }, options));
   const groups = () => [...bed.aws.groups.values()].map(({ key, min, max, desired }) => [key, min, max, desired]);
   const bed = new Bed();
   let restore, untouched;

@@ -28,7 +28,6 @@ export function makePythonProject(bed) {
 
 /** Carries out a program of transform/declarations.ts in a Python project. */
 export const python = {
-  title: "Python",
   setUp(bed) {
     makePythonProject(bed);
     bed.write("__main__.py", readFileSync(join(__dirname, "transform/program.py"), "utf8"));

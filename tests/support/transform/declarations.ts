@@ -1,4 +1,4 @@
-// Programs as data. node-language.ts carries them out, and program.py those that have plain values only.
+// Programs as data. in-node.ts carries them out, and program.py those that have plain values only.
 import { ASG, NODE_GROUP, nodeGroupDefaults, SERVICE } from "../programs";
 
 export const SIZE_PATHS = {

@@ -1,20 +1,27 @@
 // Runs one update twice from the same state and the same AWS: under plain ignoreChanges, and under the transform.
 import assert from "node:assert/strict";
 import { withPlainIgnoreChanges } from "./declarations";
+import { inNode } from "./in-node";
 
 const REPLACING = ["replace", "create-replacement", "delete-replaced"];
+
+/** The steps of a run that do something to a resource in AWS. */
+export const written = (run) =>
+  run.events
+    .map((event) => event.resourcePreEvent?.metadata)
+    .filter((step) => step?.type.startsWith("aws:") && step.op !== "same");
 
 /**
  * An update with no pack, so that nothing else stands in the way. It goes on past a group that AWS refuses, and has a
  * preview only with `--skip-preview=false`.
  */
-export async function update(bed, language, program, flags = []) {
+export async function update(bed, program, flags = []) {
   const names = Object.keys(program.resources);
   const before = new Map(names.map((name) => [name, bed.aws.size(name)]));
   for (const name of names) bed.aws.lowest.set(name, before.get(name) ?? 0);
   bed.aws.sent.clear();
   const options = { pack: null, flags: [...flags, "--continue-on-error"] };
-  const run = await bed.up(language.program(bed, program), options);
+  const run = await bed.up(inNode(program), options);
 
   const stepsOf = (event, name) =>
     run.events
@@ -34,11 +41,11 @@ export async function update(bed, language, program, flags = []) {
 }
 
 /** The bed is left as the transform's run leaves it. */
-export async function twinUpdates(bed, language, program, flags = []) {
+export async function twinUpdates(bed, program, flags = []) {
   const restore = bed.snapshot();
-  const plain = await update(bed, language, withPlainIgnoreChanges(program), flags);
+  const plain = await update(bed, withPlainIgnoreChanges(program), flags);
   restore();
-  return { plain, kept: await update(bed, language, program, flags) };
+  return { plain, kept: await update(bed, program, flags) };
 }
 
 const described = (kept, plain, context) =>

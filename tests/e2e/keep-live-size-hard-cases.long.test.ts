@@ -3,10 +3,10 @@
 // A case is deployed as `before`, after `first` has prepared AWS, and scaled to `live`. If it has `failed`, that is then
 // deployed while AWS refuses its creates. `outside` changes AWS, and `after` is the run that is compared.
 import assert from "node:assert/strict";
-import { useBed } from "../bed";
-import { runnableCases } from "../tools";
-import { asg, ng, outputOf, programOf, provider, role, service } from "./declarations";
-import { assertNoWorse, twinUpdates, update } from "./twins";
+import { useBed } from "../support/bed";
+import { runnableCases } from "../support/tools";
+import { asg, ng, outputOf, programOf, provider, role, service } from "../support/transform/declarations";
+import { assertNoWorse, twinUpdates, update } from "../support/transform/twins";
 
 const large = { instanceTypes: ["m5.large"] };
 const withRole = (nodeGroupName, props) => ng({ nodeGroupName, nodeRoleArn: outputOf(role(props), "arn") });
@@ -138,8 +138,8 @@ const withoutPreview = {
   "role-renamed-after-growth": withRefresh["role-renamed-after-growth"],
 };
 
-function compared(language, title, table, flags, prepare = () => undefined) {
-  describe(`the transform from ${language.title}, against plain ignoreChanges, ${title}`, () => {
+function compared(title, table, flags, prepare = () => undefined) {
+  describe(`the transform, against plain ignoreChanges, ${title}`, () => {
     const bed = useBed();
     const cases = runnableCases(Object.entries(table).map(([name, entry]) => ({ name, ...entry })));
     const stage = (key) => {
@@ -150,21 +150,20 @@ function compared(language, title, table, flags, prepare = () => undefined) {
     let runs;
 
     before(async () => {
-      language.setUp(bed);
       prepare(bed.aws);
       each("first");
-      await update(bed, language, stage("before"));
+      await update(bed, stage("before"));
       for (const { name, live = 23 } of cases) bed.aws.scale(name, live);
       // The state then knows these sizes.
       await bed.pulumi(["refresh", "--yes", "--skip-preview"]);
       if (cases.some(({ failed }) => failed)) {
         bed.aws.failingCreates = new Set(cases.filter(({ failed }) => failed).map(({ name }) => name));
-        await update(bed, language, stage("failed"));
+        await update(bed, stage("failed"));
         for (const name of bed.aws.failingCreates) assert.equal(bed.aws.size(name), undefined);
         bed.aws.failingCreates.clear();
       }
       each("outside");
-      runs = await twinUpdates(bed, language, stage("after"), flags);
+      runs = await twinUpdates(bed, stage("after"), flags);
     });
 
     for (const { name, ends, isReplaced, isUnsent } of cases) {
@@ -180,15 +179,12 @@ function compared(language, title, table, flags, prepare = () => undefined) {
   });
 }
 
-export function hardCases(language) {
-  compared(language, "without a refresh", withoutRefresh, []);
-  compared(language, "with a refresh", withRefresh, REFRESH);
-  compared(language, "with a refresh and no preview", withoutPreview, ["--refresh"]);
-  compared(
-    language,
-    "where the provider gives no service's status",
-    { "service-deleted": withRefresh["service-deleted"] },
-    REFRESH,
-    (aws) => (aws.hidesServiceStatus = true),
-  );
-}
+compared("without a refresh", withoutRefresh, []);
+compared("with a refresh", withRefresh, REFRESH);
+compared("with a refresh and no preview", withoutPreview, ["--refresh"]);
+compared(
+  "where the provider gives no service's status",
+  { "service-deleted": withRefresh["service-deleted"] },
+  REFRESH,
+  (aws) => (aws.hidesServiceStatus = true),
+);

@@ -28,19 +28,15 @@ function evaluate(value, caseName) {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, evaluate(item, caseName)]));
 }
 
-export const node = {
-  title: "Node.js",
-  setUp() {},
-  program:
-    (_bed, { resources, keep, raisedMax }) =>
-    () => {
-      if (keep) keepLiveSize(keep);
-      if (raisedMax) {
-        pulumi.runtime.registerResourceTransform(({ name, props }) => {
-          if (name !== raisedMax) return undefined;
-          return { props: { ...props, scalingConfig: { ...props.scalingConfig, maxSize: 50 } } };
-        });
-      }
-      for (const [name, declaration] of Object.entries(resources)) create(declaration, name);
-    },
-};
+export function inNode({ resources, keep, raisedMax }) {
+  return () => {
+    if (keep) keepLiveSize(keep);
+    if (raisedMax) {
+      pulumi.runtime.registerResourceTransform(({ name, props }) => {
+        if (name !== raisedMax) return undefined;
+        return { props: { ...props, scalingConfig: { ...props.scalingConfig, maxSize: 50 } } };
+      });
+    }
+    for (const [name, declaration] of Object.entries(resources)) create(declaration, name);
+  };
+}

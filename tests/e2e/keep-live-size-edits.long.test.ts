@@ -1,9 +1,9 @@
 // Ordinary edits under the transform, with every policy mandatory. A group is stored at 2 and runs 23, unless its case
 // says otherwise. `ends` is its size afterwards, where that differs, and `isNew` says that it is replaced.
 import assert from "node:assert/strict";
-import { ONE_CHECKPOINT, succeeded, useBed } from "../bed";
-import { ASG, ignoreSize, NODE_GROUP, urnOf } from "../programs";
-import { runnableCases } from "../tools";
+import { ONE_CHECKPOINT, succeeded, useBed } from "../support/bed";
+import { ASG, ignoreSize, NODE_GROUP, urnOf } from "../support/programs";
+import { runnableCases } from "../support/tools";
 import {
   asg,
   cluster,
@@ -16,7 +16,9 @@ import {
   programOf,
   provider,
   secret,
-} from "./declarations";
+} from "../support/transform/declarations";
+import { inNode } from "../support/transform/in-node";
+import { written } from "../support/transform/twins";
 
 const large = { instanceTypes: ["m5.large"] };
 const hook = { initialLifecycleHooks: [{ name: "warm", lifecycleTransition: "autoscaling:EC2_INSTANCE_LAUNCHING" }] };
@@ -74,35 +76,28 @@ const table = {
   "unknown-block": { before: ng(), after: ng({ scalingConfig: later({ minSize: 1, maxSize: 50, desiredSize: 2 }) }) },
 };
 
-export const written = (run) =>
-  run.events
-    .map((event) => event.resourcePreEvent?.metadata)
-    .filter((step) => step?.type.startsWith("aws:") && step.op !== "same");
-
-/** `command` is the bed's: `previewAndUp`, or `up`, which skips the preview. */
-export function editCases(language, command) {
-  describe(`the transform from ${language.title}, in ${command === "up" ? "up --skip-preview" : "a plain up"}`, () => {
+for (const command of ["previewAndUp", "up"]) {
+  describe(`the transform, in ${command === "up" ? "up --skip-preview" : "a plain up"}`, () => {
     const bed = useBed();
     const cases = runnableCases(
       Object.entries(table).map(([name, entry]) => ({ name, owner: name, live: 23, ...entry })),
     );
     const declared = (stage) => Object.fromEntries(cases.map((entry) => [entry.name, entry[stage] ?? entry.before]));
     const urns = (key) => cases.filter((entry) => entry[key]).map((entry) => urnOf(entry[key], entry.name));
-    const edited = () => language.program(bed, programOf({ ...declared("after"), "brand-new": ng({ desired: 4 }) }));
+    const edited = () => inNode(programOf({ ...declared("after"), "brand-new": ng({ desired: 4 }) }));
     // One case replaces its cluster.
     const options = { config: { all: "mandatory", "no-capacity-dip": "advisory" }, env: ONE_CHECKPOINT };
     const keys = new Map();
     let adoption, run;
 
     before(async () => {
-      language.setUp(bed);
-      await bed.deploy(language.program(bed, programOf(declared("before"), { keep: null })));
+      await bed.deploy(inNode(programOf(declared("before"), { keep: null })));
       for (const { owner, live, outside } of cases) {
         bed.aws.scale(owner, live, outside);
         keys.set(owner, bed.aws.of(owner).key);
       }
       // In a plain up, the edits come with the transform's first use.
-      if (command === "up") adoption = await bed.up(language.program(bed, programOf(declared("before"))), options);
+      if (command === "up") adoption = await bed.up(inNode(programOf(declared("before"))), options);
       if (urns("taint").length > 0) succeeded(await bed.pulumi(["state", "taint", "--yes", ...urns("taint")]));
       run = await bed[command](edited(), { ...options, flags: urns("replace").flatMap((urn) => ["--replace", urn]) });
     });
