@@ -54,8 +54,7 @@ for (const refresh of [false, true]) {
       };
     }
 
-    before(async function () {
-      this.timeout(600_000);
+    before(async () => {
       await prepare(bed, cases);
       preview = await bed.preview(program, { flags, env: { CAPACITY_GUARD_REPORT: "r.json" }, config: only(POLICY) });
       report = JSON.parse(bed.read("r.json"));

@@ -77,8 +77,7 @@ for (const refresh of [false, true]) {
       };
     }
 
-    before(async function () {
-      this.timeout(600_000);
+    before(async () => {
       await bed.deploy(programOf(rows, "before"));
       for (const row of rows) {
         for (const when of ["before", "after"]) bed.aws.scale(ownerOf(row, when), row.live.desired);

@@ -132,8 +132,7 @@ describe("no-capacity-dip", () => {
   const config = only(POLICY, { enforcementLevel: "advisory" });
   let runs, state;
 
-  before(async function () {
-    this.timeout(600_000);
+  before(async () => {
     await bed.deploy(program(0));
     for (const [name] of cases) bed.aws.scale(name, LIVE);
     runs = [await bed.preview(program(1), { config }), await bed.up(program(1), { config })].map(succeeded);

@@ -13,8 +13,7 @@ const stepOf = (job, name) => job.steps.find((step) => step.name?.startsWith(nam
 
 // A project's folder needs a Node language host.
 if (existsSync(join(dirname(realpathSync(pulumiCli())), "pulumi-language-nodejs"))) {
-  describe("the CI examples", function () {
-    this.timeout(600_000);
+  describe("the CI examples", () => {
     const bed = useBed();
     const project = join(bed.dir, "project");
     const shell = (script, env = {}, cwd = project) =>

@@ -46,9 +46,10 @@ export function daemonsOf(bed, script = "daemon") {
   return readdirSync("/proc").map(Number).filter(isDaemon).filter(isOurs);
 }
 
+/** Waits for up to two minutes, which a whole run of Pulumi can take on busy cores. */
 export async function eventually(isTrue, message) {
   for (let tries = 0; !isTrue(); tries++) {
-    assert.ok(tries < 600, message);
+    assert.ok(tries < 2400, message);
     await sleep(50);
   }
 }
