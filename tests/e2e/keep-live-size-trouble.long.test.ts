@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { keepLiveSize } from "../../transform";
 import { Bed, succeeded } from "../support/bed";
 import { ASG, ignoreSize, nodeGroup, POLICY, urnOf } from "../support/programs";
-import { cliIsAtLeast, itIf } from "../support/tools";
+import { cliIsAtLeast, isStandInProvider, itIf } from "../support/tools";
 import { asg, ng, outputOf, programOf, role } from "../support/transform/declarations";
 import { inNode } from "../support/transform/in-node";
 import { written } from "../support/transform/twins";
@@ -16,7 +16,7 @@ const config = { all: "mandatory" };
 const noPack = { pack: null };
 const large = { instanceTypes: ["m5.large"] };
 const onCurrentCli = itIf(cliIsAtLeast(249));
-const onBridge = itIf(process.env.BRIDGED_PROVIDER && cliIsAtLeast(249));
+const onBridge = itIf(!isStandInProvider && cliIsAtLeast(249));
 
 describe("keepLiveSize()", () => {
   const base = { pool: ng(), named: ng({ nodeGroupName: "named" }), web: asg({}, { replacementTrigger: 1 }) };

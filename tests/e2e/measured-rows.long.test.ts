@@ -3,7 +3,10 @@ import assert from "node:assert/strict";
 import { ONE_CHECKPOINT, useBed } from "../support/bed";
 import { only, POLICY } from "../support/programs";
 import { prepare, programOf, rows, runnableRows } from "../support/rows";
-import { isReleasedProvider, itIf } from "../support/tools";
+import { isReleasedProvider, isStandInProvider, itIf } from "../support/tools";
+
+/** The pack is judged on the bridge and on the released provider. The stand-in is only held to the rows. */
+const ofThePack = itIf(!isStandInProvider);
 
 const WORDS = {
   shrinks: /would shrink from/,
@@ -54,15 +57,19 @@ for (const refresh of [false, true]) {
       };
     }
 
-    before(async () => {
-      await prepare(bed, cases);
+    async function runPreviews() {
       preview = await bed.preview(program, { flags, env: { CAPACITY_GUARD_REPORT: "r.json" }, config: only(POLICY) });
       report = JSON.parse(bed.read("r.json"));
       if (!isReleasedProvider)
         fallback = await bed.preview(program, { flags, config: only(POLICY, { readState: false }) });
+    }
+
+    before(async () => {
+      await prepare(bed, cases);
+      if (!isStandInProvider) await runPreviews();
       // At the advisory level the pack changes nothing, so this also shows what each edit does.
-      const config = only(POLICY, { enforcementLevel: "advisory" });
-      update = await bed.up(program, { flags: [...flags, "--continue-on-error"], config, env: ONE_CHECKPOINT });
+      const policy = isStandInProvider ? { pack: null } : { config: only(POLICY, { enforcementLevel: "advisory" }) };
+      update = await bed.up(program, { flags: [...flags, "--continue-on-error"], ...policy, env: ONE_CHECKPOINT });
       cases.forEach((row) => truth.set(row, observe(row)));
 
       // A group is armed if the same program, run again, sends a desired size that lowers it.
@@ -73,7 +80,7 @@ for (const refresh of [false, true]) {
       }
     });
 
-    it("fails the preview, and warns of nothing", () => {
+    ofThePack("fails the preview, and warns of nothing", () => {
       assert.notEqual(preview.code, 0);
       assert.deepEqual([preview.warnings, update.warnings], [[], []]);
     });
@@ -90,7 +97,7 @@ for (const refresh of [false, true]) {
         assert.deepEqual([sent ?? {}, outcome], [Object.fromEntries(asked), row.hangs ? "hangs" : row.outcome]);
       });
 
-      it(`${row.id}: a preview says what then happens`, () => {
+      ofThePack(`${row.id}: a preview says what then happens`, () => {
         const seen = truth.get(row);
         assertVerdict(preview, row, seen);
         const { outcome, forecast } = report.groups.find((group) => group.name === row.id);
@@ -98,7 +105,7 @@ for (const refresh of [false, true]) {
         if (outcome === "safe" || outcome === "shrinks") assert.equal(forecast, seen.size);
       });
 
-      it(`${row.id}: up judges it before the provider is called`, () => {
+      ofThePack(`${row.id}: up judges it before the provider is called`, () => {
         const seen = truth.get(row);
         // Without a preview, the size at which the new group starts cannot be seen.
         const isBlind = seen.action === "replace" && row.ignoreChanges.length > 0 && seen.size > 0;
@@ -113,7 +120,7 @@ for (const refresh of [false, true]) {
     }
 
     // Its cases are the replacements.
-    itIf(!isReleasedProvider)(
+    itIf(!isReleasedProvider && !isStandInProvider)(
       "without the state, misses only groups that lose their name, and seldom cries wolf",
       () => {
         const losesName = ({ before, after }) => before.name !== after.name || before.namePrefix !== after.namePrefix;

@@ -15,6 +15,10 @@ import {
   WRAPPING_VERSION,
 } from "../support/programs";
 import { runnableRows } from "../support/rows";
+import { isStandInProvider, itIf } from "../support/tools";
+
+/** The pack is judged on the bridge and on the released provider. The stand-in is only held to the rows. */
+const ofThePack = itIf(!isStandInProvider);
 
 const WORDS = {
   shrinks: /would shrink from|(would|may) be deleted with/,
@@ -83,10 +87,14 @@ for (const refresh of [false, true]) {
         for (const when of ["before", "after"]) bed.aws.scale(ownerOf(row, when), row.live.desired);
         if (row.live.max) Object.assign(bed.aws.targets.get(bed.aws.of(ownerOf(row, "before")).key), row.live);
       }
-      preview = await bed.preview(program, { flags, env: { CAPACITY_GUARD_REPORT: "r.json" } });
-      report = JSON.parse(bed.read("r.json"));
-      const config = only(SERVICE_POLICY, { enforcementLevel: "advisory" });
-      update = await bed.up(program, { flags: [...flags, "--continue-on-error"], config, env: ONE_CHECKPOINT });
+      if (!isStandInProvider) {
+        preview = await bed.preview(program, { flags, env: { CAPACITY_GUARD_REPORT: "r.json" } });
+        report = JSON.parse(bed.read("r.json"));
+      }
+      const policy = isStandInProvider
+        ? { pack: null }
+        : { config: only(SERVICE_POLICY, { enforcementLevel: "advisory" }) };
+      update = await bed.up(program, { flags: [...flags, "--continue-on-error"], ...policy, env: ONE_CHECKPOINT });
       rows.forEach((row) => truth.set(row, observe(row)));
 
       // It is armed if the same program, run again, sends a size below the live one.
@@ -98,7 +106,7 @@ for (const refresh of [false, true]) {
       }
     });
 
-    it("fails the preview at the default level, and warns of nothing", () => {
+    ofThePack("fails the preview at the default level, and warns of nothing", () => {
       assert.deepEqual(
         [preview.code, preview.warnings, new Set(preview.findings.map(({ policy }) => policy))],
         [1, [], new Set([SERVICE_POLICY])],
@@ -118,7 +126,7 @@ for (const refresh of [false, true]) {
         });
       }
 
-      it(`${row.id}: a preview says what then happens, and so does up`, () => {
+      ofThePack(`${row.id}: a preview says what then happens, and so does up`, () => {
         const { outcome, size, action } = truth.get(row);
         // The engine files a finding about a deleted resource under the stack.
         const isAbout = ({ message }) => message.split("\nFix: ")[0].includes(`"${row.id}"`);

@@ -14,11 +14,11 @@ import {
   SERVICE,
   SERVICE_POLICY,
 } from "../support/programs";
-import { cliIsAtLeast, describeIf } from "../support/tools";
+import { cliIsAtLeast, describeIf, isStandInProvider } from "../support/tools";
 
 const config = only(POLICY);
 
-describeIf(process.env.BRIDGED_PROVIDER)("a service under aws v6, in up --skip-preview", () => {
+describeIf(!isStandInProvider)("a service under aws v6, in up --skip-preview", () => {
   const bed = useBed();
   const edits = {
     strategy: { capacityProviderStrategies: [{ capacityProvider: "SPOT", weight: 1 }] },

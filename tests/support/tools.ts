@@ -9,6 +9,9 @@ export const cache = join(root, ".cache");
 /** Whether the provider under test is a released terraform-provider-aws, which talks to moto. */
 export const isReleasedProvider = Boolean(process.env.TERRAFORM_PROVIDER);
 
+/** Whether it is the JavaScript stand-in, and so on no bridge. */
+export const isStandInProvider = !process.env.BRIDGED_PROVIDER;
+
 let cliVersion;
 
 const onPath = (name) =>
