@@ -5,6 +5,7 @@ import { whyNodeIsTooOld } from "../core/node-version";
 import { engineOver } from "./engine/client";
 import { findProgramRun } from "./program-run";
 import { serveTransform } from "./serve";
+import { withoutFrames } from "./without-frames";
 
 export interface KeepLiveSizeOptions {
   /** Groups to leave to the program: logical names or URNs, with `*` as a wildcard. */
@@ -16,10 +17,10 @@ const NOT_IN_PLACE = "keepLiveSize() could not be registered with the engine, an
 /** Call it once, before the program creates its resources. */
 export function keepLiveSize({ except = [] }: KeepLiveSizeOptions = {}): void {
   if (!Array.isArray(except) || except.some((pattern) => typeof pattern !== "string")) {
-    throw new TypeError("keepLiveSize: except must be a list of logical names or URNs.");
+    throw withoutFrames(new TypeError("keepLiveSize: except must be a list of logical names or URNs."));
   }
   const obstacle = whyNodeIsTooOld();
-  if (obstacle) throw new Error(`capacity-guard: ${obstacle}.`);
+  if (obstacle) throw withoutFrames(new Error(`capacity-guard: ${obstacle}.`));
   const run = findProgramRun();
   if (run === "mocked") return;
 

@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { STACK_KEY } from "../core/model/waivers";
 import type { GrpcClient } from "./engine/client";
 import type { Earlier, KeepRequest } from "./keep-request";
+import { withoutFrames } from "./without-frames";
 
 /** The SDK exports this function, and leaves it out of its types. */
 type Sdk = typeof Pulumi & { runtime: { isConfigSecret(key: string): boolean } };
@@ -45,7 +46,7 @@ export function findProgramRun(): ProgramRun | "mocked" {
   const logger: object | undefined = pulumi.runtime.getEngine();
   if (monitor && !("makeUnaryRequest" in monitor)) return "mocked";
   const { monitorAddr, engineAddr } = settings.options;
-  if (!monitor || !monitorAddr || !engineAddr) throw new pulumi.RunError(NO_RUN);
+  if (!monitor || !monitorAddr || !engineAddr) throw withoutFrames(new pulumi.RunError(NO_RUN));
 
   return {
     pulumi,

@@ -89,6 +89,22 @@ describe("keepLiveSize() from the installed package", () => {
     assert.equal(output, '{"desiredSize":2,"maxSize":9,"minSize":1}\n'.repeat(2));
   });
 
+  it("throws its errors without the frames that Pulumi is so slow to print", async () => {
+    const calls = {
+      "keepLiveSize()": /finds no Pulumi run/,
+      'keepLiveSize({ except: "batch" })': /except must be a list/,
+      'Object.defineProperty(process.versions, "node", { value: "18.20.0" }); keepLiveSize()': /Node.js 18.20.0/,
+    };
+    for (const [call, says] of Object.entries(calls)) {
+      const script = `
+        const { keepLiveSize } = require("pulumi-capacity-guard/transform");
+        try { ${call}; } catch (error) { console.log(error.stack); }`;
+      const { output } = succeeded(await exec(process.execPath, ["-e", script], { cwd: bed.dir, env: bed.env }));
+      assert.match(output, says);
+      assert.doesNotMatch(output, /^ +at /m);
+    }
+  });
+
   for (const [title, up] of Object.entries(hosts)) {
     it(`keeps the size of a group, and of one inside a component, ${title}`, async () => {
       const live = ++max - 18;

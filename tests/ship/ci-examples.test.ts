@@ -75,7 +75,8 @@ if (existsSync(join(dirname(realpathSync(pulumiCli())), "pulumi-language-nodejs"
     it("GitHub: its comment tells a finding that does not block, and a failure that is no policy's", async () => {
       succeeded(await run("Preview", { STAGE: "1-advisory" }));
       assert.match(await commented(), /^\*\*Not blocked[^]*from 40 nodes to 2/);
-      bed.write("project/index.js", "throw new Error('a bug');");
+      // Not an Error, whose stack Pulumi takes most of a minute to print on Node 20.20.
+      bed.write("project/index.js", "throw 'a bug';");
       assert.notEqual((await run("Preview")).code, 0);
       assert.match(await commented(), /^\*\*The preview failed/);
       edit(60);
