@@ -5,8 +5,8 @@ import { only, POLICY } from "../support/programs";
 import { prepare, programOf, rows, runnableRows } from "../support/rows";
 import { isReleasedProvider, isStandInProvider, itIf } from "../support/tools";
 
-/** The pack is judged on the bridge and on the released provider. The stand-in is only held to the rows. */
-const ofThePack = itIf(!isStandInProvider);
+/** For the checks of the pack, which need not run a third time. The stand-in provider is only held to the rows. */
+const itOnBridge = itIf(!isStandInProvider);
 
 const WORDS = {
   shrinks: /would shrink from/,
@@ -80,7 +80,7 @@ for (const refresh of [false, true]) {
       }
     });
 
-    ofThePack("fails the preview, and warns of nothing", () => {
+    itOnBridge("fails the preview, and warns of nothing", () => {
       assert.notEqual(preview.code, 0);
       assert.deepEqual([preview.warnings, update.warnings], [[], []]);
     });
@@ -97,7 +97,7 @@ for (const refresh of [false, true]) {
         assert.deepEqual([sent ?? {}, outcome], [Object.fromEntries(asked), row.hangs ? "hangs" : row.outcome]);
       });
 
-      ofThePack(`${row.id}: a preview says what then happens`, () => {
+      itOnBridge(`${row.id}: a preview says what then happens`, () => {
         const seen = truth.get(row);
         assertVerdict(preview, row, seen);
         const { outcome, forecast } = report.groups.find((group) => group.name === row.id);
@@ -105,7 +105,7 @@ for (const refresh of [false, true]) {
         if (outcome === "safe" || outcome === "shrinks") assert.equal(forecast, seen.size);
       });
 
-      ofThePack(`${row.id}: up judges it before the provider is called`, () => {
+      itOnBridge(`${row.id}: up judges it before the provider is called`, () => {
         const seen = truth.get(row);
         // Without a preview, the size at which the new group starts cannot be seen.
         const isBlind = seen.action === "replace" && row.ignoreChanges.length > 0 && seen.size > 0;

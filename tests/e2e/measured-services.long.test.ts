@@ -17,8 +17,8 @@ import {
 import { runnableRows } from "../support/rows";
 import { isStandInProvider, itIf } from "../support/tools";
 
-/** The pack is judged on the bridge and on the released provider. The stand-in is only held to the rows. */
-const ofThePack = itIf(!isStandInProvider);
+/** For the checks of the pack, which need not run a third time. The stand-in provider is only held to the rows. */
+const itOnBridge = itIf(!isStandInProvider);
 
 const WORDS = {
   shrinks: /would shrink from|(would|may) be deleted with/,
@@ -106,7 +106,7 @@ for (const refresh of [false, true]) {
       }
     });
 
-    ofThePack("fails the preview at the default level, and warns of nothing", () => {
+    itOnBridge("fails the preview at the default level, and warns of nothing", () => {
       assert.deepEqual(
         [preview.code, preview.warnings, new Set(preview.findings.map(({ policy }) => policy))],
         [1, [], new Set([SERVICE_POLICY])],
@@ -126,7 +126,7 @@ for (const refresh of [false, true]) {
         });
       }
 
-      ofThePack(`${row.id}: a preview says what then happens, and so does up`, () => {
+      itOnBridge(`${row.id}: a preview says what then happens, and so does up`, () => {
         const { outcome, size, action } = truth.get(row);
         // The engine files a finding about a deleted resource under the stack.
         const isAbout = ({ message }) => message.split("\nFix: ")[0].includes(`"${row.id}"`);
