@@ -53,7 +53,7 @@ function fixLine(group: ProgramGroup, wantsIgnoring: boolean, language: Language
   if (wantsIgnoring) return `Fix: ${ignore}.`;
   if (call) {
     const otherwise = isFixedSize ? `Or ${exempt}.` : `Only if an autoscaler sizes it, you can instead ${ignore}.`;
-    return `Fix: ${call}, which applies your edits of the size and otherwise keeps the live one. ${otherwise}`;
+    return `Fix: ${call}, which applies a raise of the size and otherwise keeps the live one. ${otherwise}`;
   }
   return isFixedSize ? `Fix: ${exempt}.` : `Fix: if an autoscaler sizes it, ${ignore}.`;
 }

@@ -1,16 +1,17 @@
 // Takes one group of the program to the props and the ignoreChanges that it is registered with.
 import { comebackSize } from "../core/model/keep/bounds";
-import { decide, type Decision, desiredAfter } from "../core/model/keep/decide";
-import { known, type SizeName, SIZES } from "../core/model/sizes";
+import { decide, type Decision } from "../core/model/keep/decide";
 import { type ProgramRecord, readRecord, type Said } from "../core/model/program-record";
-import { segmentsOf } from "../core/model/property-path";
+import { covers, segmentsOf } from "../core/model/property-path";
 import type { StoredResource } from "../core/model/resource";
-import { at, type Props, UNKNOWN } from "../core/model/values";
+import { known, type SizeName, SIZES } from "../core/model/sizes";
+import { type Props, UNKNOWN } from "../core/model/values";
+import { decisionText } from "./decision-text";
 import type { Engine } from "./engine/client";
-import { isSecretAt, withValueAt, wrapped } from "./engine/wrapped-values";
+import { withValueAt, wrapped } from "./engine/wrapped-values";
 import { ignoreList } from "./ignore-list";
-import { namesakesText, NO_SIZE, noticeText, stopText } from "./notices";
-import { type DeclaredGroup, situationOf, type Sources } from "./observe";
+import { namesakesText, NO_SIZE } from "./notices";
+import { type DeclaredGroup, ownSizesOf, situationOf, type Sources } from "./observe";
 
 export interface Registration {
   /** As the engine sends them. Undefined leaves the program's. */
@@ -28,10 +29,9 @@ export async function keepGroup(
 ): Promise<Registration> {
   const { kind, options } = declared;
   const flags = sources.run.cli.flags();
-  const secrets = SIZES.filter((name) => isSecretAt(wrappedProps, segmentsOf(kind.rules.paths[name])));
   const [self] = selves;
   const storedRecord = readRecord(self?.ignoreChanges ?? []);
-  const firstRecord = { latest: withoutSecrets(firstSaying(declared), secrets), earlier: {} };
+  const firstRecord = { latest: sayingOf(declared, {}), earlier: {} };
   const onlyIgnored = (record: ProgramRecord) => ({
     ignoreChanges: ignoreList(kind, options.ignoreChanges, true, record),
   });
@@ -47,44 +47,34 @@ export async function keepGroup(
     const start = sizeFromPreview(sources, declared);
     return {
       ...onlyIgnored(firstRecord),
-      props: withSize(declared, wrappedProps, { action: "ignore", start }, secrets),
+      props: withSize(declared, wrappedProps, { action: "ignore", start }),
     };
   }
 
   const situation = await situationOf(sources, declared, self);
   if (!situation) return onlyIgnored(firstRecord);
-  const { plan, stored, live, said = {} } = situation;
+  const { plan, live, said = {} } = situation;
+  const decision = decide(situation);
+
   const mayBeGone = live.status === "missing" || (live.status === "found" && live.mayBeDeleted);
   const mayBeDroppedByRefresh = mayBeGone && plan.refresh !== "no" && !self.awaitsReplacement;
   if (mayBeDroppedByRefresh) {
     // The update may find no trace of the group, and must still do what its plan says.
     if (flags.usesPlan && live.status === "missing") return onlyIgnored(firstRecord);
-    const hasSecrets = self.secretPaths.length + secrets.length > 0;
-    const lastKnown = hasSecrets ? undefined : known(stored?.outputs.desired);
-    if (sources.run.mode === "preview" && lastKnown) sources.lastSizes.leave({ [declared.urn]: lastKnown });
+    const hasSecrets = self.secretPaths.length + secretSizesOf(declared).length > 0;
+    const start = hasSecrets ? undefined : sizePutIn(decision);
+    if (sources.run.mode === "preview" && typeof start === "number") sources.lastSizes.leave({ [declared.urn]: start });
   }
 
-  const decision = decide(situation);
-  const facts = {
-    declared,
-    situation,
-    secrets,
-    lowering: sources.loweringOf(declared, kind.policy, known(plan.sizes.desired), live),
-  };
+  const text = await decisionText(sources, { declared, self, situation }, decision);
+  // Without the command line this may be a destroy, which a stop does not touch.
+  const severity = decision.action === "stop" && flags.command !== "unknown" ? "error" : "warning";
   // A line that is filed under the group is printed ahead of the provider's error about it.
-  if (decision.action === "stop") {
-    // Without the command line this may be a destroy, which the stop does not touch.
-    const severity = flags.command === "unknown" ? "warning" : "error";
-    await engine.log(severity, stopText(facts, decision.cause, sources.run.now()), declared.urn);
-  }
-  const notice = decision.notice && noticeText(facts, decision.notice, sources.run.now());
-  if (notice) await engine.log("warning", notice, declared.urn);
+  if (text) await engine.log(severity, text, declared.urn);
 
-  // A max that a preview does not know is taken to be what it was.
-  const latest = { ...desiredAfter(situation, decision), max: known(plan.sizes.max) ?? said.max };
-  const record = { latest: withoutSecrets(latest, secrets), earlier: said };
+  const record = { latest: sayingOf(declared, said), earlier: said };
   return {
-    props: withSize(declared, wrappedProps, decision, secrets),
+    props: withSize(declared, wrappedProps, decision),
     ignoreChanges: ignoreList(kind, options.ignoreChanges, decision.action === "ignore", record),
   };
 }
@@ -96,34 +86,37 @@ function sizeFromPreview({ run, lastSizes }: Sources, { urn, kind, props }: Decl
   return group && lastKnown ? comebackSize(group.sizes, lastKnown) : undefined;
 }
 
-function firstSaying({ kind, props }: DeclaredGroup): Said {
-  const [sizes] = kind.groups(props, new Map()).map((group) => group.sizes);
-  const isOmitted = at(props, kind.rules.paths.desired) === undefined;
-  return { desired: isOmitted ? "omitted" : known(sizes?.desired), max: known(sizes?.max) };
-}
+const secretSizesOf = ({ kind, secretPaths }: DeclaredGroup): SizeName[] =>
+  SIZES.filter((name) => covers(secretPaths, kind.rules.paths[name]));
 
-/** The record is plain text. A service has no max to record. */
-function withoutSecrets({ desired, max, loweredFrom }: Said, secrets: SizeName[]): Said {
+/**
+ * What the record keeps of the program. A size that a preview does not know is taken to be what it was `before`. The
+ * record is plain text, so it holds no secret. A service has no max to record.
+ */
+function sayingOf(declared: DeclaredGroup, before: Said): Said {
+  const { desired, max } = ownSizesOf(declared);
+  const secrets = secretSizesOf(declared);
+  const stated = desired === "unknown" ? before.desired : (desired ?? "omitted");
   return {
-    desired: secrets.includes("desired") ? undefined : desired,
-    max: secrets.includes("max") || max === Infinity ? undefined : max,
-    loweredFrom,
+    desired: secrets.includes("desired") ? undefined : stated,
+    max: secrets.includes("max") || max === Infinity ? undefined : (known(max) ?? before.max),
   };
 }
 
 /** A run is stopped through a size that the provider rejects, which it does before any step or deletion. */
-function withSize({ kind }: DeclaredGroup, props: Props, decision: Decision, secrets: SizeName[]): Props | undefined {
-  const size = sizeOf(decision);
+function withSize(declared: DeclaredGroup, props: Props, decision: Decision): Props | undefined {
+  const size = sizePutIn(decision);
   if (size === undefined) return undefined;
   // The size may equal a bound, so it is a secret if any size is.
-  const value = size === "unreadable" ? NO_SIZE : wrapped(size === "unknown" ? UNKNOWN : size, secrets.length > 0);
-  return withValueAt(props, segmentsOf(kind.rules.paths.desired), value) as Props;
+  const isSecret = secretSizesOf(declared).length > 0;
+  const value = size === "forbidden" ? NO_SIZE : wrapped(size === "unknown" ? UNKNOWN : size, isSecret);
+  return withValueAt(props, segmentsOf(declared.kind.rules.paths.desired), value) as Props;
 }
 
-function sizeOf(decision: Decision) {
+function sizePutIn(decision: Decision) {
   switch (decision.action) {
     case "stop":
-      return "unreadable";
+      return "forbidden";
     case "send":
       return decision.size;
     case "ignore":

@@ -1,6 +1,5 @@
 // What a program asks of the transform, in whichever language.
 import type { About } from "../core/model/resource";
-import type { StackWaivers } from "../core/model/waivers";
 
 /** A custom resource, or a component that runs in another process. */
 export type Earlier = Pick<About, "type" | "name">;
@@ -8,7 +7,6 @@ export type Earlier = Pick<About, "type" | "name">;
 export interface KeepRequest {
   address: RunAddress;
   except: string[];
-  waivers: StackWaivers;
   /** What the program has declared before its call, where its SDK can tell. */
   earlier?: Earlier[];
 }

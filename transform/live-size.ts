@@ -104,7 +104,8 @@ export function createLiveSizeReader(engine: Engine, isPreview: boolean): ReadLi
     const isAnswered = reading.status === "found" || reading.status === "missing";
     if (!next || !isAnswered) return reading;
     const better = await follow(next, props, choice);
-    return better.status === "missing" ? reading : better;
+    if (better.status === "missing") return reading;
+    return better.status === "found" && reading.status === "found" ? { ...better, reported: reading.sizes } : better;
   }
 
   return async (kind, props, choice) => {

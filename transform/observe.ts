@@ -1,27 +1,36 @@
 // Gathers all that the decision about one group rests on.
-import { declaredGroups, type ProgramGroup, type StoredGroup, storedGroups } from "../core/match/groups";
+import { nodeGroup } from "../core/kinds/node-group";
 import type { SingleGroupKind } from "../core/kinds/single-group";
+import { type StoredGroup, storedGroups } from "../core/match/groups";
 import { latestSelf } from "../core/match/in-state";
-import { goneIfDeleted, type Live } from "../core/model/live";
-import type { Action, Plan, StoredSizes } from "../core/model/plan";
-import type { Situation } from "../core/model/situation";
-import { known, mapSizes } from "../core/model/sizes";
+import { goneIfDeleted, haveBoundsMoved, type Live } from "../core/model/live";
+import type { Action, StoredSizes } from "../core/model/plan";
 import { lastApplied, readRecord } from "../core/model/program-record";
-import { type About, isDefaultProvider, type Provider, type StoredResource } from "../core/model/resource";
+import { withOldInputs } from "../core/model/property-path";
+import {
+  type About,
+  isDefaultProvider,
+  type Provider,
+  type Resource,
+  type StoredResource,
+} from "../core/model/resource";
+import type { Situation } from "../core/model/situation";
+import { known, type PlannedSizes } from "../core/model/sizes";
 import { at, type Props, textOf } from "../core/model/values";
+import { type Change, changeOfMatch } from "../core/plan/change";
+import { planOf, startsAtOldInput } from "../core/plan/group-plan";
 import type { Run } from "../core/run";
-import type { Handover } from "../core/stack/handover";
+import { type Handover, noHandover } from "../core/stack/handover";
 import type { Options } from "./engine/protocol";
-import { covers } from "../core/model/property-path";
+import { withSizesSpeltOut } from "./ignore-list";
 import type { ReadLiveSize } from "./live-size";
-import type { LoweringOf } from "./lowering";
-import { type Certainty, certaintyOf } from "./certainty";
 import type { StateSources } from "./state-sources";
 
 /** A group of the program. Its props have no wrappers. */
 export interface DeclaredGroup extends About {
   kind: SingleGroupKind;
   props: Props;
+  secretPaths: string[];
   options: Options;
 }
 
@@ -29,19 +38,11 @@ export interface Sources {
   run: Run;
   state: StateSources;
   readLiveSize: ReadLiveSize;
-  loweringOf: LoweringOf;
   /** The last known sizes of groups that are gone, by URN. An update's refresh drops those from the state. */
   lastSizes: Handover<number>;
   /** The props of the program's explicit providers, by URN. */
   providers: Map<string, Props>;
 }
-
-const ACTIONS: Record<Certainty, Action> = {
-  forced: "replace",
-  certain: "replace",
-  possible: "update-or-replace",
-  none: "update",
-};
 
 /** Undefined where there is no live size to keep: for a daemon, and for a group that an import puts another in the place of. */
 export async function situationOf(
@@ -49,56 +50,70 @@ export async function situationOf(
   declared: DeclaredGroup,
   self: StoredResource,
 ): Promise<Situation<Live> | undefined> {
-  const { run, state } = sources;
-  const { kind, urn, name, type, props, options } = declared;
-  const { ignoreChanges } = options;
-  const provider = await providerOf(sources, options, self);
-  const [group] = declaredGroups(run, { urn, name, type, props, ignoreChanges, aliases: [], provider });
-  const [stored] = storedGroups(run, await state.decrypted(self));
-  if (!group || !stored) return undefined;
-  if (await isImported(sources, group, stored, options)) return undefined;
+  const { kind, options } = declared;
+  // Like an update without a preview, a transform is shown no plan, and has to compare the inputs with the state.
+  const run: Run = { ...sources.run, mode: "update", handover: noHandover() };
+  const stored = withOptions(await sources.state.decrypted(self), options);
+  const resource = asShownToPolicies(declared, stored, await providerOf(sources, options, self));
+  const change = await changeOfMatch(run, { kind, resource, stored, planned: { status: "unseen", outputs: {} } });
+  const [pair] = change.pairs;
+  if (!pair?.stored || pair.group.hasNoSize || (await isImported(sources, declared, stored))) return undefined;
 
-  const { live, outputs } = await readingOf(sources, stored, options);
-  const plan = planOf(run, group, stored, options, live);
+  const plan = planOf(run, change, pair);
+  const { live, outputs } = await readingOf(sources, pair.stored, options);
+  const replacement = { ...plan.replacement, start: ownSizesOf(declared) };
   return {
-    plan,
-    stored: { inputs: kind.groups(self.inputs, run.memo)[0]?.sizes, outputs, unit: stored.unit },
+    plan: { ...plan, action: withOwnDoubts(plan.action, change, options), replacement, isManagedByTransform: true },
+    stored: { inputs: kind.groups(self.inputs, run.memo)[0]?.sizes, outputs, unit: pair.stored.unit },
     live,
-    said: lastApplied(readRecord(self.ignoreChanges), self.failed),
-    waiver: sources.loweringOf(declared, kind.policy, known(plan.sizes.desired), live).waiver,
+    said: lastApplied(
+      readRecord(self.ignoreChanges),
+      self.failed,
+      live.status === "found" ? live.sizes.desired : undefined,
+    ),
+    // To ask for the CLI's version is slow, and only a gone group needs it.
+    startsAtOldInput: live.status === "missing" && startsAtOldInput(run, pair.group),
   };
 }
 
-/** What the engine would do with the program's own sizes. */
-function planOf(run: Run, group: ProgramGroup, stored: StoredGroup, options: Options, live: Live): Plan {
-  const { paths } = group.rules;
-  const isOmitted = at(group.resource.props, paths.desired) === undefined;
-  const sizes = isOmitted ? { ...group.sizes, desired: undefined } : group.sizes;
-  const certainty = certaintyOf(run, group, stored, options);
-  // If the engine does not replace a gone group after all, a size that is sent makes an update that fails. From CLI
-  // 3.249 on, an ignored size starts the replacement just as well.
-  const isRiskyToSend = live.status === "missing" && certainty === "certain" && !run.cli.isBefore(249);
+/** A transform has to act on what only the engine's diff will show. */
+function withOwnDoubts(action: Action, { causes }: Change, { replaceOnChanges }: Options): Action {
+  // A saved plan has to fit the update, in which an input that the preview did not know has mostly changed.
+  if (causes.unknownInputs.length > 0) return "replace";
+  // A watched input also replaces the group if it has only changed in AWS.
+  return action === "update" && replaceOnChanges.length > 0 ? "update-or-replace" : action;
+}
+
+/** The sizes that the program states. A service's count that is left out is not taken for 0. */
+export function ownSizesOf({ kind, props }: DeclaredGroup): PlannedSizes {
+  const sizes = kind.groups(props, new Map())[0]?.sizes;
+  const isOmitted = at(props, kind.rules.paths.desired) === undefined;
+  return { min: sizes?.min, max: sizes?.max, desired: isOmitted ? undefined : sizes?.desired };
+}
+
+/** The plan takes these options from the state, since a policy is not shown them. A transform is shown this run's. */
+function withOptions(stored: StoredResource, options: Options): StoredResource {
   return {
-    ...group.rules,
-    action: ACTIONS[isRiskyToSend ? "possible" : certainty],
-    replacement: {
-      causes: [],
-      isForced: certainty === "forced",
-      order: options.deleteBeforeReplace ? "delete-first" : "create-first",
-      start: sizes,
-    },
-    sizes,
-    ignored: mapSizes((name) => covers(options.ignoreChanges, paths[name])),
-    canUseTransform: true,
-    isManagedByTransform: true,
-    isSizeWatched: covers(options.replaceOnChanges, paths.desired),
-    isFrozen: covers(options.ignoreChanges, "*"),
-    waitsForSize: group.waitsForSize,
-    upgradesFirst: group.kind.upgradesFirst?.(group.resource, stored.resource),
-    unit: group.unit,
-    refresh: run.cli.flags().refresh,
-    canDefer: run.mode === "preview",
+    ...stored,
+    replaceOnChanges: options.replaceOnChanges,
+    replacedWith: [...options.replaceWith, options.deletedWith].filter(Boolean),
+    hasTrigger: options.replacementTrigger !== null,
+    // A group that awaits its replacement is created whatever the diff, as a tainted one is.
+    tainted: stored.tainted || stored.awaitsReplacement,
   };
+}
+
+/** The group as the pack would see it with its size ignored, once the engine and the provider have checked its inputs. */
+function asShownToPolicies(declared: DeclaredGroup, stored: StoredResource, provider: Provider): Resource {
+  const { kind, urn, name, type, options } = declared;
+  const ignoreChanges = withSizesSpeltOut(kind, options.ignoreChanges);
+  const props = withOldInputs(declared.props, stored.inputs, [...ignoreChanges, kind.rules.paths.desired]);
+
+  // The provider gives an automatic name to a group whose prefix is dropped.
+  const prefixKey = `${kind.nameKey}Prefix`;
+  if (stored.inputs[prefixKey] && props[prefixKey] === undefined) props[kind.nameKey] ??= `${name}-0000000`;
+  const deleteBeforeReplace = Object.hasOwn(options, "deleteBeforeReplace") ? options.deleteBeforeReplace : undefined;
+  return { urn, name, type, props, ignoreChanges, aliases: [], deleteBeforeReplace, provider };
 }
 
 /** The settings of the default provider are not shown to a transform. */
@@ -118,16 +133,15 @@ async function providerOf({ state, providers }: Sources, options: Options, self:
   };
 }
 
-async function isImported(sources: Sources, group: ProgramGroup, stored: StoredGroup, options: Options) {
-  const { kind, resource } = group;
-  const { id, importId = id, outputs } = stored.resource;
+async function isImported(sources: Sources, { kind, props, options }: DeclaredGroup, stored: StoredResource) {
+  const { id, importId = id, outputs } = stored;
   if (options.importId) return options.importId !== importId;
 
   // Before CLI 3.199 a transform is not shown the option. There a new name that AWS already has gives an import away.
-  const name = textOf(resource.props[kind.nameKey]);
+  const name = textOf(props[kind.nameKey]);
   const isRenamed = name !== undefined && name !== outputs[kind.nameKey];
   if (!isRenamed || !sources.run.cli.isBefore(199)) return false;
-  return (await sources.readLiveSize(kind, resource.props, options)).status === "found";
+  return (await sources.readLiveSize(kind, props, options)).status === "found";
 }
 
 /** The live size, and the latest sizes that the state has. */
@@ -136,7 +150,11 @@ async function readingOf(
   { kind, resource, sizes }: StoredGroup,
   options: Options,
 ): Promise<{ live: Live; outputs: StoredSizes["outputs"] }> {
-  const live = await readLiveSize(kind, resource.outputs, options);
+  let live = await readLiveSize(kind, resource.outputs, options);
+  if (kind === nodeGroup && run.cli.flags().refresh === "yes" && haveBoundsMoved(live, sizes)) {
+    // A refresh stores EKS's own figures. Without the name of the Auto Scaling group, the reader asks for those too.
+    live = await readLiveSize(kind, { ...resource.outputs, resources: undefined }, options);
+  }
   // This update may have deleted the group ahead of a resource that it depends on, and refreshed its size before that.
   const hasDependencies = Object.values(resource.propertyDependencies).flat().length > 0;
   const self = live.status !== "found" && hasDependencies ? await latestSelf(run, resource) : resource;

@@ -1,13 +1,9 @@
 // What the Pulumi SDK knows of the run of a Node.js program.
 import type * as Pulumi from "@pulumi/pulumi";
 import { createRequire } from "node:module";
-import { STACK_KEY } from "../core/model/waivers";
 import type { GrpcClient } from "./engine/client";
 import type { Earlier, KeepRequest } from "./keep-request";
 import { withoutFrames } from "./without-frames";
-
-/** The SDK exports this function, and leaves it out of its types. */
-type Sdk = typeof Pulumi & { runtime: { isConfigSecret(key: string): boolean } };
 
 export interface ProgramRun extends Omit<KeepRequest, "except"> {
   pulumi: typeof Pulumi;
@@ -39,7 +35,7 @@ export function findProgramRun(): ProgramRun | "mocked" {
   // This package may have a copy of the SDK of its own, which would know nothing of the program's run.
   const paths = [require.main?.path ?? ".", process.cwd(), __dirname];
   const load = createRequire(require.resolve("@pulumi/pulumi", { paths }));
-  const pulumi = load(".") as Sdk;
+  const pulumi = load(".") as typeof Pulumi;
   const { settings, stackResource } = (load("./runtime/state") as { getStore(): SdkStore }).getStore();
 
   const monitor: object | undefined = pulumi.runtime.getMonitor();
@@ -60,7 +56,6 @@ export function findProgramRun(): ProgramRun | "mocked" {
       stack: pulumi.getStack(),
       isPreview: pulumi.runtime.isDryRun(),
     },
-    waivers: { text: pulumi.runtime.getConfig(STACK_KEY), isSecret: pulumi.runtime.isConfigSecret(STACK_KEY) },
     earlier: declaredUnder(stackResource),
   };
 }

@@ -10,11 +10,10 @@ import { createEarlierGroupCheck } from "./earlier-groups";
 import type { Transform } from "./engine/callback-server";
 import type { Engine } from "./engine/client";
 import { decode, decodeProps, encodeProps, withIgnoreChanges } from "./engine/protocol";
-import { unwrapped } from "./engine/wrapped-values";
+import { unwrapped, wrappedSecretPaths } from "./engine/wrapped-values";
 import { createExclusions } from "./exclusions";
 import { keepGroup, type Registration } from "./keep-group";
 import { createLiveSizeReader } from "./live-size";
-import { createLoweringReader } from "./lowering";
 import { faultText, noStateText } from "./notices";
 import type { KeepRequest } from "./keep-request";
 import type { DeclaredGroup, Sources } from "./observe";
@@ -75,7 +74,8 @@ export function createStackTransform(request: KeepRequest, engine: Engine) {
     if (!kind) return {};
 
     const wrappedProps = decodeProps(encoded.props);
-    const declared = { urn, name, type, kind, options, props: unwrapped(wrappedProps) as Props };
+    const props = unwrapped(wrappedProps) as Props;
+    const declared = { urn, name, type, kind, options, props, secretPaths: wrappedSecretPaths(wrappedProps) };
     const registration = await keep(registered, declared, wrappedProps).catch(() => afterFault(declared));
     if (!registration) return {};
     return {
@@ -91,7 +91,7 @@ export function createStackTransform(request: KeepRequest, engine: Engine) {
   };
 }
 
-function sourcesOf({ address, waivers }: KeepRequest, engine: Engine): Sources {
+function sourcesOf({ address }: KeepRequest, engine: Engine): Sources {
   // Not by the monitor's port: Pulumi's Node host gives a program one of its own.
   const cliProcess = findCliListeningOn(address.engine);
   const host: Host = {
@@ -118,7 +118,6 @@ function sourcesOf({ address, waivers }: KeepRequest, engine: Engine): Sources {
     run: { ...run, env: {} },
     state: createStateSources(run, engine),
     readLiveSize: createLiveSizeReader(engine, address.isPreview),
-    loweringOf: createLoweringReader(waivers, run.now),
     lastSizes,
     providers: new Map(),
   };

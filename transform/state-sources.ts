@@ -1,5 +1,6 @@
 // The stored state as a transform can get it. Only the CLI's export has the record. The engine has the outputs alone.
 import { transformKinds } from "../core/catalog";
+import { withOldInputs } from "../core/model/property-path";
 import type { State, StoredResource } from "../core/model/resource";
 import { at, hasUnknown, isObject, once, type Props } from "../core/model/values";
 import { isWanted, type Run } from "../core/run";
@@ -39,11 +40,13 @@ export function createStateSources(run: Run, engine: Engine) {
     get: () => state,
     whyNone: () => run.state.error() ?? "the export has failed, or is from another backend than this run's",
 
-    /** Only the outputs can be had decrypted. */
+    /** Only the outputs can be had decrypted, so they stand in for each input that is a secret. */
     async decrypted(stored: StoredResource): Promise<StoredResource> {
       if (!hasUnknown(stored.outputs)) return stored;
       const outputs = (await fromEngine())?.resources.get(stored.urn)?.outputs;
-      return outputs ? { ...stored, outputs } : stored;
+      return outputs
+        ? { ...stored, inputs: withOldInputs(stored.inputs, outputs, stored.secretPaths), outputs }
+        : stored;
     },
   };
 }

@@ -6,36 +6,39 @@ import type { Found } from "../model/live";
 import type { Plan, Refresh } from "../model/plan";
 import { lastApplied, readRecord } from "../model/program-record";
 import { type Situation, withPlan, withStart } from "../model/situation";
+import { knownSizes } from "../model/sizes";
+import { startsAtOldInput } from "../plan/group-plan";
 import type { Run } from "../run";
 
 export function nextRunOf(run: Run, verdict: Pick<Verdict, "group" | "stored" | "plan">, live: Found): Situation {
   const { group, plan } = verdict;
   const replacesIgnoredSize = plan.action === "replace" && plan.ignored.desired;
-  const isNested = group.rules.paths.desired.includes(".");
   return withoutThisRunsState({
     plan,
     stored: storedSizesOf(run, verdict),
     live,
-    startsAtOldInput: replacesIgnoredSize && isNested && run.cli.isBefore(249),
+    startsAtOldInput: replacesIgnoredSize && startsAtOldInput(run, group),
   });
 }
 
 export function situationForFixes(run: Run, verdict: Verdict, live: Found): Situation {
   const next = nextRunOf(run, verdict, live);
   // At rest, the record is of an edit that is over.
-  return verdict.plan.isManagedByTransform && run.mode !== "analyze" ? beforeTransform(next, verdict) : next;
+  if (run.mode === "analyze") return next;
+  if (verdict.plan.isManagedByTransform) return beforeTransform(next, verdict);
+  // To call keepLiveSize() is a cure only if it would also hold once the transform has recorded the last program.
+  const { desired, max } = knownSizes(next.stored?.inputs);
+  return { ...next, said: { desired, max } };
 }
 
 /** The next run as keepLiveSize() will see it. The record that it has left in this one shows what the program says. */
-export function beforeTransform(next: Situation, { group, plan }: Pick<Verdict, "group" | "plan">): Situation {
+function beforeTransform(next: Situation, { group, plan }: Pick<Verdict, "group" | "plan">): Situation {
   const record = readRecord(group.resource.ignoreChanges);
   const own = typeof record.latest.desired === "number" ? record.latest.desired : undefined;
-  const isAnyLoweringApplied = !plan.ignored.desired && record.latest.loweredFrom === undefined;
   const situation: Situation = {
     ...withStart(next, "desired", own),
     // As after an update that has failed, this run's edit is still to be applied.
     said: lastApplied(record, true),
-    waiver: isAnyLoweringApplied ? "allows" : undefined,
   };
   // The transform has seen what the pack cannot: a new replaceOnChanges, or the props before a later transform's edit.
   const hasHeldBack = plan.ignored.desired && decide(situation).action === "send";

@@ -1,11 +1,10 @@
 // Matches a group of the program to its live one.
 import type { Age } from "../aws/reader";
 import { kinds } from "../catalog";
-import { goneIfDeleted, type Live, MISSING } from "../model/live";
+import { goneIfDeleted, haveBoundsMoved, type Live, MISSING } from "../model/live";
 import type { AwsPlace } from "../model/locator";
 import type { Plan } from "../model/plan";
 import { isAutoName, type Provider, type State, storedSelf } from "../model/resource";
-import { BOUNDS } from "../model/sizes";
 import { type Props, UNKNOWN } from "../model/values";
 import type { PolicyName } from "../model/waivers";
 import type { Run } from "../run";
@@ -91,11 +90,8 @@ async function readStored(run: Run, place: AwsPlace, stored: StoredGroup, plan: 
     const self = mayBeJustDeleted ? await latestSelf(run, stored.resource) : stored.resource;
     return goneIfDeleted(live, self.awaitsReplacement);
   }
-  if (plan.refresh === "no") return live;
-
-  // EKS changes the bounds of a node group's Auto Scaling group during an upgrade, but a refresh stores its own.
-  const haveBoundsMoved = BOUNDS.some((name) => live.sizes[name] !== stored.sizes[name]);
-  return haveBoundsMoved ? run.aws.withReported(place, live) : live;
+  const mayRefreshStoreOthers = plan.refresh !== "no" && haveBoundsMoved(live, stored.sizes);
+  return mayRefreshStoreOthers ? run.aws.withReported(place, live) : live;
 }
 
 function ageFor(run: Run, { action }: Plan): Age {

@@ -1,6 +1,6 @@
 // What AWS shows of a group.
 import type { Problem } from "./doubt";
-import type { Sizes } from "./sizes";
+import { BOUNDS, type PlannedSizes, type Sizes } from "./sizes";
 import type { Weights } from "./weights";
 
 export interface Found {
@@ -25,6 +25,10 @@ export const MISSING: Live = { status: "missing" };
 
 /** AWS has answered, and does not show the group to these credentials. */
 export const isNotShown = ({ status }: Live): boolean => status === "missing" || status === "unconfirmed";
+
+/** EKS moves the bounds of a node group's Auto Scaling group during an upgrade, and so can a person or a schedule. */
+export const haveBoundsMoved = (live: Live, stored: PlannedSizes): boolean =>
+  live.status === "found" && BOUNDS.some((name) => live.sizes[name] !== stored[name]);
 
 /** Where AWS cannot show a group, it is gone if Pulumi itself has deleted it. A block would only keep it from coming back. */
 export const goneIfDeleted = (live: Live, isDeletedByPulumi: boolean): Live =>

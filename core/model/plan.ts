@@ -62,6 +62,8 @@ export interface Plan extends SizeRules, Omit<Update, "baseline"> {
   isSizeWatched: boolean;
   /** The program ignores every input. */
   isFrozen: boolean;
+  /** It is an ECS service, and the stack's state has no scalable target for it. */
+  isServiceWithoutTarget: boolean;
   /** The provider waits for the group to reach its planned size. */
   waitsForSize?: boolean;
   /** The update upgrades the group's nodes before it sends any size. */

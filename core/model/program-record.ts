@@ -5,8 +5,6 @@
 export interface Said {
   desired?: number | "omitted";
   max?: number;
-  /** What the desired size was before a lowering that still waits for its waiver. */
-  loweredFrom?: number;
 }
 
 export interface ProgramRecord {
@@ -16,12 +14,8 @@ export interface ProgramRecord {
 }
 
 const PREFIXES = {
-  latest: { desired: "capacityGuardDesired_", max: "capacityGuardMax_", loweredFrom: "capacityGuardLoweredFrom_" },
-  earlier: {
-    desired: "capacityGuardEarlierDesired_",
-    max: "capacityGuardEarlierMax_",
-    loweredFrom: "capacityGuardEarlierLoweredFrom_",
-  },
+  latest: { desired: "capacityGuardDesired_", max: "capacityGuardMax_" },
+  earlier: { desired: "capacityGuardEarlierDesired_", max: "capacityGuardEarlierMax_" },
 };
 
 export function readRecord(ignoreChanges: string[]): ProgramRecord {
@@ -32,7 +26,6 @@ export function readRecord(ignoreChanges: string[]): ProgramRecord {
     return {
       desired: desired === "omitted" ? desired : numberOf(desired),
       max: numberOf(textAfter(prefixes.max)),
-      loweredFrom: numberOf(textAfter(prefixes.loweredFrom)),
     };
   }
   return { latest: read(PREFIXES.latest), earlier: read(PREFIXES.earlier) };
@@ -44,32 +37,22 @@ export const hasRecord = (ignoreChanges: string[]): boolean =>
 
 export function recordEntries({ latest, earlier }: ProgramRecord): string[] {
   const entries = latest.desired === undefined ? [`${PREFIXES.latest.desired}hidden`] : [];
-  for (const name of ["desired", "max", "loweredFrom"] as const) {
+  for (const name of ["desired", "max"] as const) {
     // Nothing is kept of a size that has become a secret.
-    if (latest[name === "max" ? "max" : "desired"] === undefined) continue;
-    if (latest[name] !== undefined) entries.push(`${PREFIXES.latest[name]}${latest[name]}`);
+    if (latest[name] === undefined) continue;
+    entries.push(`${PREFIXES.latest[name]}${latest[name]}`);
     const hasChanged = earlier[name] !== undefined && earlier[name] !== latest[name];
     if (hasChanged) entries.push(`${PREFIXES.earlier[name]}${earlier[name]}`);
   }
   return entries;
 }
 
-/** What the program said at the last update that went through. */
-export function lastApplied({ latest, earlier }: ProgramRecord, hasFailed: boolean): Said {
+/** What the program said at the last update that went through. One that has failed may still have set the live size. */
+export function lastApplied({ latest, earlier }: ProgramRecord, hasFailed: boolean, liveSize?: number): Said {
   if (!hasFailed) return latest;
+  const isSizeApplied = liveSize !== undefined && liveSize === latest.desired;
   return {
-    desired: earlier.desired ?? latest.desired,
+    desired: isSizeApplied ? latest.desired : (earlier.desired ?? latest.desired),
     max: earlier.max ?? latest.max,
-    loweredFrom: earlier.loweredFrom ?? latest.loweredFrom,
   };
 }
-
-/** The desired size that the program had, if `size` is a lowering that has yet to be applied. */
-export function loweredFrom(said: Said, size: unknown): number | undefined {
-  const highest = Math.max(said.loweredFrom ?? 0, typeof said.desired === "number" ? said.desired : 0);
-  return typeof size === "number" && size < highest ? highest : undefined;
-}
-
-/** To state a size for the first time is to raise it. */
-export const isRaised = ({ desired }: Said, size: number): boolean =>
-  desired === "omitted" || size > (desired ?? Infinity);

@@ -31,3 +31,17 @@ function withoutPath(props: Props, [key = "", ...below]: string[]): Props {
   const { [key]: inner, ...rest } = props;
   return below.length > 0 && isObject(inner) ? { ...rest, [key]: withoutPath(inner, below) } : rest;
 }
+
+/** The inputs as the engine passes them on: what `ignoreChanges` covers is taken from the old inputs. */
+export function withOldInputs(props: Props, old: Props, ignoreChanges: string[]): Props {
+  return ignoreChanges.map(segmentsOf).reduce((inputs, path) => withOldValue(inputs, old, path) as Props, props);
+}
+
+function withOldValue(value: unknown, old: unknown, [key, ...below]: string[]): unknown {
+  // A path that leads into a list takes the whole old list.
+  if (key === undefined || Array.isArray(value)) return old;
+  if (!isObject(value) || !isObject(old)) return value;
+  const keys = key === "*" ? Object.keys({ ...value, ...old }) : [key];
+  const replaced = keys.map((name) => [name, withOldValue(value[name], old[name], below)]);
+  return { ...value, ...(Object.fromEntries(replaced) as Props) };
+}

@@ -11,8 +11,6 @@ export interface Situation<L extends Live = Found> {
   live: L;
   /** What the program said at the last update, by the record of keepLiveSize(). Without it, no size counts as edited. */
   said?: Said;
-  /** A waiver "allows" the program's size. An "outgrown" one would, if the group were smaller. */
-  waiver?: "allows" | "outgrown";
   /** Before CLI 3.249, a new group starts at the old input of a nested size that is ignored. */
   startsAtOldInput?: boolean;
 }

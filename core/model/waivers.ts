@@ -70,7 +70,7 @@ export function parseWaivers(policy: PolicyName, entries: unknown[], source: Wai
 }
 
 /** The value of STACK_KEY in a stack's config. */
-export interface StackWaivers {
+interface StackWaivers {
   text?: string;
   isSecret: boolean;
 }

@@ -16,7 +16,7 @@ const hasControlCharacter = (word: string) => /\\[^"\\]/.test(quote(word.replace
 
 /** The command widens the bounds in AWS where the size needs that. Undefined if the group's name is not known or not printable. */
 export function resizeCommand(
-  { group, place }: { group: Group; place?: AwsPlace },
+  { group, place }: { group: Pick<Group, "rules">; place?: AwsPlace },
   live: Sizes,
   desired: number,
 ): string | undefined {

@@ -58,8 +58,6 @@ function stepText(step: Step, subject: Subject): string {
       return "hold the new version or launch template back for an update of its own";
     case "call-transform":
       return transformCall(language) ?? "";
-    case "undo-lowering":
-      return spell(`set ${paths.desired} back to ${step.value}`, language);
   }
 }
 

@@ -68,7 +68,10 @@ export function causesOf(run: Run, { kind, resource, stored }: Omit<Match, "plan
     else causes.byProvider.push("region");
   }
   // Before CLI 3.151, a move to or from an explicit provider replaces a resource, whatever the provider's settings.
-  if (movesExplicitProvider(resource, stored) && run.cli.isBefore(151)) causes.byEngine.push("provider");
+  if (movesExplicitProvider(resource, stored)) {
+    if (run.cli.isBefore(151)) causes.byEngine.push("provider");
+    else if ((ownRegion ?? providerRegion) === undefined) causes.doubtfulOptions.push("another provider");
+  }
 
   const watched = diffOfWatchedPaths(resource.props, stored);
   if (watched.plain.changed.length > 0) causes.byEngine.push("replaceOnChanges");

@@ -1,9 +1,10 @@
 // What this run does to one resource: its stored self, what replaces it, and its groups before and after.
+import { ecsService } from "../kinds/ecs-service";
 import type { Edit, EditedGroups, Group } from "../kinds/kind";
 import { kindOf, type ProgramGroup, sameGroupIn, type StoredGroup } from "../match/groups";
 import { asPreviewed, hadPreview } from "../match/in-preview";
 import { type Match, matchInState } from "../match/in-state";
-import type { Resource } from "../model/resource";
+import type { Resource, State } from "../model/resource";
 import { at, type Props, structured } from "../model/values";
 import type { Run } from "../run";
 import { type Causes, causesOf, hasAnyCause } from "./causes";
@@ -20,24 +21,38 @@ export interface Change extends Match {
   pairs: Pair[];
   /** The stored groups that the resource no longer holds, as a CloudFormation stack can lose them. */
   dropped: StoredGroup[];
+  /** It is an ECS service, and the stack's state has no scalable target for it. */
+  isServiceWithoutTarget: boolean;
 }
 
 /** `outputs` are a preview's planned ones. Undefined for a resource in which no group is at stake. */
 export async function changeOf(run: Run, resource: Resource, outputs: Props = {}): Promise<Change | undefined> {
   const kind = kindOf(run, resource);
   if (!kind?.isAtStake(resource.props)) return undefined;
-  const match = await matchInState(run, kind, resource, kind.readPlan(outputs));
-  const causes = causesOf(run, match, await run.state.get());
+  return changeOfMatch(run, await matchInState(run, kind, resource, kind.readPlan(outputs)));
+}
+
+export async function changeOfMatch(run: Run, match: Match): Promise<Change> {
+  const { kind, resource, stored } = match;
+  const state = await run.state.get();
+  const causes = causesOf(run, match, state);
   const { before, after, dropped, effect } = kind.readEdit(await editOf(run, match, causes), run.memo);
 
-  const { stored } = match;
   const asStored = (groups: Group[]) => (stored ? groups.map((group) => ({ ...group, kind, resource: stored })) : []);
   const storedGroups = asStored(before);
   const pairs = after.map((group) => ({
     group: { ...group, kind, resource },
     stored: sameGroupIn(storedGroups, group),
   }));
-  return { ...match, causes, effect, pairs, dropped: asStored(dropped) };
+  const isServiceWithoutTarget = kind === ecsService && !hasScalableTarget(match, state);
+  return { ...match, causes, effect, pairs, dropped: asStored(dropped), isServiceWithoutTarget };
+}
+
+/** A target's id names its service, and is never a secret. */
+function hasScalableTarget({ kind, stored }: Match, state: State | undefined): boolean {
+  const locator = stored && kind.locate(stored.outputs);
+  const reference = locator && kind.referenceTo?.(locator);
+  return reference !== undefined && (state?.byType.get(reference.type) ?? []).some(({ id }) => id === reference.value);
 }
 
 /** An update without a preview cannot see what its own refresh has found. */

@@ -21,6 +21,10 @@ export function isManagedByTransform({ mode }: Run, { resource }: ProgramGroup):
   return isMarked && (mode === "analyze" || hasRecord(ignoreChanges));
 }
 
+/** Before CLI 3.249, a replacement starts at the old input of a nested size that is ignored. */
+export const startsAtOldInput = ({ cli }: Run, { rules }: ProgramGroup): boolean =>
+  rules.paths.desired.includes(".") && cli.isBefore(249);
+
 /** `seen` is the cascade that a preview's plan shows. */
 export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Plan {
   const { group } = pair;
@@ -57,6 +61,7 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
     // Only the state shows a policy this option.
     isSizeWatched: covers(change.stored?.replaceOnChanges ?? [], rules.paths.desired),
     isFrozen: covers(group.resource.ignoreChanges, "*"),
+    isServiceWithoutTarget: change.isServiceWithoutTarget,
     plannedDesired: ignored.desired || group.sizes.desired === undefined ? plannedDesired(change) : undefined,
     waitsForSize: group.waitsForSize,
     upgradesFirst: change.stored && group.kind.upgradesFirst?.(group.resource, change.stored),

@@ -20,6 +20,8 @@ export function unchanged(run: Run, stored: StoredGroup, provider?: Provider): {
     effect: "untouched",
     pairs: [pair],
     dropped: [],
+    // The state does not tell whether the program or the transform ignores a count. Neither lowers an unedited one.
+    isServiceWithoutTarget: false,
   };
   return { change, pair };
 }

@@ -99,16 +99,16 @@ describeIf(cliIsAtLeast(249))("a stale node group whose size is under replaceOnC
     nodeGroup("plain", { max }, ignoreSize);
   };
 
-  it("is not told to call the transform, which would leave that size stale", async () => {
+  it("is not told to call the transform, which would stop the run", async () => {
     const names = ["watched", "plain"];
     await bed.deploy(program(50));
     for (const name of names) bed.aws.scale(name, 12);
     const run = await bed.preview(program(60));
     const advised = names.filter((name) => run.about(name).includes("keepLiveSize()"));
 
-    await bed.deploy(program(60, true));
-    const kept = names.filter((name) => bed.aws.lowest.get(name) === 12);
-    assert.deepEqual([advised, kept], [["plain"], ["plain"]]);
+    const withTransform = await bed.preview(program(60, true), { pack: null });
+    const unstopped = names.filter((name) => !/stops the run/.test(withTransform.said(name)));
+    assert.deepEqual([advised, unstopped], [["plain"], ["plain"]]);
   });
 });
 

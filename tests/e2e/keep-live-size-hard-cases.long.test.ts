@@ -100,15 +100,7 @@ const withoutRefresh = {
     ends: 40,
   },
   "max-transformed": { before: ng({ max: 10 }), outside: (aws, name) => aws.scale(name, 24), ends: 24 },
-  "refused-replacement": {
-    since: 249,
-    before: ng({ max: 30 }),
-    outside: consoleMax,
-    after: ng({ min: 5, max: 30, ...large }),
-    ends: 45,
-  },
   "made-again": { before: ng(), outside: madeAgain, after: ng({ max: 50 }), ends: 31 },
-  "outgrown-max": { before: ng({ max: 30 }), outside: consoleMax, after: ng({ min: 2, max: 30 }), ends: 30 },
 };
 
 const withRefresh = {
@@ -121,12 +113,22 @@ const withRefresh = {
     after: withRole("c", { name: "five" }),
     ends: 31,
   },
-  "max-raised-in-the-console": { before: ng({ max: 30 }), outside: consoleMax, ends: 45 },
   upgrading: {
     before: ng({ max: 30 }),
     outside: (aws, name) => aws.scale(name, 29, { max: 36, eks: { max: 30, desired: 23 } }),
     ends: 29,
     isUnsent: true,
+  },
+  "upgrading-above-its-max": {
+    before: ng({ max: 30 }),
+    outside: (aws, name) => aws.scale(name, 33, { max: 36, eks: { max: 30, desired: 23 } }),
+    ends: 33,
+    isUnsent: true,
+  },
+  "min-moved-while-eks-lags": {
+    before: ng(),
+    outside: (aws, name) => aws.scale(name, 35, { min: 3, eks: { desired: 23 } }),
+    ends: 35,
   },
 };
 

@@ -34,7 +34,6 @@ describe("keepLiveSize()", () => {
   });
   beforeEach(() => {
     restore();
-    bed.waive();
     Object.assign(bed.aws, { describeFails: false, stall: undefined, failingUpdates: new Set() });
     for (const name of Object.keys(base)) bed.aws.scale(name, 23);
   });
@@ -185,18 +184,6 @@ describe("keepLiveSize()", () => {
     assert.equal(bed.aws.lowest.get("pool"), 23);
   });
 
-  it("applies a waived lowering again after the update that had it failed", async () => {
-    const lowered = program({ pool: ng({ desired: 1 }) });
-    succeeded(await bed.up(lowered, noPack));
-    bed.waive({ policy: POLICY, resource: "pool", reason: "meant", expires: "2999-01-01", allowDownTo: 1 });
-    bed.aws.failingUpdates.add("pool");
-    const failed = await bed.up(lowered, noPack);
-    bed.aws.failingUpdates.clear();
-    assert.deepEqual([failed.code !== 0, bed.aws.size("pool")], [true, 23]);
-    succeeded(await bed.up(lowered, noPack));
-    assert.equal(bed.aws.size("pool"), 1);
-  });
-
   it("stops a run in which a deployed group comes before the call, and names the group", async () => {
     const late = (except) => () => {
       nodeGroup("pool", { max: 40 }, ignoreSize);
@@ -239,16 +226,6 @@ describe("keepLiveSize()", () => {
     assert.equal(bed.aws.size("pool"), 23);
     succeeded(await bed.up(edited, noPack));
     assert.equal(bed.aws.size("pool"), 30);
-  });
-
-  it("keeps an edit for later when the state already has that size, and says so", async () => {
-    succeeded(await bed.pulumi(["refresh", "--yes", "--skip-preview"]));
-    bed.aws.scale("pool", 5);
-    const edited = program({ pool: ng({ desired: 23 }) });
-    assert.match(succeeded(await bed.up(edited, noPack)).warnings.join(), /"pool" runs 5, .* Run `pulumi refresh`/);
-    succeeded(await bed.pulumi(["refresh", "--yes", "--skip-preview"]));
-    succeeded(await bed.up(edited, noPack));
-    assert.equal(bed.aws.size("pool"), 23);
   });
 
   it("writes nothing to a state that has only the first release's mark", async () => {

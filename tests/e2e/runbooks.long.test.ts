@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { keepLiveSize } from "../../transform";
 import { awsError } from "../support/aws";
 import { Bed, succeeded } from "../support/bed";
+import { obey } from "../support/commands";
 import { blockIn, sectionsOf } from "../support/pages";
 import { asg, ignoreSize, nodeGroup } from "../support/programs";
 import { cliIsAtLeast } from "../support/tools";
@@ -39,21 +40,6 @@ describe("the runbook to", () => {
       `config:\n  capacity-guard:waivers:\n    - ${message.split("\n").at(-1).replace('"reason":""', '"reason":"checked"')}\n`,
     );
 
-  /** Does what an `aws eks update-nodegroup-config` command asks. */
-  function obey(text, owner) {
-    const [, name, sizes] = /--nodegroup-name (\S+) --scaling-config ([\w=,]+)/.exec(text);
-    assert.equal(name, bed.aws.of(owner).tags["eks:nodegroup-name"]);
-    bed.aws.resize(
-      bed.aws.of(owner),
-      Object.fromEntries(
-        sizes
-          .split(",")
-          .map((it) => it.split("Size="))
-          .map(([key, size]) => [key, Number(size)]),
-      ),
-    );
-  }
-
   it("scale down on purpose, by the command or by the waiver that is offered", async () => {
     const program = (max) => () => {
       keepLiveSize({ except: ["ignoring"] });
@@ -65,7 +51,7 @@ describe("the runbook to", () => {
     const run = await bed.preview(program(5), { config });
     for (const name of ["workers", "ignoring"]) assert.match(run.about(name), /runbooks.md#scale-down-on-purpose/);
     paste(run.about("workers"));
-    obey(run.about("ignoring"), "ignoring");
+    obey(bed.aws, "ignoring", run.about("ignoring"));
     succeeded(await bed.previewAndUp(program(5), refresh));
     assert.deepEqual([bed.aws.lowest.get("workers"), bed.aws.lowest.get("ignoring")], [5, 5]);
   });
@@ -98,7 +84,7 @@ describe("the runbook to", () => {
     succeeded(await bed.previewAndUp(() => [blue(), green()], { config }));
     const [command] = /aws eks .*/.exec(block("bluegreen"));
     assert.ok((await blocked(green, "no-live-group-removal")).includes(command));
-    obey(command, "blue");
+    obey(bed.aws, "blue", command);
     succeeded(await bed.previewAndUp(green, { config }));
     assert.deepEqual([bed.aws.size("blue"), bed.aws.size("green")], [undefined, 18]);
   });

@@ -66,13 +66,10 @@ describe("capacity-guard keep", () => {
     assert.deepEqual([bed.aws.of("pool").max, bed.aws.lowest.get("pool")], [max, 23]);
   });
 
-  it("lowers the group only once the stack's config has a waiver", async () => {
-    const env = { MAX: 40, SIZE: 1 };
-    const run = succeeded(await bed.up(program, { pack: null, env }));
+  it("leaves the group as it is when its size is lowered, and prints the command", async () => {
+    const run = succeeded(await bed.up(program, { pack: null, env: { MAX: 40, SIZE: 1 } }));
     assert.equal(bed.aws.size("pool"), 23);
-    bed.waive({ ...JSON.parse(run.said("pool").split("\n").at(-1)), reason: "meant" });
-    succeeded(await bed.up(program, { pack: null, env }));
-    assert.equal(bed.aws.size("pool"), 1);
+    assert.match(run.said("pool"), /stays as it is.*`aws eks update-nodegroup-config .*desiredSize=1 /);
   });
 
   it("says so outside a run", async () => {

@@ -1,5 +1,6 @@
 // Random groups as data, and a user who does just what the pack's messages say to them, from the printed words alone.
 import assert from "node:assert/strict";
+import { obey } from "./commands";
 import { asg, nodeGroup, service, target } from "./programs";
 
 const PATHS = {
@@ -94,13 +95,7 @@ export function createFollower(aws, groups) {
       /set (\S+) to (\d+)(?: in the program)?(?:, which leaves room for it to grow past \d+ before you deploy)?/,
       (group, path, size) => (group[sizeAt(group, path)] = Number(size)),
     ],
-    resize: [
-      /run `aws ([^`]*)`/,
-      (group, command) => {
-        const sizes = [...command.matchAll(/(min|max|desired)(?:Size=|-size |-capacity |-count )(\d+)/g)];
-        aws.resize(aws.of(group.name), Object.fromEntries(sizes.map(([, name, size]) => [name, Number(size)])));
-      },
-    ],
+    resize: [/run `(aws [^`]*)`/, (group, command) => obey(aws, group.name, command)],
     rename: [/remove the explicit \w+ so that the new group can be created first/, (group) => (group.isNamed = false)],
   };
 

@@ -4,6 +4,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
 import { exec, IN_FOLDER, succeeded, useBed } from "./bed";
+import { obey } from "./commands";
 import { makePythonProject, PYTHON } from "./languages";
 import { blockIn, sectionsOf } from "./pages";
 import { root } from "./tools";
@@ -96,19 +97,28 @@ export function followGuide(title) {
       assert.deepEqual(sizes(), [5, 60, 50]);
     });
 
-    it("scales down in one change, with the waiver that is offered, though the group grows meanwhile", async () => {
+    it("lowers the size, which takes the printed command", async () => {
+      edit("to-a-size");
+      const run = succeeded(await up());
+      assert.deepEqual(sizes(), [5, 60, 50]);
+      obey(bed.aws, "workers", run.said("workers"));
+      assert.deepEqual(sizes(), [5, 60, 10]);
+    });
+
+    it("cuts the max, with the waiver that is offered, though the group grows meanwhile", async () => {
+      const uncut = source;
       bed.aws.scale("workers", 44);
-      edit("scale-down");
-      language.save(bed, source);
-      const preview = succeeded(await bed.preview(IN_FOLDER, { config }));
+      edit("to-a-ceiling");
+      const blocked = await up();
       bed.aws.scale("workers", 48);
 
-      const waiver = preview.said("workers").split("\n").at(-1).replace('"reason":""', '"reason":"The sale is over"');
+      const waiver = blocked.about("workers").split("\n").at(-1).replace('"reason":""', '"reason":"The sale is over"');
       const settings = bed.read("Pulumi.dev.yaml");
-      bed.write("Pulumi.dev.yaml", settings + blockIn(guide.get("scale-down"), "yaml").replace(/<.*>/, waiver));
+      bed.write("Pulumi.dev.yaml", settings + blockIn(guide.get("to-a-ceiling"), "yaml").replace(/<.*>/, waiver));
       succeeded(await up());
       bed.write("Pulumi.dev.yaml", settings);
-      assert.deepEqual(sizes(), [5, 60, 10]);
+      assert.deepEqual(sizes(), [5, 20, 20]);
+      source = uncut;
     });
 
     it("changes the instance type", async () => {

@@ -6,7 +6,7 @@ import { root } from "./tools";
 /** A page's sections, by their anchors. */
 export function sectionsOf(page) {
   const anchorOf = (text) => text.split("\n")[0].toLowerCase().replace("/", "").replaceAll(" ", "-");
-  const sections = readFileSync(join(root, "docs", page), "utf8").split("\n## ");
+  const sections = readFileSync(join(root, "docs", page), "utf8").split(/\n###? /);
   return new Map(sections.map((text) => [anchorOf(text), text]));
 }
 

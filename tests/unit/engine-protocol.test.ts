@@ -7,7 +7,7 @@ import { promisify } from "node:util";
 import { SECRET_KEY, UNKNOWN } from "../../core/model/values";
 import { startCallbackServer } from "../../transform/engine/callback-server";
 import { decodeProps, encode, encodeProps, withIgnoreChanges } from "../../transform/engine/protocol";
-import { isSecretAt, unwrapped, withValueAt } from "../../transform/engine/wrapped-values";
+import { unwrapped, withValueAt, wrappedSecretPaths } from "../../transform/engine/wrapped-values";
 
 const secret = (value) => ({ [SECRET_KEY]: "1b47061264138c4ac30d75fd1eb44270", value });
 const output = (rest) => ({ [SECRET_KEY]: "d0e6a833031e9bbcd3f4e8bde6ca49a4", dependencies: ["urn"], ...rest });
@@ -37,7 +37,7 @@ describe("the transform's protocol", () => {
   it("reads and sets a size inside wrappers, and keeps them", () => {
     const props = { block: output({ secret: true, value: { min: 1, size: 2 } }), later: output({}) };
     assert.deepEqual(unwrapped(props), { block: { min: 1, size: 2 }, later: UNKNOWN });
-    assert.deepEqual([isSecretAt(props, ["block", "size"]), isSecretAt(props, ["later", "size"])], [true, false]);
+    assert.deepEqual(wrappedSecretPaths(props), ["block"]);
     const changed = withValueAt(props, ["block", "size"], 9);
     assert.deepEqual(changed, { ...props, block: output({ secret: true, value: { min: 1, size: 9 } }) });
     assert.deepEqual(decodeProps(encodeProps(withValueAt(props, ["later", "size"], 9))), props);

@@ -9,6 +9,9 @@ import { kinds } from "../../core/catalog";
 import { OUTCOMES } from "../../core/model/codes";
 import { findCure } from "../../core/model/fixes/search";
 import { decide } from "../../core/model/keep/decide";
+import { afterTransform } from "../../core/model/keep/after-transform";
+import { ignoreList } from "../../transform/ignore-list";
+import { situationOf } from "../../transform/observe";
 import { ASG, entry, fakeRun, NODE_GROUP, shown, STACK, UNREADABLE, urnOf, verdictOf } from "../support/core";
 import { capacity } from "../support/templates";
 
@@ -77,11 +80,28 @@ function hostsOf({ type, program, inAws, haveBoundsMoved, ignoredNames, isTainte
     Object.keys(program).map((name) => [name, (ignored[name] ? sizes : program)[name]]),
   );
   const boundEdit = [{ min: 0 }, { max: 99 }].find((edit) => !ignored[Object.keys(edit)[0]]);
+
+  /** What the transform's own code makes of a program with these sizes and this ignoreChanges. */
+  async function transform(edited, own = ignoreChanges) {
+    const run = fakeRun({ state: stateWith(false), args: "up" });
+    const state = await run.state.get();
+    const sources = {
+      run,
+      state: { get: async () => state, decrypted: async (stored) => stored },
+      readLiveSize: async () => live,
+    };
+    const options = { ignoreChanges: own, replaceOnChanges: [], replaceWith: [], replacementTrigger: null };
+    const declared = { ...shown(type, props(edited)), kind: kinds.get(type), options };
+    return situationOf(sources, declared, state.resources.get(declared.urn));
+  }
   return {
     sizes,
     rules,
     ignored,
     boundEdit,
+    transform,
+    props,
+    pack,
     async audit() {
       const [toAudit] = await groupsToAudit(fakeRun({ mode: "analyze", state: stateWith(isTainted) }));
       const situation = { ...toAudit, live };
@@ -188,15 +208,38 @@ describe("the hosts", () => {
       const ignoring = { ...given, haveBoundsMoved: false, ignoredNames: [...given.ignoredNames, "desired"] };
       const hosts = hostsOf(ignoring);
       if (hosts.sizes.desired <= given.program.desired) return undefined;
-      const { situation } = await hosts.audit();
-      const replacement = { start: { ...given.program, ...hosts.boundEdit } };
-      const { action, size, start } = decide({ ...situation, plan: { ...situation.plan, replacement } });
+      const { action, size, start } = decide(await hosts.transform({ ...given.program, ...hosts.boundEdit }));
       const { code } = await hosts.packOnEdit();
       assert.deepEqual(
         [action, size ?? start],
         [["sends-stale", "waits-in-vain"].includes(code) ? "send" : "ignore", hosts.sizes.desired],
       );
       return action;
+    }));
+
+  it("the pack finds no shrink in what the transform registers, however the program spells what it ignores", () =>
+    forEveryStory(["ignore", "send", "stop"], async (given) => {
+      if (given.type !== ASG && given.type !== NODE_GROUP) return undefined;
+      const { paths } = kinds.get(given.type).rules;
+      const own = given.ignoredNames.map((name) => paths[name].replace(/(\w+)$/, '["$1"]').replace(".[", "["));
+      if (given.ignoredNames.length === 3) own.splice(0, 3, given.type === ASG ? "*" : "scalingConfig.*");
+      const edited = { ...given.program, min: 0 };
+      const situation = await hostsOf(given).transform(edited, own);
+      const decision = decide(situation);
+      if (decision.action === "stop") {
+        assert.ok(situation.live.sizes.desired > given.program.max);
+        return "stop";
+      }
+
+      const record = { latest: {}, earlier: {} };
+      const registered = ignoreList(kinds.get(given.type), own, decision.action === "ignore", record);
+      const ignoredNames = Object.keys(paths).filter((name) => registered.includes(paths[name]));
+      const { pack, props } = hostsOf({ ...given, ignoredNames });
+      const sizes = { ...edited, desired: decision.size };
+      for (const name of ignoredNames) sizes[name] = given.program[name];
+      const { code, plan } = await pack("up", props(sizes));
+      assert.deepEqual([code, plan.ignored], ["keeps", afterTransform(situation).plan.ignored]);
+      return decision.action;
     }));
 
   const readings = {

@@ -1,7 +1,7 @@
 // The transform's decision, without the CLI. What each decision does to a group is held to the engine in tests/e2e.
 import assert from "node:assert/strict";
 import { nodeGroup } from "../../core/kinds/node-group";
-import { lastApplied, loweredFrom, readRecord, recordEntries } from "../../core/model/program-record";
+import { lastApplied, readRecord, recordEntries } from "../../core/model/program-record";
 import { decide } from "../../core/model/keep/decide";
 import { covers } from "../../core/model/property-path";
 import { ignoreList } from "../../transform/ignore-list";
@@ -14,7 +14,7 @@ const NOT_KNOWN = { status: "unreadable", isKnownInUpdate: true };
 const ACTIONS = { forced: "replace", certain: "replace", possible: "update-or-replace", none: "update" };
 
 /** A node group that is stored at 1 to 40 with a size of 2, runs 23, and is not edited. */
-function situation({ program, said, inputs, outputs, ignored, live = running(23), waiver, ...inPlan }) {
+function situation({ program, said, inputs, outputs, ignored, live = running(23), ...inPlan }) {
   const { replacement = "none", deletesFirst, changesUnit } = inPlan;
   return {
     plan: {
@@ -33,12 +33,19 @@ function situation({ program, said, inputs, outputs, ignored, live = running(23)
     said: { desired: 2, max: 40, ...said },
     stored: { inputs: { ...sizes, ...inputs }, outputs: { ...sizes, ...outputs } },
     live,
-    waiver,
   };
 }
 
 const outgrown = { live: running(45, { max: 60 }) };
 const noRecord = { said: { desired: undefined, max: undefined } };
+/** A service with no scalable target, whose program has said 3 and which runs 3. */
+const fixed = {
+  isServiceWithoutTarget: true,
+  sends: "changed",
+  said: { desired: 3 },
+  outputs: { desired: 3 },
+  live: running(3),
+};
 const minEdited = { program: { min: 2 } };
 
 const table = {
@@ -50,10 +57,10 @@ const table = {
     "ignore 23",
   ],
   "a forced replacement, even then": [{ replacement: "forced", isSizeWatched: true }, "send 23"],
-  "a replacement of a group above its max": [{ replacement: "certain", ...outgrown }, "ignore 40"],
-  "the same, where AWS refuses the program's size": [
-    { replacement: "certain", ...outgrown, program: { min: 5 } },
-    "ignore",
+  "a replacement of a group above its max": [{ replacement: "certain", ...outgrown }, "stop above-max"],
+  "a possible replacement of such a group": [
+    { replacement: "possible", ...outgrown },
+    "ignore forbidden may-be-replaced",
   ],
   "a replacement with a cut max": [{ replacement: "certain", program: { max: 10 } }, "send 10"],
   "a program that ignores everything": [
@@ -67,19 +74,24 @@ const table = {
   "bounds that are not known yet": [{ program: { max: "unknown" } }, "send 23"],
   "the bounds of an ASG": [{ program: { max: 50 }, sends: "changed" }, "ignore 23"],
   "an edit of an ignored bound": [{ program: { max: 50 }, ignored: { max: true } }, "ignore 23"],
-  "bounds, when sending would replace": [{ program: { max: 50 }, isSizeWatched: true }, "ignore 23"],
-  "a max that a later transform raises": [{ program: { max: 10 }, said: { max: 10 } }, "ignore 10 above-max"],
-  "the same on a first run": [{ program: { max: 10 }, ...noRecord }, "ignore 10 above-max"],
-  "an outgrown max, with no edit": [{ ...outgrown, refresh: "yes" }, "ignore 40"],
-  "an outgrown max, where the stale size would go out": [{ ...outgrown, ...minEdited }, "send 40 lowered-to-max"],
-  "an outgrown max, where a refresh makes AWS refuse": [
-    { ...outgrown, ...minEdited, refresh: "yes" },
-    "ignore 40 above-max",
+  "bounds, when sending would replace": [{ program: { max: 50 }, isSizeWatched: true }, "stop stale-state"],
+  "the same with a refresh": [{ program: { max: 50 }, isSizeWatched: true, refresh: "yes" }, "ignore 23"],
+  "a low max on a first run": [{ program: { max: 10 }, ...noRecord }, "stop above-max"],
+  "an outgrown max, with no edit": [outgrown, "ignore forbidden"],
+  "an outgrown max, with a new min": [{ ...outgrown, ...minEdited }, "stop above-max"],
+  "an outgrown max that is raised too little": [{ ...outgrown, program: { max: 42 } }, "stop above-max"],
+  "an outgrown max that a refresh makes an ASG send": [
+    { ...outgrown, sends: "changed", refresh: "yes" },
+    "stop above-max",
   ],
-  "an outgrown max, where a refresh may": [{ ...outgrown, ...minEdited, refresh: "unknown" }, "ignore 40 above-max"],
+  "an outgrown max that is ignored": [{ ...outgrown, ...minEdited, ignored: { max: true } }, "stop stale-state"],
+  "an outgrown max that is ignored and refreshed": [
+    { ...outgrown, ...minEdited, ignored: { max: true }, refresh: "yes" },
+    "send 45",
+  ],
   "an ignored max that a replacement would drop": [
     { program: { min: 2, max: 10 }, ignored: { max: true }, replacement: "possible" },
-    "ignore 10",
+    "stop stale-state",
   ],
 
   "a raised size": [{ program: { desired: 30 } }, "send 30"],
@@ -87,47 +99,48 @@ const table = {
   "a size raised with the min": [{ program: { min: 5, desired: 5 } }, "send 23"],
   "a size that is stated for the first time": [{ program: { desired: 30 }, said: { desired: "omitted" } }, "send 30"],
   "a size that is taken out": [{ program: { desired: undefined }, live: running(2) }, "ignore 2"],
-  "a lowered size": [{ program: { desired: 1 }, live: running(2) }, "ignore 2 needs-waiver"],
-  "a lowered size with its waiver": [{ program: { desired: 1 }, waiver: "allows" }, "send 1 waived"],
-  "a waiver that comes later": [
-    { said: { loweredFrom: 9 }, outputs: { desired: 9 }, waiver: "allows" },
-    "send 2 waived",
-  ],
-  "a waiver that is outgrown": [{ program: { desired: 1 }, waiver: "outgrown" }, "stop outgrown"],
-  "a waiver without a lowering": [{ waiver: "allows" }, "ignore 23"],
+  "a lowered size": [{ program: { desired: 1 } }, "ignore 23 not-lowered"],
+  "a lowered size with a cut max": [{ program: { desired: 1, max: 10 } }, "send 10"],
   "a raise that would delete the group": [
     { program: { desired: 30 }, isSizeWatched: true, deletesFirst: true },
-    "ignore 30 edit-would-delete",
+    "stop raise-would-delete",
   ],
-  "a raise to the stale size": [{ program: { desired: 30 }, outputs: { desired: 30 } }, "ignore 30 edit-needs-refresh"],
-  "the same with a refresh": [{ program: { desired: 30 }, outputs: { desired: 30 }, refresh: "yes" }, "send 30"],
-  "a raise with no record": [{ program: { desired: 30 }, ...noRecord }, "ignore 23 edit-not-recorded"],
+  "a raise to the stale size": [{ program: { desired: 30 }, outputs: { desired: 30 } }, "stop raise-not-sent"],
+  "that raise with a refresh": [{ program: { desired: 30 }, outputs: { desired: 30 }, refresh: "yes" }, "send 30"],
+  "that raise with an ASG's min, which lifts the group": [
+    { program: { min: 30, desired: 30 }, outputs: { desired: 30 }, sends: "changed" },
+    "send 30",
+  ],
+  "a raise with no record": [{ program: { desired: 30 }, ...noRecord }, "ignore 23 raise-not-recorded"],
   "an old size with no record": [{ program: { desired: 30 }, inputs: { desired: 30 }, ...noRecord }, "ignore 23"],
   "another unit": [{ changesUnit: true }, "ignore"],
-  "another unit and size": [{ changesUnit: true, program: { desired: 8 } }, "ignore needs-waiver"],
-  "the same with a waiver": [{ changesUnit: true, program: { desired: 8 }, waiver: "allows" }, "send 8 waived"],
+  "another unit and size": [{ changesUnit: true, program: { desired: 8 } }, "ignore"],
+
+  "a fixed service that is lowered": [fixed, "send 2"],
+  "a fixed service that has grown": [{ ...fixed, live: running(9) }, "ignore 9 above-count"],
+  "a fixed service that is stopped": [{ ...fixed, program: { desired: 3 }, live: running(0) }, "send 3"],
+  "a fixed service that cannot be read": [{ ...fixed, live: UNREADABLE }, "stop edit"],
+  "a service that ignores its count": [{ ...fixed, ignored: { desired: true } }, "ignore 3 not-lowered"],
+  "a service with a target": [{ ...fixed, isServiceWithoutTarget: false }, "ignore 3 not-lowered"],
 
   "a group that is gone": [{ live: GONE, outputs: { desired: 12 } }, "ignore 12"],
   "one that was below the program's size": [{ live: GONE, outputs: { desired: 1 } }, "ignore 2"],
   "one that awaits its replacement": [{ live: GONE, outputs: { desired: 50 }, replacement: "forced" }, "send 40"],
-  "one whose size is raised": [{ live: GONE, program: { desired: 9 } }, "ignore 9 edit-awaits-group"],
+  "one whose size is raised": [{ live: GONE, program: { desired: 9 } }, "send 9 gone"],
   "a service that may be deleted": [
     { live: { ...running(0), mayBeDeleted: true }, outputs: { desired: 12 } },
     "ignore 12",
   ],
 
-  "no reading, and no edit": [{ live: UNREADABLE }, "ignore unreadable unreadable"],
+  "no reading, and no edit": [{ live: UNREADABLE }, "ignore forbidden unreadable"],
   "no reading, for bounds": [{ live: UNREADABLE, ...minEdited }, "stop bounds"],
   "no reading, for bounds under a refresh": [
     { live: UNREADABLE, ...minEdited, refresh: "yes" },
-    "ignore unreadable unreadable",
+    "ignore forbidden unreadable",
   ],
   "no reading, for bounds that are not known yet": [{ live: UNREADABLE, program: { max: "unknown" } }, "send unknown"],
   "no reading, for a replacement": [{ live: UNREADABLE, replacement: "certain" }, "stop replacement"],
-  "no reading, for a lowering without a waiver": [
-    { live: UNREADABLE, program: { desired: 1 } },
-    "ignore unreadable unreadable",
-  ],
+  "no reading, for a lowering": [{ live: UNREADABLE, program: { desired: 1 } }, "ignore forbidden unreadable"],
   "no reading, for an edit": [{ live: UNREADABLE, program: { desired: 30 } }, "stop edit"],
   "a provider that is not known yet": [{ live: NOT_KNOWN }, "ignore unknown"],
   "the same, for bounds": [{ live: NOT_KNOWN, ...minEdited }, "send unknown"],
@@ -153,7 +166,6 @@ describe("the record of what the program said", () => {
       ...record,
       earlier: { desired: 10 },
     });
-    assert.equal(readRecord(["capacityGuardLoweredFrom_40"]).latest.loweredFrom, 40);
     assert.equal(readRecord(["capacityGuardDesired_omitted"]).latest.desired, "omitted");
   });
 
@@ -161,9 +173,14 @@ describe("the record of what the program said", () => {
     assert.deepEqual([lastApplied(record, false).desired, lastApplied(record, true).desired], [4, 10]);
   });
 
-  it("takes a lowering that 0.1.0 stored for settled", () => {
-    assert.equal(loweredFrom(lastApplied(record, false), 4), undefined);
-    assert.equal(loweredFrom(lastApplied(record, true), 4), 10);
+  it("keeps a size that the failed update has set all the same", () => {
+    assert.equal(lastApplied(record, true, 4).desired, 4);
+  });
+
+  it("opens version 2, and drops its waiting lowering", () => {
+    const entries = ["capacityGuardDesired_2", "capacityGuardMax_40"];
+    const stored = [...entries, "capacityGuardLoweredFrom_40", "capacityGuardEarlierLoweredFrom_30"];
+    assert.deepEqual(recordEntries(readRecord(stored)), entries);
   });
 });
 

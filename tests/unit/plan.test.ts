@@ -105,7 +105,11 @@ describe("a plan", () => {
       as: { provider: { urn: "a::b::c::d", props: {} } },
       is: "replace create-first 2",
     },
-    "but not on a new one": { as: { provider: { urn: "a::b::c::d", props: {} } }, is: "update" },
+    "but not on a new one": { as: { provider: { urn: "a::b::c::d", props: { region: "us-east-1" } } }, is: "update" },
+    "doubts another provider whose region it is not shown": {
+      as: { provider: { urn: "a::b::c::d", props: {} } },
+      is: "update-or-replace",
+    },
   };
   for (const [title, { old, stored, props, as, planned, is, ...given }] of Object.entries(table)) {
     it(title, async () => {

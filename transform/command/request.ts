@@ -1,8 +1,7 @@
 // What `capacity-guard keep` is asked: by its arguments, and by the variables that Pulumi's language hosts set.
 import { parseArgs } from "node:util";
 import { quote } from "../../core/model/text";
-import { at, type Env, listOf, structured, textOf } from "../../core/model/values";
-import { STACK_KEY } from "../../core/model/waivers";
+import { at, type Env } from "../../core/model/values";
 import type { KeepRequest } from "../keep-request";
 
 export const HELP = `Keeps the live size of every node group, Auto Scaling group and ECS service in
@@ -56,9 +55,5 @@ export function parseKeepRequest(args: string[], env: Env): KeepRequest | "help"
     stack: required("PULUMI_STACK"),
     isPreview: env.PULUMI_DRY_RUN === "true",
   };
-  const waivers = {
-    text: textOf(at(structured(env.PULUMI_CONFIG), STACK_KEY)),
-    isSecret: listOf(structured(env.PULUMI_CONFIG_SECRET_KEYS)).includes(STACK_KEY),
-  };
-  return { address, except, waivers };
+  return { address, except };
 }

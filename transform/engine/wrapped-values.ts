@@ -28,12 +28,13 @@ export function unwrapped(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, unwrapped(item)]));
 }
 
-/** Whether the value at a path is a secret, or lies inside one. */
-export function isSecretAt(value: unknown, path: string[]): boolean {
-  if (!isObject(value)) return false;
-  if (isWrapper(value)) return wrapsSecret(value) || isSecretAt(value.value, path);
-  const [key, ...rest] = path;
-  return key !== undefined && isSecretAt(value[key], rest);
+/** The dotted path of each secret. */
+export function wrappedSecretPaths(value: unknown, path: string[] = []): string[] {
+  if (typeof value !== "object" || value === null) return [];
+  if (!isObject(value) || !isWrapper(value)) {
+    return Object.entries(value).flatMap(([key, item]) => wrappedSecretPaths(item, [...path, key]));
+  }
+  return wrapsSecret(value) ? [path.join(".")] : wrappedSecretPaths(value.value, path);
 }
 
 export function wrapped(value: unknown, isSecret: boolean): unknown {

@@ -1,6 +1,5 @@
 // The steps that are worth trying for a group, each with a cost that says how much it asks of the user.
-import { programOf } from "../keep/program-edit";
-import { loweredFrom } from "../program-record";
+import { isFixedService } from "../keep/program-edit";
 import type { Situation } from "../situation";
 import { BOUNDS, known } from "../sizes";
 import { forecastUnitChange } from "../units";
@@ -18,7 +17,7 @@ const edit = (step: Step): Candidate => ({ step, cost: COSTS.edit });
 
 /** For the run that a finding is about, in the order in which a message gives them. */
 export function candidatesFor(situation: Situation): Candidate[] {
-  const { plan, live, said = {}, waiver } = situation;
+  const { plan, live } = situation;
   const { cascade, drifted = [] } = plan.replacement;
   const least = leastSizeOf(situation);
   const candidates: Candidate[] = [];
@@ -29,8 +28,6 @@ export function candidatesFor(situation: Situation): Candidate[] {
     if (drifted.length > 0) candidates.push(edit({ action: "ignore-inputs", inputs: drifted }));
     candidates.push(edit({ action: "create-first" }));
   }
-  const formerSize = waiver && loweredFrom(said, programOf(situation).desired);
-  if (formerSize !== undefined) candidates.push(edit({ action: "undo-lowering", value: formerSize }));
 
   candidates.push(...forDesired(situation), ...forBounds(situation, least));
   if (plan.limitingSize === "desired") {
@@ -76,7 +73,8 @@ const sizesInRun = ({ plan }: Situation) => (plan.action === "replace" ? plan.re
 
 function forDesired(situation: Situation): Candidate[] {
   const { plan } = situation;
-  if (plan.limitingSize !== "desired" || plan.isManagedByTransform) return [];
+  const isSizedByTransform = plan.isManagedByTransform && !isFixedService(situation);
+  if (plan.limitingSize !== "desired" || isSizedByTransform) return [];
   const hasMovedByItself = isAutoscaled(situation);
   const candidates = plan.hasSizeInputs && hasMovedByItself ? [edit({ action: "ignore", names: ["desired"] })] : [];
 

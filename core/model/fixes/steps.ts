@@ -24,9 +24,7 @@ export type Step =
   | { action: "create-first" }
   | { action: "keep-unit" }
   | { action: "hold-upgrade" }
-  | { action: "call-transform" }
-  /** Under keepLiveSize(), this sets a lowered size back to what the program said before. */
-  | { action: "undo-lowering"; value: number };
+  | { action: "call-transform" };
 
 export const withSteps = (situation: Situation, steps: Step[]): Situation => steps.reduce(withStep, situation);
 
@@ -67,8 +65,6 @@ function withStep(situation: Situation, step: Step): Situation {
       return withPlan(situation, { unit: live.unit, weights: live.weights });
     case "hold-upgrade":
       return withPlan(situation, { upgradesFirst: false });
-    case "undo-lowering":
-      return withStart(situation, "desired", step.value);
     case "call-transform":
       return withPlan(situation, { isManagedByTransform: true });
   }

@@ -15,20 +15,26 @@ export const withinBounds = (program: ProgramSizes, size: number): number =>
 export const comebackSize = (program: ProgramSizes, lastKnown: number): number =>
   withinBounds(program, Math.max(known(program.desired) ?? 0, lastKnown));
 
+export const lastKnownSize = (situation: Situation<Live>): number =>
+  comebackSize(programOf(situation), known(situation.stored?.outputs.desired) ?? 0);
+
+/** The sizes with which the provider will compare the program's. */
+function baselineOf({ plan, stored, live }: Situation<Live>): Update["baseline"] {
+  if (plan.refresh === "yes" && live.status === "found") return live.reported ?? live.sizes;
+  // A stored size that is a secret goes out like any other. It stands here as one that AWS would refuse.
+  return { ...knownSizes(stored?.outputs), desired: known(stored?.outputs.desired) ?? Infinity };
+}
+
 /** The bounds after an update in place, where an ignored bound is the state's. */
 export function boundsInPlace(situation: Situation): Record<Bound, number> {
-  const { plan, stored, live } = situation;
-  const program = programOf(situation);
-  const storedMin = plan.refresh === "yes" ? live.sizes.min : stored?.outputs.min;
-  const min = plan.ignored.min ? storedMin : program.min;
-  // The live max is never taken, because EKS raises it for a while during an upgrade.
-  const max = plan.ignored.max ? stored?.outputs.max : program.max;
-  return { min: known(min) ?? 0, max: known(max) ?? Infinity };
+  const boundOf = (name: Bound) =>
+    situation.plan.ignored[name] ? baselineOf(situation)[name] : known(programOf(situation)[name]);
+  return { min: boundOf("min") ?? 0, max: boundOf("max") ?? Infinity };
 }
 
 /** The update in place that the program asks for, with the desired size ignored or set to a value. */
 export function updateWith(situation: Situation<Live>, desired: number | "ignored"): Update {
-  const { plan, stored } = situation;
+  const { plan } = situation;
   const program = programOf(situation);
   const isIgnored = desired === "ignored";
   // A bound that a preview does not know may turn out to be edited.
@@ -38,7 +44,6 @@ export function updateWith(situation: Situation<Live>, desired: number | "ignore
     ignoredFrom: plan.ignoredFrom,
     sizes: { min: boundOf("min"), max: boundOf("max"), desired: isIgnored ? undefined : desired },
     ignored: { ...plan.ignored, desired: isIgnored },
-    // A stored size that is a secret goes out like any other. It stands here as one that AWS would refuse.
-    baseline: { ...knownSizes(stored?.outputs), desired: known(stored?.outputs.desired) ?? Infinity },
+    baseline: baselineOf(situation),
   };
 }

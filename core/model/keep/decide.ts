@@ -1,38 +1,49 @@
 // Decides what keepLiveSize() does with the desired size of a stored group.
 //
 // Ignoring a size is safe: it changes nothing in place, and the size that is put in is where a replacement starts. So
-// the size is ignored in every run but three: an edit that asks for the size, a certain replacement, and an update of
-// the bounds that would send a stale size along, or wait for one.
+// the size is ignored unless the program raises it, the group is sure to be replaced, an edit of the bounds needs the
+// size, or the group is a service that follows its program. A run is stopped if it would lower any other group, unless
+// the program has cut that group's max.
 import type { Live } from "../live";
-import { loweredFrom, type Said } from "../program-record";
 import { awaitedInVain, isSentAfterUpgrade } from "../provider-wait";
 import type { Situation } from "../situation";
 import { clamp, known } from "../sizes";
 import { applyUpdate, sizesSent } from "../update";
-import { boundsInPlace, comebackSize, updateWith, withinBounds } from "./bounds";
-import { asksForSize, changesUnit, editOf, isMaxCut, mayHideRaise, programOf } from "./program-edit";
+import { boundsInPlace, lastKnownSize, updateWith, withinBounds } from "./bounds";
+import {
+  changesUnit,
+  followsProgram,
+  isFixedService,
+  isLowered,
+  isMaxCut,
+  mayHideRaise,
+  programOf,
+  raisedSize,
+} from "./program-edit";
 
-/** Why a run has to send the size. */
+/** Why a run has to send the size. Without a reading of the live size, such a run is stopped. */
 export type Need = "edit" | "replacement" | "bounds";
+
+export type StopCause = Need | "above-max" | "stale-state" | "raise-not-sent" | "raise-would-delete";
 
 export type Notice =
   | "unreadable"
-  | "needs-waiver"
-  | "waived"
-  | "edit-needs-refresh"
-  | "edit-would-delete"
-  | "edit-awaits-group"
-  | "edit-not-recorded"
+  | "gone"
+  | "not-lowered"
+  | "above-count"
+  | "raise-not-recorded"
   | "sent-after-upgrade"
-  | "above-max"
-  | "lowered-to-max";
+  | "may-be-replaced";
+
+/** The size at which a replacement would start. A "forbidden" start stops the run, if the group is replaced after all. */
+type Start = number | "unknown" | "forbidden";
 
 export type Decision = { notice?: Notice } &
-  /** `start` is where a replacement would start. Without it, the program's own size stays. */
+  /** Without a `start`, a replacement starts at the program's own size. */
   (
-    | { action: "ignore"; start?: number | "unknown" | "unreadable" }
+    | { action: "ignore"; start?: Start }
     | { action: "send"; size: number | "unknown" }
-    | { action: "stop"; cause: Need | "outgrown" }
+    | { action: "stop"; cause: StopCause }
   );
 
 export function decide(situation: Situation<Live>): Decision {
@@ -43,27 +54,15 @@ export function decide(situation: Situation<Live>): Decision {
   return needOf(situation) ? { action: "send", size: "unknown" } : { action: "ignore", start: "unknown" };
 }
 
-/** What the record keeps of the desired size. An edit that this run does not apply stays open for a later one. */
-export function desiredAfter(situation: Situation<Live>, { notice }: Decision): Omit<Said, "max"> {
-  const { said = {}, live } = situation;
-  const { desired } = programOf(situation);
-  const isPutOff = notice === "edit-needs-refresh" || notice === "edit-would-delete" || notice === "edit-awaits-group";
-  if (isPutOff || desired === "unknown") return said;
-  const isSettled = live.status === "found" && (notice === "waived" || !isAboveProgram({ ...situation, live }));
-  return { desired: known(desired) ?? "omitted", loweredFrom: isSettled ? undefined : loweredFrom(said, desired) };
-}
-
-/** Whether the group stays larger than the program's size, once the max has had its effect. */
-function isAboveProgram(situation: Situation): boolean {
-  const max = isMaxCut(situation) ? boundsInPlace(situation).max : Infinity;
-  return Math.min(situation.live.sizes.desired, max) > (known(programOf(situation).desired) ?? Infinity);
-}
-
 function needOf(situation: Situation<Live>): Need | undefined {
-  if (asksForSize(situation)) return "edit";
+  const isCountLowered = isFixedService(situation) && isLowered(situation);
+  if (isCountLowered || raisedSize(situation) !== undefined) return "edit";
   if (sendsForReplacement(situation)) return "replacement";
   return sendsForBounds(situation) ? "bounds" : undefined;
 }
+
+/** To send the size under `ignoreChanges: ["*"]` would send every other input. Under replaceOnChanges it would replace. */
+const canSendInPlace = ({ plan }: Situation<Live>): boolean => !plan.isFrozen && !plan.isSizeWatched;
 
 function sendsForReplacement({ plan }: Situation<Live>): boolean {
   if (plan.isFrozen || plan.action !== "replace") return false;
@@ -72,69 +71,90 @@ function sendsForReplacement({ plan }: Situation<Live>): boolean {
 
 /** Whether a change of the bounds would take the stored size along. */
 function sendsForBounds(situation: Situation<Live>): boolean {
-  return !situation.plan.isSizeWatched && sizesSent(updateWith(situation, "ignored")).desired !== undefined;
+  return canSendInPlace(situation) && sizesSent(updateWith(situation, "ignored")).desired !== undefined;
 }
 
 function withLiveSize(situation: Situation): Decision {
-  const edit = editOf(situation);
-  if (edit?.raises && situation.live.sizes.desired < edit.size) return applyEdit(situation, edit.size);
-  if (!edit?.lowers || !isAboveProgram(situation)) {
-    return { notice: mayHideRaise(situation) ? "edit-not-recorded" : undefined, ...keepSize(situation) };
-  }
-  switch (situation.waiver) {
-    case "allows":
-      return { notice: "waived", ...applyEdit(situation, edit.size) };
-    case "outgrown":
-      return { action: "stop", cause: "outgrown" };
-    case undefined:
-      return { notice: "needs-waiver", ...keepSize(situation) };
-  }
+  const raised = raisedSize(situation);
+  if (raised !== undefined && raised > situation.live.sizes.desired) return applyRaise(situation, raised);
+  if (followsProgram(situation)) return sendProgramsCount(situation);
+  const decision = keepSize(situation);
+  return decision.action === "stop" ? decision : { ...decision, notice: decision.notice ?? noticeOf(situation) };
+}
+
+/** What to tell of a program's size that the group does not get. */
+function noticeOf(situation: Situation): Notice | undefined {
+  const now = situation.live.sizes.desired;
+  const isAboveProgram = now > (known(programOf(situation).desired) ?? Infinity);
+  if (!isAboveProgram) return mayHideRaise(situation) ? "raise-not-recorded" : undefined;
+  if (isFixedService(situation)) return "above-count";
+  return isLowered(situation) && leastSizeAfter(situation) === now ? "not-lowered" : undefined;
 }
 
 function withUpgradeNotice(situation: Situation, decision: Decision): Decision {
   const isSentInPlace = decision.action === "send" && situation.plan.action !== "replace";
   const isSentLate = isSentInPlace && isSentAfterUpgrade(situation, known(decision.size));
-  return isSentLate ? { ...decision, notice: decision.notice ?? "sent-after-upgrade" } : decision;
+  return isSentLate ? { ...decision, notice: "sent-after-upgrade" } : decision;
 }
 
-function applyEdit(situation: Situation, edited: number): Decision {
+function sendProgramsCount(situation: Situation<Live>): Decision {
+  return { action: "send", size: known(programOf(situation).desired) ?? "unknown" };
+}
+
+function applyRaise(situation: Situation, raised: number): Decision {
   const { plan, live } = situation;
-  const size = Math.max(edited, boundsInPlace(situation).min);
+  const size = Math.max(raised, boundsInPlace(situation).min);
   if (sendsForReplacement(situation)) return { action: "send", size };
-  if (plan.isSizeWatched && plan.replacement.order === "delete-first") {
-    return { action: "ignore", start: Math.max(size, live.sizes.desired), notice: "edit-would-delete" };
-  }
-  // The provider sends only what differs from the state, where a stale size may happen to equal the new one.
-  const makesDiff = plan.refresh === "yes" || sizesSent(updateWith(situation, size)).desired !== undefined;
-  return makesDiff ? { action: "send", size } : { action: "ignore", start: size, notice: "edit-needs-refresh" };
+  const wouldDelete = plan.isSizeWatched && plan.replacement.order === "delete-first";
+  if (wouldDelete && !isFixedService(situation)) return { action: "stop", cause: "raise-would-delete" };
+
+  // The provider sends only what differs from the state, where a stale size may happen to equal the raised one.
+  const { request } = applyUpdate(updateWith(situation, size), live.sizes);
+  return request.desired < size ? { action: "stop", cause: "raise-not-sent" } : { action: "send", size };
+}
+
+/** The smallest size that the run may leave: the live one, unless the program has cut the max below that. */
+function leastSizeAfter(situation: Situation): number {
+  const now = situation.live.sizes.desired;
+  return isMaxCut(situation) ? Math.min(now, boundsInPlace(situation).max) : now;
 }
 
 function keepSize(situation: Situation): Decision {
-  // The live size counts something else, and cannot stand for the program's.
-  if (changesUnit(situation)) return { action: "ignore" };
-  const { plan, live } = situation;
-  const start = live.mayBeDeleted ? lastKnownSize(situation) : replacementStart(situation);
-  if (sendsForReplacement(situation)) {
-    if (start === undefined) return { action: "ignore" };
-    // If another transform undoes the change that looks like a replacement, this size is sent in place.
-    const cannotShrinkInPlace = start >= live.sizes.desired || plan.replacement.isForced || isMaxCut(situation);
-    return cannotShrinkInPlace ? { action: "send", size: start } : { action: "ignore", start };
-  }
-  if (sendsForBounds(situation)) return sendWithBounds(situation, start);
-  const size = sizeToEndWait(situation);
-  return size === undefined ? { action: "ignore", start } : { action: "send", size };
+  const start = replacementStart(situation);
+  if (!sendsForReplacement(situation)) return keepSizeInPlace(situation, start);
+  if (start === undefined) return { action: "ignore" };
+  return start === "forbidden" ? { action: "stop", cause: "above-max" } : { action: "send", size: start };
 }
 
-/** The size that the update leaves anyway, if the provider would otherwise wait for a stale one. */
-function sizeToEndWait(situation: Situation): number | undefined {
+function replacementStart(situation: Situation): number | "forbidden" | undefined {
+  // The live size counts something else, and cannot stand for the program's.
+  if (changesUnit(situation)) return undefined;
+  if (situation.live.mayBeDeleted) return lastKnownSize(situation);
+  const start = withinBounds(programOf(situation), situation.live.sizes.desired);
+  return start < leastSizeAfter(situation) ? "forbidden" : start;
+}
+
+function keepSizeInPlace(situation: Situation, start: Start | undefined): Decision {
   const { plan, live } = situation;
+  const { min, max } = boundsInPlace(situation);
+  const least = leastSizeAfter(situation);
+  const stop: Decision = { action: "stop", cause: max < least && !plan.ignored.max ? "above-max" : "stale-state" };
+
+  const size = clamp(live.sizes.desired, min, max);
+  const canSend = canSendInPlace(situation) && !mayBeRefusedAsStart(situation, size);
+  if (canSend && sendsForBounds(situation)) return size < least ? stop : { action: "send", size };
+
   const ignoring = updateWith(situation, "ignored");
-  const baseline = plan.refresh === "yes" ? live.sizes : ignoring.baseline;
-  const result = applyUpdate({ ...ignoring, baseline }, live.sizes);
-  if (plan.isSizeWatched || awaitedInVain(situation, baseline, result) === undefined) return undefined;
-  // A max that is not cut may be one that a later transform raises.
-  const shrinksUnasked = result.size < live.sizes.desired && !isMaxCut(situation);
-  return shrinksUnasked || mayBeRefusedAsStart(situation, result.size) ? undefined : result.size;
+  const ifIgnored = applyUpdate(ignoring, live.sizes);
+  const isLoweredInPlace = plan.action !== "replace" && !ifIgnored.isRefused && ifIgnored.size < least;
+  if (isLoweredInPlace) return stop;
+
+  // The provider would wait for the stale size, so it is given the one that the update leaves anyway.
+  const wouldHang = awaitedInVain(situation, ignoring.baseline, ifIgnored) !== undefined;
+  if (canSend && wouldHang) return { action: "send", size: ifIgnored.size };
+
+  const mayBeStopped = start === "forbidden" && plan.action !== "update";
+  return { action: "ignore", start, notice: mayBeStopped ? "may-be-replaced" : undefined };
 }
 
 /** A size that is sent is also where a replacement starts, and AWS would refuse one outside the program's own bounds. */
@@ -142,41 +162,20 @@ function mayBeRefusedAsStart(situation: Situation, size: number): boolean {
   return situation.plan.action === "update-or-replace" && size !== withinBounds(programOf(situation), size);
 }
 
-/** Undefined where that would let a smaller group through, in a replacement that AWS refuses with the program's own size. */
-function replacementStart(situation: Situation): number | undefined {
-  const program = programOf(situation);
-  const now = situation.live.sizes.desired;
-  const start = withinBounds(program, now);
-  const own = known(program.desired);
-  const isOwnRefused = own !== undefined && own !== withinBounds(program, own);
-  const shrinksUnasked = start < now && !isMaxCut(situation);
-  return isOwnRefused && shrinksUnasked ? undefined : start;
-}
-
-function sendWithBounds(situation: Situation, start: number | undefined): Decision {
-  const now = situation.live.sizes.desired;
-  const { min, max } = boundsInPlace(situation);
-  const size = clamp(now, min, max);
-  if (mayBeRefusedAsStart(situation, size)) return { action: "ignore", start };
-  if (size >= now || isMaxCut(situation)) return { action: "send", size };
-  if (wouldSendStaleSize(situation)) return { action: "send", size, notice: "lowered-to-max" };
-  return { action: "ignore", start, notice: "above-max" };
-}
-
-/** Whether this update is sure to go through with the stored size, if that is left ignored. */
-function wouldSendStaleSize(situation: Situation): boolean {
-  const { plan, stored, live } = situation;
-  // A max that differs from the stored input may be one that a later transform raises.
-  const isMaxFinal = plan.ignored.max || programOf(situation).max === stored?.inputs?.max;
-  if (!isMaxFinal || plan.refresh !== "no") return false;
-  return !applyUpdate(updateWith(situation, "ignored"), live.sizes).isRefused;
-}
-
+/** This update may itself have deleted the group, so it is never stopped: that would keep the group from coming back. */
 function forGoneGroup(situation: Situation<Live>): Decision {
+  const { plan, startsAtOldInput } = situation;
+  if (followsProgram(situation)) return sendProgramsCount(situation);
   if (changesUnit(situation)) return { action: "ignore" };
   const size = lastKnownSize(situation);
-  const notice = asksForSize(situation) ? "edit-awaits-group" : undefined;
-  return sendsForReplacement(situation) ? { action: "send", size, notice } : { action: "ignore", start: size, notice };
+
+  // If the group is not created again, a size that is sent makes the update fail. Only a raise calls for that.
+  if (raisedSize(situation) !== undefined) {
+    const comesBack = plan.action === "replace" || plan.refresh === "yes";
+    return { action: "send", size, notice: comesBack ? undefined : "gone" };
+  }
+  const hasToSend = sendsForReplacement(situation) && (plan.replacement.isForced || startsAtOldInput);
+  return hasToSend ? { action: "send", size } : { action: "ignore", start: size };
 }
 
 function withoutLiveSize(situation: Situation<Live>): Decision {
@@ -186,8 +185,5 @@ function withoutLiveSize(situation: Situation<Live>): Decision {
   if (need === "bounds" && [min, max].includes("unknown")) return { action: "send", size: "unknown" };
   const isRefreshEnough = need === "bounds" && situation.plan.refresh === "yes";
   if (need && !isRefreshEnough) return { action: "stop", cause: need };
-  return { action: "ignore", start: "unreadable", notice: "unreadable" };
+  return { action: "ignore", start: "forbidden", notice: "unreadable" };
 }
-
-const lastKnownSize = (situation: Situation<Live>): number =>
-  comebackSize(programOf(situation), known(situation.stored?.outputs.desired) ?? 0);

@@ -1,28 +1,42 @@
 // What the program asks of keepLiveSize(), by comparison with what it said at the last update.
 //
 // A lower size in the program is no sign that anyone wants a smaller group. It may be a revert, follow the min, or come
-// from a look-up. So a lowering asks for its size only together with a waiver.
+// from a look-up. So only a service with no autoscaler follows its program down.
 import type { Live } from "../live";
-import { isRaised, loweredFrom } from "../program-record";
 import type { Situation } from "../situation";
 import { known } from "../sizes";
 
 /** The program's own sizes. A transform that runs later may still change them. */
 export const programOf = ({ plan }: Situation<Live>) => plan.replacement.start;
 
-/** Taking the size out of the program is no edit: it leaves the group to its autoscaler. */
-export function editOf(situation: Situation<Live>) {
-  const { plan, said = {} } = situation;
-  const size = plan.isFrozen ? undefined : known(programOf(situation).desired);
-  if (size === undefined) return undefined;
-  const raises = isRaised(said, size);
-  // In another unit, a higher number can be a smaller group.
-  return { size, raises, lowers: loweredFrom(said, size) !== undefined || (raises && changesUnit(situation)) };
+/** The program's size, if it is higher than at the last update. To state a size for the first time is to raise it. */
+export function raisedSize(situation: Situation<Live>): number | undefined {
+  const size = known(programOf(situation).desired);
+  const before = situation.said?.desired;
+  if (size === undefined || before === undefined || situation.plan.isFrozen) return undefined;
+  return before === "omitted" || size > before ? size : undefined;
 }
 
-export function asksForSize(situation: Situation<Live>): boolean {
-  const edit = editOf(situation);
-  return edit !== undefined && (edit.raises || (edit.lowers && situation.waiver !== undefined));
+/** To take the size out of the program is no lowering: it leaves the group to its autoscaler. */
+export function isLowered(situation: Situation<Live>): boolean {
+  const size = known(programOf(situation).desired) ?? Infinity;
+  const before = situation.said?.desired;
+  return typeof before === "number" && size < before;
+}
+
+/** A service that states its count, does not ignore it, and has no scalable target in the stack. */
+export function isFixedService(situation: Situation<Live>): boolean {
+  const { isServiceWithoutTarget, ignored } = situation.plan;
+  return isServiceWithoutTarget && !ignored.desired && programOf(situation).desired !== undefined;
+}
+
+/** A fixed service does not follow while it has a higher count that its program did not set: another stack may scale it. */
+export function followsProgram(situation: Situation<Live>): boolean {
+  const { live, stored, said } = situation;
+  if (!isFixedService(situation)) return false;
+  const isRunning = live.status === "found" && !live.mayBeDeleted;
+  const count = isRunning ? live.sizes.desired : (known(stored?.outputs.desired) ?? 0);
+  return count === said?.desired || count <= (known(programOf(situation).desired) ?? 0);
 }
 
 export function changesUnit({ plan, stored }: Situation<Live>): boolean {

@@ -1,13 +1,10 @@
 """Describes the current Pulumi run in the variables that the other languages' hosts set."""
 
-import json
 from typing import Any
 
 import pulumi
-from pulumi.runtime import config, settings
+from pulumi.runtime import settings
 from pulumi.runtime.mocks import MockMonitor
-
-_WAIVERS = "capacity-guard:waivers"
 
 
 def variables_of_run() -> dict[str, str] | None:
@@ -27,8 +24,6 @@ def variables_of_run() -> dict[str, str] | None:
         "PULUMI_PROJECT": pulumi.get_project(),
         "PULUMI_STACK": pulumi.get_stack(),
         "PULUMI_DRY_RUN": "true" if pulumi.runtime.is_dry_run() else "false",
-        "PULUMI_CONFIG": json.dumps({_WAIVERS: config.get_config(_WAIVERS)}),
-        "PULUMI_CONFIG_SECRET_KEYS": json.dumps([_WAIVERS] if config.is_config_secret(_WAIVERS) else []),
     }
 
 

@@ -1,5 +1,5 @@
 // Programs as data. in-node.ts carries them out, and program.py those that have plain values only.
-import { ASG, NODE_GROUP, nodeGroupDefaults, SERVICE } from "../programs";
+import { ASG, NODE_GROUP, nodeGroupDefaults, SERVICE, TARGET } from "../programs";
 
 export const SIZE_PATHS = {
   [NODE_GROUP]: "scalingConfig.desiredSize",
@@ -24,6 +24,16 @@ export const asg = ({ min = 1, max = 40, desired = 2, ...props } = {}, opts = {}
 export const service = ({ desired = 2, ...props } = {}, opts = {}) =>
   declare(SERVICE, { cluster: "main", taskDefinition: "app:1", desiredCount: desired ?? undefined, ...props }, opts);
 
+/** A scalable target for the service that has this explicit name. Its bounds hold no test's service back. */
+export const targetOf = (name) =>
+  declare(TARGET, {
+    resourceId: `service/main/${name}`,
+    serviceNamespace: "ecs",
+    scalableDimension: "ecs:service:DesiredCount",
+    minCapacity: 0,
+    maxCapacity: 5000,
+  });
+
 export const cluster = (props) => declare("aws:eks/cluster:Cluster", props);
 export const role = (props) => declare("aws:iam/role:Role", props);
 export const provider = (props) => declare("pulumi:providers:aws", props);
@@ -43,14 +53,17 @@ export const NO_PARENT = { noParent: true };
  */
 export const programOf = (resources, { keep = {}, raisedMax = undefined } = {}) => ({ resources, keep, raisedMax });
 
-/** The same program with plain ignoreChanges in the transform's place. */
-export function withPlainIgnoreChanges(program) {
+/** The same program with plain ignoreChanges in the transform's place, on all groups but those named in `except`. */
+export function withPlainIgnoreChanges(program, except = []) {
   const ignoring = (declaration) => {
     const { ignoreChanges = [] } = declaration.opts;
     const path = SIZE_PATHS[declaration.$type];
     if (!path) return declaration;
     return { ...declaration, opts: { ...declaration.opts, ignoreChanges: [...new Set([...ignoreChanges, path])] } };
   };
-  const entries = Object.entries(program.resources).map(([name, declaration]) => [name, ignoring(declaration)]);
+  const entries = Object.entries(program.resources).map(([name, declaration]) => [
+    name,
+    except.includes(name) ? declaration : ignoring(declaration),
+  ]);
   return { ...program, resources: Object.fromEntries(entries), keep: null };
 }

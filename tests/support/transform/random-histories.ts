@@ -1,6 +1,6 @@
 // Makes random histories of groups: what their programs say, and what happens to them in AWS between two updates.
 import fc from "fast-check";
-import { asg, ng, outputOf, provider, role, service } from "./declarations";
+import { asg, ng, outputOf, provider, role, service, targetOf } from "./declarations";
 
 /** The same seed gives the same choices. */
 export function createDice(seed) {
@@ -20,8 +20,9 @@ function randomOptions(dice, kind) {
   const { min, max, desired } = PATHS[kind];
   const tags = kind === "ng" ? "labels" : kind === "asg" ? "defaultCooldown" : "taskDefinition";
   const ignorable = [desired, min, max, kind === "ng" && "scalingConfig"].filter(Boolean);
+  const wildcards = kind === "ng" ? ["*", "scalingConfig.*", 'scalingConfig["minSize"]'] : ["*"];
   return {
-    ...(dice.oneIn(4) && { ignoreChanges: [dice.pick(ignorable)] }),
+    ...(dice.oneIn(3) && { ignoreChanges: [dice.pick(dice.oneIn(3) ? wildcards : ignorable)] }),
     ...(dice.oneIn(4) && { replaceOnChanges: [dice.pick(["*", tags, ...ignorable])] }),
     ...(dice.oneIn(6) && { deleteBeforeReplace: dice.oneIn(2) }),
     ...(dice.oneIn(6) && { replacementTrigger: 1 }),
@@ -29,7 +30,8 @@ function randomOptions(dice, kind) {
 }
 
 export function randomGroup(dice, name) {
-  const kind = dice.pick(["ng", "ng", "ng", "asg", "service"]);
+  const kind = dice.pick(["ng", "ng", "ng", "asg", "service", "service"]);
+  const hasTarget = kind === "service" && dice.oneIn(3);
   return {
     name,
     kind,
@@ -40,7 +42,8 @@ export function randomGroup(dice, name) {
     harmless: 0,
     replacing: 0,
     roleName: kind === "ng" && dice.oneIn(4) ? 0 : undefined,
-    isNamed: dice.oneIn(3),
+    isNamed: hasTarget || dice.oneIn(3),
+    hasTarget,
     region: undefined,
     options: randomOptions(dice, kind),
     /** The law does not hold while a cut of the max is still to be applied. */
@@ -52,7 +55,28 @@ export function randomGroup(dice, name) {
   };
 }
 
-export function declarationOf(group) {
+/** The group, and a service's scalable target. */
+export function declarationsOf(group) {
+  const { name, hasTarget } = group;
+  return { [name]: declarationOf(group), ...(hasTarget && { [`target-of-${name}`]: targetOf(name) }) };
+}
+
+/** Waivers of every form, some of which name these groups and would allow any shrink. */
+export function randomWaivers(dice, groups) {
+  return Array.from({ length: 12 }, () => {
+    const { name } = dice.pick(groups);
+    return {
+      policy: dice.pick(["*", "no-shrink-below-live", "no-service-shrink-below-live", "misspelt"]),
+      resource: dice.pick([name, `${name.slice(0, -1)}*`, `urn:*::${name}`, "*"]),
+      reason: dice.pick(["meant", "meant", ""]),
+      expires: dice.pick(["2999-01-01", "2999-01-01", "2020-01-01"]),
+      allowDownTo: dice.pick([0, 0, 5]),
+      ...(dice.oneIn(2) && { from: dice.pick([1, 100]) }),
+    };
+  });
+}
+
+function declarationOf(group) {
   const { name, kind, min, max, desired, harmless, replacing, roleName, isNamed, region } = group;
   const options = { ...group.options, ...(region && { provider: provider({ region }) }) };
   const ownName = isNamed ? name : undefined;

@@ -51,7 +51,7 @@ export async function twinUpdates(bed, program, flags = []) {
 const described = (kept, plain, context) =>
   `\nplain: ${JSON.stringify(plain)}\nkept:  ${JSON.stringify(kept)}\n${context}`;
 
-/** For a group with no waiver, whose max nobody cut. */
+/** For a group whose max nobody cut. */
 export function assertNoSmaller(kept, plain, context = "") {
   const both = described(kept, plain, context);
   assert.ok(kept.lowest >= plain.lowest, `it shrinks further${both}`);

@@ -1,0 +1,154 @@
+// Words the transform's decision on one group: why it stops the run, or what it has to tell.
+import { regionAndAccount } from "../core/match/place";
+import type { Problem } from "../core/model/doubt";
+import { boundsInPlace } from "../core/model/keep/bounds";
+import type { Decision, Need, Notice, StopCause } from "../core/model/keep/decide";
+import { programOf } from "../core/model/keep/program-edit";
+import type { Live } from "../core/model/live";
+import type { AwsPlace } from "../core/model/locator";
+import type { StoredResource } from "../core/model/resource";
+import type { Situation } from "../core/model/situation";
+import { known, type Sizes } from "../core/model/sizes";
+import { quote } from "../core/model/text";
+import { resizeCommand } from "../core/output/aws-command";
+import { conceal } from "../core/output/conceal";
+import { secretsOf } from "../core/output/secrets";
+import { spell } from "../core/output/spelling";
+import type { Language } from "../core/stack/project";
+import type { DeclaredGroup, Sources } from "./observe";
+
+interface Decided {
+  declared: DeclaredGroup;
+  self: StoredResource;
+  situation: Situation<Live>;
+}
+
+/** All that a text about a running group draws on. */
+interface Facts {
+  declared: DeclaredGroup;
+  situation: Situation;
+  place?: AwsPlace;
+  language?: Language;
+}
+
+/** Undefined where there is nothing to say. */
+export async function decisionText(sources: Sources, decided: Decided, decision: Decision) {
+  const topic = decision.action === "stop" ? decision.cause : decision.notice;
+  if (!topic) return undefined;
+  const { declared, self, situation } = decided;
+  const { live } = situation;
+  const title = declared.kind.rules.wording.title(declared);
+  if (live.status === "missing")
+    return `${title} is not in AWS, so it cannot be raised. Fix: ${refreshFix(situation)}.`;
+  if (live.status !== "found") return title + unreadText(declared, live, topic as Need | "unreadable");
+
+  const place = await placeOfStored(sources, decided);
+  const facts = { declared, situation: { ...situation, live }, place, language: sources.run.cli.language() };
+  const resource = { ...declared, aliases: [self.urn], provider: place?.provider };
+  const sizes = [programOf(situation), situation.stored?.outputs];
+  const secrets = await secretsOf(sources.run, resource, sizes, place?.locator);
+  return `${title} ${conceal(runningText(facts, topic as RunningTopic), secrets)}`;
+}
+
+/** A transform is not shown the default provider's settings, but the state has them. */
+async function placeOfStored({ state }: Sources, { declared, self }: Decided): Promise<AwsPlace | undefined> {
+  const locator = declared.kind.locate(self.outputs);
+  const stored = (await state.get())?.resources.get(self.providerUrn ?? "");
+  const provider = stored && { urn: stored.urn, props: stored.inputs };
+  return locator && { locator, provider, ...regionAndAccount(self.outputs) };
+}
+
+/** Where the command line cannot be seen, the transform would not know of the flag. */
+const refreshFix = ({ plan }: Situation<Live>): string =>
+  plan.refresh === "unknown" ? "run `pulumi refresh`, and run again" : "run with --refresh";
+
+/** What follows the title of a group that could not be read. */
+function unreadText({ kind, name }: DeclaredGroup, { cause, remedy }: Problem, topic: Need | "unreadable"): string {
+  const sizePath = kind.rules.paths.desired;
+  const wayThrough =
+    `While AWS stays unreadable: list ${quote(name)} under except (in Python, exclude), and set ${sizePath} to the ` +
+    "size that the AWS console shows, without ignoring it.";
+  if (topic === "unreadable") {
+    return (
+      `: keepLiveSize() could not read its live size: ${cause}. The run goes on with the size ignored, and stops if ` +
+      `it has to create the group anew. ${wayThrough}`
+    );
+  }
+  const subjects = {
+    edit: `The edit to its ${sizePath}`,
+    replacement: "Its replacement",
+    bounds: "The edit to its min or max",
+  };
+  return (
+    ` is left as it is. ${subjects[topic]} needs its live size, which keepLiveSize() could not read: ${cause}. ` +
+    `That stops the run. Fix: ${remedy}, and run again. ${wayThrough}`
+  );
+}
+
+type RunningTopic = Exclude<StopCause | Notice, Need | "unreadable" | "gone">;
+
+function runningText(facts: Facts, topic: RunningTopic): string {
+  const { declared, situation, language } = facts;
+  const { paths, wording } = declared.kind.rules;
+  const now = situation.live.sizes.desired;
+  const size = known(programOf(situation).desired) ?? 0;
+  const max = known(programOf(situation).max) ?? now;
+  const aboveMax = `runs ${now}, above its ${paths.max} of ${max}`;
+  const raiseMax = `Fix: raise ${spell(paths.max, language)} to at least ${now}.`;
+
+  switch (topic) {
+    case "above-max":
+      return (
+        `${aboveMax}, and this update would lower it to that. That stops the run. ${raiseMax} ` +
+        `If ${max} is meant, ${resizeText(facts, situation.live.sizes, max)}, and run again.`
+      );
+    case "may-be-replaced":
+      return `${aboveMax}. The run stops if it has to create the group anew. ${raiseMax}`;
+    case "stale-state":
+      return (
+        `runs ${now}, and this update would send a lower size from Pulumi's state. That stops the run. ` +
+        `Fix: ${refreshFix(situation)}.`
+      );
+    case "raise-not-sent":
+      return (
+        `runs ${now}, but Pulumi's state already says ${size}, so its new ${paths.desired} would not be sent. ` +
+        `That stops the run. Fix: ${refreshFix(situation)}.`
+      );
+    case "raise-would-delete":
+      return (
+        `runs ${now}. Its new ${paths.desired} of ${size} would replace it, and the new group cannot be created first. ` +
+        `That stops the run. Fix: take the size out of ${spell("replaceOnChanges", language)}.`
+      );
+    case "not-lowered": {
+      const sizesAfter = { ...boundsInPlace(situation), desired: now };
+      return (
+        `runs ${now}, and stays as it is: keepLiveSize() does not lower it to its new ${paths.desired} of ${size}. ` +
+        `If ${size} is meant, ${resizeText(facts, sizesAfter, size, " after this update")}.`
+      );
+    }
+    case "above-count":
+      return (
+        `runs ${now}, above its ${paths.desired} of ${size}, and stays as it is: keepLiveSize() has no record that the ` +
+        `program set ${now}. If an autoscaler sizes it, ${spell(wording.sizeFix(declared.urn, 0), language)}. ` +
+        `If ${size} is meant, ${resizeText(facts, situation.live.sizes, size)}.`
+      );
+    case "raise-not-recorded":
+      return (
+        `runs ${now}, below its ${paths.desired} of ${size}, and is not raised: keepLiveSize() cannot tell an edit on ` +
+        `its first run, or of a secret size. If ${size} is meant, ${resizeText(facts, situation.live.sizes, size)}.`
+      );
+    case "sent-after-upgrade":
+      return (
+        "gets its new sizes only after its upgrade, which can take an hour. Any nodes that the autoscaler adds " +
+        "meanwhile are then removed. Deploy the new sizes and the new version or launch template apart."
+      );
+  }
+}
+
+/** `sizes` are those that the group has when the command is run. */
+function resizeText({ declared, situation, place }: Facts, sizes: Sizes, size: number, when = ""): string {
+  // A replacement gives the group a name that is not known yet.
+  const isNameKnown = !when || situation.plan.action !== "replace";
+  const command = isNameKnown && resizeCommand({ group: declared.kind, place }, sizes, size);
+  return command ? `run ${command}${when}` : `set its size to ${size} in AWS${when}`;
+}
