@@ -1,5 +1,6 @@
 // Reduces a stored state to what an audit needs of each group, so that the state itself can be let go.
 import { accessOf } from "../core/aws/access";
+import { storedSizesOf } from "../core/check";
 import { aboutGroup, asLastDeclared, type ProgramGroup, type StoredGroup, storedGroups } from "../core/match/groups";
 import { placeOf } from "../core/match/place";
 import type { Problem } from "../core/model/doubt";
@@ -71,7 +72,7 @@ async function reduced(run: Run, stored: StoredGroup, where: GroupToAudit["where
     group: { ...pair.group, resource: { ...change.resource, props: {} } },
     where,
     plan: planOf(run, change, pair),
-    stored: { inputs: pair.group.sizes, outputs: stored.sizes, unit: stored.unit, weights: stored.weights },
+    stored: storedSizesOf(run, stored),
     isDeleted: resource.awaitsReplacement,
     secrets: await secretsOf(run, asShown, [pair.group.sizes, stored.sizes], place?.locator),
   };

@@ -1,9 +1,10 @@
 // A group becomes a verdict. Every hook comes through here. Only preview/for-update.ts changes a verdict afterwards.
-import { asLastDeclared } from "./match/groups";
+import { asLastDeclared, type StoredGroup } from "./match/groups";
 import { readLive, whereaboutsOf } from "./match/in-aws";
+import { changesSincePreview, hadPreview } from "./match/in-preview";
 import { forecastAtRest } from "./model/at-rest";
 import type { Forecast } from "./model/codes";
-import { NO_HANDOVER, withoutState } from "./model/doubt";
+import { NO_HANDOVER, unpreviewedStart, withoutState } from "./model/doubt";
 import { forecast } from "./model/forecast";
 import type { Live } from "./model/live";
 import type { AwsPlace } from "./model/locator";
@@ -13,7 +14,8 @@ import { cascadeOf, type Successors } from "./plan/cascade";
 import type { Change, Pair } from "./plan/change";
 import type { Run } from "./run";
 
-export type Verdict = Forecast & Pair & { change: Change; plan: Plan; place?: AwsPlace; live: Live };
+export type Verdict = Forecast &
+  Pair & { change: Change; plan: Plan; place?: AwsPlace; live: Live; changesSincePreview: string[] };
 
 /** What a preview's stack hook knows of the whole stack. */
 export interface Overview {
@@ -33,16 +35,27 @@ export async function check(run: Run, change: Change, overview?: Overview): Prom
     const plan = planOf(run, change, pair, cascade);
     const where = await whereaboutsOf(run, change, group, stored, overview?.isStateConfirmed ?? false);
     const live = await readLive(run, where, group, plan);
-    const result = run.mode === "analyze" ? forecastAtRest(plan, live) : forecast(plan, storedSizesOf(run, pair), live);
-    const verdict = { ...result, group, stored, change, plan, place: where.place, live };
+    const result =
+      run.mode === "analyze" ? forecastAtRest(plan, live) : forecast(plan, stored && storedSizesOf(run, stored), live);
+    const changes = changesSincePreview(run, {
+      resource: change.resource,
+      stored: change.stored,
+      logicalId: stored?.logicalId,
+    });
+    const verdict = { ...result, group, stored, change, plan, place: where.place, live, changesSincePreview: changes };
     return doubtIfOnlySeemsNew(run, withRemedyThatWorks(run, verdict));
   }
   return Promise.all(change.pairs.map(checkGroup));
 }
 
+/** A hidden start is not sent to a preview that cannot hand it over, or that has just been run. */
 function withRemedyThatWorks(run: Run, verdict: Verdict): Verdict {
   const asksForPreview = verdict.code === "unverified" && verdict.risk === "starts-unseen" && run.mode === "update";
-  return asksForPreview && !run.cliProcess ? { ...verdict, problem: NO_HANDOVER } : verdict;
+  if (!asksForPreview) return verdict;
+  if (!run.cliProcess) return { ...verdict, problem: NO_HANDOVER };
+  const changes = verdict.changesSincePreview;
+  if (changes.length === 0 && !hadPreview(run)) return verdict;
+  return { ...verdict, problem: unpreviewedStart(changes, run.cli.flags().command === "up") };
 }
 
 /** Without the state, a group that takes the place of a running one under another name looks like a new one. */
@@ -55,8 +68,13 @@ function doubtIfOnlySeemsNew(run: Run, verdict: Verdict): Verdict {
   return { ...verdict, code: "unverified", size: 0, problem: withoutState(stateError), risk: "seems-new" };
 }
 
-export function storedSizesOf(run: Run, { stored }: Pair): StoredSizes | undefined {
-  if (!stored) return undefined;
+export function storedSizesOf(run: Run, stored: StoredGroup): StoredSizes {
   const { sizes, unit, weights } = stored;
-  return { inputs: asLastDeclared(run, stored).sizes, outputs: sizes, unit, weights };
+  return {
+    inputs: asLastDeclared(run, stored).sizes,
+    outputs: sizes,
+    unit,
+    weights,
+    hasFailed: stored.resource.failed,
+  };
 }

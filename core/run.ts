@@ -3,14 +3,14 @@ import { createReader, type Reader } from "./aws/reader";
 import { kinds } from "./catalog";
 import type { Memo } from "./kinds/kind";
 import type { Note } from "./model/previewed";
+import { quote } from "./model/text";
 import type { TimeLimit } from "./model/time-limit";
 import type { Env } from "./model/values";
 import type { CliError } from "./stack/cli-error";
 import { type Cli, createCli } from "./stack/pulumi-cli";
 import { toState } from "./stack/deployment";
-import { createHandover, digestOf, type Handover, noHandover } from "./stack/handover";
+import { createHandover, digestOf, type Digests, type Handover, noHandover } from "./stack/handover";
 import type { CliProcess } from "./stack/process";
-import { programDigests } from "./stack/program-digests";
 import { type LoadState, type StoredState, storedState } from "./stack/stored-state";
 
 /** What a host knows of the run. */
@@ -21,6 +21,8 @@ export interface Host {
   env: Env;
   /** The stack's config. */
   config?: Env;
+  /** Whether any part of a key's value is a secret. */
+  isSecretConfig?: (key: string) => boolean;
   cliProcess?: CliProcess;
   now: () => number;
   /** Takes the place of the pack's setting. */
@@ -62,12 +64,7 @@ export function createRun(host: Host, settings: Settings = DEFAULT_SETTINGS): Ru
     });
     return toState(exported, stack, isWanted);
   };
-  // A preview vouches only for an update of the same program, with the same flags, that its own runner starts.
-  const occasionOf = (running: CliProcess) => () => ({
-    runner: running.runner,
-    flags: digestOf(cli.flags().scope),
-    ...programDigests(running, env, host.config),
-  });
+  const occasion = () => ({ "a flag": digestOf(cli.flags().scope), ...configDigests(host) });
   return {
     ...host,
     settings,
@@ -75,9 +72,18 @@ export function createRun(host: Host, settings: Settings = DEFAULT_SETTINGS): Ru
     memo: new Map(),
     judged: new Set(),
     state: storedState(stack && settings.readState ? load : undefined, warn),
-    handover: cliProcess ? createHandover(stack, env, occasionOf(cliProcess)) : noHandover(),
+    handover: cliProcess ? createHandover(stack, env, cliProcess, occasion) : noHandover(),
     aws: createReader({ env, now, folder: cliProcess?.folder, timeLimit }),
   };
+}
+
+/** A secret counts by its key alone. Its hash could give it away, and ESC renews a credential for each command. */
+function configDigests({ config = {}, isSecretConfig }: Host): Digests {
+  const digests: Digests = {};
+  for (const [key, value = ""] of Object.entries(config)) {
+    digests[`the config key ${quote(key)}`] = isSecretConfig?.(key) ? "secret" : digestOf(value);
+  }
+  return digests;
 }
 
 /** Whether the process that runs this preview may go on to run its update. */

@@ -1,6 +1,7 @@
 // What the engine shows this process: of the run, and of each resource.
 import type { PolicyResource, ResourceValidationArgs } from "@pulumi/policy";
 import * as pulumi from "@pulumi/pulumi";
+import { kinds } from "../core/catalog";
 import type { Provider, Resource } from "../core/model/resource";
 import { attempt, type Env, once, type Props, remember, UNKNOWN } from "../core/model/values";
 import type { Host } from "../core/run";
@@ -11,7 +12,6 @@ import type { SecretMarks } from "./secret-marks";
 
 export interface PackHost extends Host {
   config: Env;
-  /** Whether any part of a key's value is a secret. */
   isSecretConfig: (key: string) => boolean;
   secretPathsOf: SecretMarks["pathsOf"];
   /** Prints a line that is no warning. */
@@ -80,6 +80,7 @@ export function resourceReader({ secretPathsOf }: PackHost) {
       deleteBeforeReplace: opts.deleteBeforeReplace,
       secretPaths: secretPathsOf(urn),
       parent: "parent" in args ? args.parent?.urn : opts.parent,
+      freshInputs: "propertyDependencies" in args && kinds.has(type) ? freshInputsOf(args) : undefined,
       dependencies: "dependencies" in args ? args.dependencies.map((dependency) => dependency.urn) : undefined,
       provider: provider && remember(providers, provider.urn, () => plain(provider)),
       get props() {
@@ -87,6 +88,11 @@ export function resourceReader({ secretPathsOf }: PackHost) {
       },
     };
   };
+}
+
+function freshInputsOf({ propertyDependencies }: PolicyResource): string[] {
+  const mayBeNew = (source: PolicyResource) => !attempt(() => source.props.id as unknown);
+  return Object.keys(propertyDependencies).filter((input) => propertyDependencies[input]?.some(mayBeNew));
 }
 
 /** The policy SDK's proxies throw on an unknown value, and an uncaught throw demotes a policy to advisory. */

@@ -7,7 +7,7 @@ import { shownSizes } from "../core/output/conceal";
 import { acceptedDrop } from "../core/output/phrases";
 import { removalMessage, unseenRemovalsMessage } from "../core/output/removal-message";
 import { secretsOf } from "../core/output/secrets";
-import { type Removal, removalsFrom, removalsOf } from "../core/preview/removals";
+import { type Removal, removalsFrom } from "../core/preview/removals";
 import type { Preview } from "../core/preview/survey";
 import type { Finding } from "./findings";
 import type { Config } from "./options";
@@ -26,7 +26,7 @@ export async function checkRemovals(
   const preview = await session.preview(resources);
   const stateError = run.state.error();
   if (stateError) return unseenRemovals(session, preview, policy, stateError);
-  return removalFindings(session, await removalsOf(run, preview, [...session.program.values()], policy));
+  return removalFindings(session, await session.removals(preview, policy));
 }
 
 /** What `up` can see in time: a group that leaves a template, and one whose place a new resource may take. */
@@ -43,7 +43,8 @@ export async function checkRemovalsThrough(
     return waiverFor(claim, waiverSet, session.host.now()) !== undefined;
   };
   // A new resource takes the place of one twin at most.
-  const rename = renames.find((removal) => !isWaived(removal)) ?? renames[0];
+  const unwaived = renames.filter((removal) => !isWaived(removal));
+  const rename = unwaived.find((removal) => removal.rename) ?? unwaived[0] ?? renames[0];
   const dropped = await removalsFrom(session.run(), change);
   return removalFindings(session, rename ? [...dropped, rename] : dropped);
 }
@@ -87,7 +88,9 @@ async function recordRemoval(session: Session, removal: Removal): Promise<Findin
     const sizes = { stored: shownSizes(group.sizes, secrets), live: shownSizes(liveSizes, secrets) };
     session.report.addFigures(about, { outcome: "removed", forecast: 0, ...sizes });
   }
-  const finding = { about, size: 0, live: liveSizes?.desired, message, secrets };
+  // AWS refuses a second group of one name, so there the alias is the only way through.
+  const refusal = rename?.takesItsName ? { isRefused: true, noWaiver: {} } : {};
+  const finding = { about, size: 0, live: liveSizes?.desired, message, secrets, ...refusal };
   if (code === "deleted") return { ...finding, status: "warning" };
   if (!liveSizes) {
     const status = unverifiedStatus(session, group.kind.policy);

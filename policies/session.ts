@@ -6,6 +6,7 @@ import type { Provider, Resource } from "../core/model/resource";
 import { once, remember } from "../core/model/values";
 import type { PolicyName } from "../core/model/waivers";
 import { type Change, changeOf } from "../core/plan/change";
+import { type Removal, removalsOf } from "../core/preview/removals";
 import { type Preview, survey } from "../core/preview/survey";
 import { watchUpdate } from "../core/preview/without-preview";
 import { createRun, type Settings } from "../core/run";
@@ -23,6 +24,7 @@ export function createSession(host: PackHost) {
   const program = new Map<string, Resource>();
   const changes = new Map<string, Promise<Change | undefined>>();
   const verdicts = new Map<Change, Promise<Verdict[]>>();
+  const removals = new Map<PolicyName, Promise<Removal[]>>();
   const prefetches = new Map<string, Promise<void>>();
   const watch = once(() => watchUpdate(run()));
   let preview: Promise<Preview> | undefined;
@@ -56,13 +58,15 @@ export function createSession(host: PackHost) {
     toResource: resourceReader(host),
     writeFiles: (stage: RunStage) => writeFiles(stage, run()),
 
-    /** What `up` does to a resource. Like the next two, this is worked out once for all policies. */
+    /** What `up` does to a resource. Like the next three, this is worked out once for all policies. */
     change: (resource: Resource) => remember(changes, resource.urn, () => changeOf(run(), resource)),
     verdicts: (change: Change, overview?: Preview) => remember(verdicts, change, () => check(run(), change, overview)),
     preview(resources: Resource[]): Promise<Preview> {
       preview ??= survey(run(), resources, program);
       return preview;
     },
+    removals: (seen: Preview, policy: PolicyName) =>
+      remember(removals, policy, () => removalsOf(run(), seen, [...program.values()], policy)),
 
     /** Undefined unless this is an update that may have had no preview. */
     watch,

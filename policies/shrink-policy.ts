@@ -10,6 +10,7 @@ import type { Resource } from "../core/model/resource";
 import { uncheckedRemovalsText } from "../core/output/removal-message";
 import { leftBehindMessage } from "../core/output/verdict-message";
 import { leaveForUpdate } from "../core/preview/for-update";
+import type { Preview } from "../core/preview/survey";
 import type { Finding } from "./findings";
 import { removalFindings } from "./removal-findings";
 import { tally } from "./report";
@@ -57,7 +58,24 @@ async function checkPreview(session: Session, resources: Resource[], policy: Nam
   const preview = await session.preview(resources);
   const changes = preview.changes.filter(({ kind }) => kind.policy === policy);
   const verdicts = (await Promise.all(changes.map((change) => session.verdicts(change, preview)))).flat();
-  return run.mode === "preview" ? leaveForUpdate(run, verdicts, [...session.program.values()]) : verdicts;
+  if (run.mode !== "preview") return verdicts;
+  return leaveForUpdate(run, await withMovedAsNew(session, verdicts, preview, policy), [...session.program.values()]);
+}
+
+/** A moved group has an explicit name that AWS shows, and looks replaced. The finding on its removal gives the fix. */
+async function withMovedAsNew(
+  session: Session,
+  verdicts: Verdict[],
+  preview: Preview,
+  policy: Name,
+): Promise<Verdict[]> {
+  const looksReplaced = ({ stored, live }: Verdict) => !stored && live.status === "found" && live.sizes.desired > 0;
+  if (!verdicts.some(looksReplaced)) return verdicts;
+  const renames = (await session.removals(preview, policy)).map(({ rename }) => rename);
+  const moved = new Set(renames.map((rename) => rename?.takesItsName && rename.group));
+  return verdicts.map((verdict) =>
+    looksReplaced(verdict) && moved.has(verdict.group) ? { ...verdict, code: "absent", size: undefined } : verdict,
+  );
 }
 
 /** A group can be replaced safely under a new name, and still leave its target or its schedule behind. */

@@ -106,10 +106,9 @@ function sourcesOf({ address }: KeepRequest, engine: Engine): Sources {
   };
   const run = createRun(host);
   // The last size of a deleted group holds whatever is edited, so even a run whose CLI cannot be seen may take it.
-  const occasion = () => ({ runner: cliProcess?.runner ?? "" });
   const hasUpdate = !address.isPreview || !cliProcess || mayUpdateFollow(run);
   const lastSizes = hasUpdate
-    ? createHandover<number>(`transform ${run.stack}`, run.env, occasion)
+    ? createHandover<number>(`transform ${run.stack}`, run.env, cliProcess)
     : noHandover<number>();
   // This clears what an earlier preview has left.
   if (address.isPreview) lastSizes.leave({});

@@ -15,7 +15,7 @@ export function nextRunOf(run: Run, verdict: Pick<Verdict, "group" | "stored" | 
   const replacesIgnoredSize = plan.action === "replace" && plan.ignored.desired;
   return withoutThisRunsState({
     plan,
-    stored: storedSizesOf(run, verdict),
+    stored: verdict.stored && storedSizesOf(run, verdict.stored),
     live,
     startsAtOldInput: replacesIgnoredSize && startsAtOldInput(run, group),
   });

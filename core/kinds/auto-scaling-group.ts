@@ -1,9 +1,11 @@
 import type { Locator } from "../model/locator";
+import type { Wait } from "../model/plan";
+import { known } from "../model/sizes";
 import { quote } from "../model/text";
 import { at, listOf, type Props, textOf, UNKNOWN } from "../model/values";
 import { isUnknownWeight, type TypeAndWeight, weightsOf } from "../model/weights";
 import { componentOf, ignoreFix } from "./components";
-import { pick, sizesAt, unitOf, unordered } from "./props";
+import { pick, sizeOf, sizesAt, unitOf, unordered } from "./props";
 import { rulesForInputs, type Wording } from "./rules";
 import { singleGroupKind } from "./single-group";
 
@@ -24,8 +26,9 @@ export function readAutoScalingGroup(props: Props) {
 }
 
 /** The timeout is 10 minutes by default. A duration of zero, such as "0" or "0s", turns the wait off. */
-function waitsForSize({ waitForCapacityTimeout }: Props): boolean {
-  return typeof waitForCapacityTimeout !== "string" || /[1-9]/.test(waitForCapacityTimeout);
+function waitOf({ waitForCapacityTimeout: timeout, waitForElbCapacity }: Props): Wait | undefined {
+  const isTurnedOff = typeof timeout === "string" && !/[1-9]/.test(timeout);
+  return isTurnedOff ? undefined : { elbCapacity: known(sizeOf(waitForElbCapacity)) || undefined };
 }
 
 function typeAndWeightOf(override: unknown): TypeAndWeight {
@@ -49,7 +52,7 @@ export const autoScalingGroup = singleGroupKind({
   ignorePolicy: "asg-ignores-desired-capacity",
   nameKey: "name",
   required: ["maxSize"],
-  readGroup: (props) => ({ ...readAutoScalingGroup(props), waitsForSize: waitsForSize(props) }),
+  readGroup: (props) => ({ ...readAutoScalingGroup(props), wait: waitOf(props) }),
   identity: (props) => ({
     ...pick(props, [], ["name", "namePrefix"]),
     initialLifecycleHooks: unordered(props.initialLifecycleHooks) ?? null,

@@ -1,7 +1,7 @@
 // A kind reads one resource type, and turns its props into groups, which are the one shape that the rest knows.
 import type { Doubt } from "../model/doubt";
 import type { Locator } from "../model/locator";
-import type { Refresh } from "../model/plan";
+import type { Refresh, Wait } from "../model/plan";
 import type { Resource, StoredResource } from "../model/resource";
 import type { PlannedSizes, SizeName } from "../model/sizes";
 import { type Props, textOf, UNKNOWN } from "../model/values";
@@ -17,8 +17,8 @@ export interface Group {
   hasUnknownWeights?: boolean;
   /** AWS alone decides how large it is, as it does for a daemon. */
   hasNoSize?: boolean;
-  /** The provider waits for it to reach its planned size. */
-  waitsForSize?: boolean;
+  /** Undefined if the provider does not wait for it to reach its size. */
+  wait?: Wait;
 
   /** Tells it from the other groups of its resource. */
   logicalId?: string;

@@ -2,11 +2,11 @@
 import { kinds } from "../catalog";
 import { canonical } from "../kinds/props";
 import type { Note, Previewed } from "../model/previewed";
-import { withoutPaths } from "../model/property-path";
+import { rootOf, withoutPaths } from "../model/property-path";
 import type { Resource, StoredResource } from "../model/resource";
 import { hasUnknown, type Props, textOf } from "../model/values";
 import type { Run } from "../run";
-import { digestOf, stillHold } from "../stack/handover";
+import { changesSince, digestOf } from "../stack/handover";
 
 /** A resource, or one group of a template. */
 export interface Sighted {
@@ -25,41 +25,57 @@ export function hadPreview({ cli, handover }: Run): boolean {
 }
 
 export function noteOn(run: Run, sighted: Sighted, previewed: Previewed): [string, Note] {
-  return [keyOf(run, sighted), { previewed, basis: basisOf(run, sighted.resource, previewed) }];
+  return [keyOf(sighted), { previewed, basis: basisOf(run, sighted, previewed) }];
 }
 
-/** An inline program can change with no file changing, so the note also has to fit the resource as it is now. */
+/** Undefined if the preview has left no note, or if the resource has changed since. */
 export function asPreviewed(run: Run, sighted: Sighted): Previewed | undefined {
-  const note = run.mode === "update" ? run.handover.take(keyOf(run, sighted)) : undefined;
-  if (!note) return undefined;
-  return stillHold(note.basis, basisOf(run, sighted.resource, note.previewed)) ? note.previewed : undefined;
+  const note = noteLeftOn(run, sighted);
+  return note && changesSincePreview(run, sighted).length === 0 ? note.previewed : undefined;
 }
 
-function keyOf(run: Run, { resource, stored, logicalId }: Sighted): string {
-  if (!stored) return resource.urn;
+/** Why what this update's own preview saw no longer counts. Empty if it does, and if there was no preview. */
+export function changesSincePreview(run: Run, sighted: Sighted): string[] {
+  if (run.mode !== "update") return [];
+  const note = noteLeftOn(run, sighted);
+  return note ? changesSince(note.basis, basisOf(run, sighted, note.previewed)) : run.handover.changes();
+}
+
+const noteLeftOn = (run: Run, sighted: Sighted) =>
+  run.mode === "update" ? run.handover.take(keyOf(sighted)) : undefined;
+
+const keyOf = ({ resource, logicalId }: Sighted): string => JSON.stringify([resource.urn, logicalId]);
+
+function basisOf(run: Run, sighted: Sighted, previewed: Previewed): Note["basis"] {
+  const { resource, stored } = sighted;
   // Another update may have come in between. The run's own refresh sets that time too.
-  const modified = run.cli.flags().refresh === "no" ? stored.modified : undefined;
-  // A stack of the same name on another backend can have the same URN and id, but its group has another ARN.
-  return JSON.stringify([stored.urn, stored.id, textOf(stored.outputs.arn), stored.tainted, modified, logicalId]);
+  const modified = run.cli.flags().refresh === "no" ? stored?.modified : undefined;
+  const parts: Props = {
+    // A stack of the same name on another backend can have the same URN and id, but its group has another ARN.
+    "its stored state": [stored?.id, textOf(stored?.outputs.arn), stored?.tainted, modified],
+    "its deleteBeforeReplace": resource.deleteBeforeReplace,
+    "its provider": resource.provider?.urn,
+  };
+  for (const [path, value] of Object.entries(inputsThatCount(run, sighted, previewed))) {
+    // A resource that this run creates gets another automatic name in the update than in the preview.
+    const isSteady = !hasUnknown(value) && !resource.freshInputs?.includes(rootOf(path));
+    if (isSteady) parts[`its ${path}`] = value;
+  }
+  return Object.fromEntries(Object.entries(parts).map(([name, value]) => [name, digestOf(canonical(value ?? null))]));
 }
 
-/** That nothing replaces a resource rests on all its inputs. The update judges a desired size by itself. */
-function basisOf({ memo }: Run, resource: Resource, previewed: Previewed): Note["basis"] {
-  const { type, props, secretPaths = [], deleteBeforeReplace, provider } = resource;
+/** A note that says "not replaced" holds only while every input is unchanged. The update judges a desired size by itself. */
+function inputsThatCount({ memo }: Run, { resource, stored }: Sighted, previewed: Previewed): Props {
+  const { type, props, secretPaths = [] } = resource;
   const kind = kinds.get(type);
-  const sizePaths = kind?.quickGroups(props, memo).map(({ rules }) => rules.paths.desired) ?? [];
-  const plain = withoutPaths(props, [...sizePaths, ...secretPaths]);
-  const restsOnAll = previewed === "in-place" || previewed === "untouched";
-  const inputs: Props = restsOnAll
-    ? { ...plain, inputNames: Object.keys(props).sort() }
-    : (kind?.identity(plain) ?? {});
-  const known = Object.entries({ ...inputs, deleteBeforeReplace, provider: provider?.urn }).filter(
-    ([, value]) => !hasUnknown(value),
-  );
-  return Object.fromEntries(
-    known.map(([key, value]) => [key, digestOf(withoutRandomSuffixes(canonical(value ?? null)))]),
-  );
-}
+  if (!kind) return {};
+  const sizePaths = kind.quickGroups(props, memo).map(({ rules }) => rules.paths.desired);
+  const plain = { ...withoutPaths(props, [...sizePaths, ...secretPaths]) };
 
-/** A preview and its update give a new resource different automatic names. */
-const withoutRandomSuffixes = (text: string) => text.replace(/-[0-9a-f]{7}\b/g, "");
+  // The engine picks a new automatic name in each run, so it only counts whether the name is the stored one.
+  const name = plain[kind.nameKey];
+  if (name !== undefined && name !== stored?.outputs[kind.nameKey]) plain[kind.nameKey] = "a new name";
+
+  const restsOnAll = previewed === "in-place" || previewed === "untouched";
+  return restsOnAll ? { ...plain, "list of inputs": Object.keys(props).sort() } : kind.identity(plain);
+}

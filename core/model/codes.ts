@@ -49,7 +49,8 @@ type PossibleHarm = Harm["code"] | "starts-unseen" | "seems-new" | "sends-late";
 
 export type Forecast =
   | Harm
-  | { code: CodeOf<"safe" | "deferred"> | "absent"; size?: number }
+  /** With `mayHang`, the provider waits for a size that the group's weighted instances may never add up to. */
+  | { code: CodeOf<"safe" | "deferred"> | "absent"; size?: number; mayHang?: boolean }
   | { code: "unverified"; size: number; problem: Problem; risk?: PossibleHarm; isRefreshed?: boolean }
   | { code: "nothing-to-check"; size?: undefined; problem: Problem };
 

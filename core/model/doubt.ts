@@ -37,3 +37,17 @@ export const NO_HANDOVER: Problem = {
   cause: "on this system an update is not told what its preview saw",
   remedy: "set PULUMI_OPTION_REPLACE to the group's URN, which shows the update the program's own values",
 };
+
+/** Says why an update cannot go by its own preview. */
+export const changedSincePreview = (changes: string[]): string =>
+  `${changes.join(" and ")} changed between the preview and the update`;
+
+/** For a replacement whose start the update's own preview has not handed over. A plain `pulumi up` would only do the same again. */
+export function unpreviewedStart(changes: string[], isPlainUp: boolean): Problem {
+  const why = changes.length > 0 ? changedSincePreview(changes) : "the preview did not hand this replacement over";
+  const byFlag = "pass the group's URN to --replace, which shows the update the program's own size";
+  return {
+    cause: `it is being replaced, only a preview shows the ignored size at which it starts, and ${why}`,
+    remedy: isPlainUp ? byFlag : `call preview() again and then up(), with no change between, or ${byFlag}`,
+  };
+}

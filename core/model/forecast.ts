@@ -47,7 +47,7 @@ function forecastPossibleDrift(plan: Plan, stored: StoredSizes | undefined, live
 
 function forecastUnread(plan: Plan, stored: StoredSizes | undefined, problem: Problem): Forecast {
   // A wait that fails takes no nodes, so it is no reason to hold up a group that cannot be read.
-  const withoutWait = { ...plan, waitsForSize: false };
+  const withoutWait = { ...plan, wait: undefined };
   const result = forecastFound(withoutWait, stored, { ...ENDLESS, unit: stored?.unit, weights: stored?.weights });
   if (result.code === "unverified") return { ...result, problem };
   if (!isHarm(result)) return { ...result, size: undefined };

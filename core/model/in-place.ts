@@ -3,7 +3,7 @@ import { type Baseline, baselines } from "./baselines";
 import { type Forecast, type Harm, OUTCOMES } from "./codes";
 import type { Found } from "./live";
 import type { Plan, StoredSizes } from "./plan";
-import { awaitedInVain, isSentAfterUpgrade } from "./provider-wait";
+import { awaitedInVain, canOvershoot, isSentAfterUpgrade, startsWait } from "./provider-wait";
 import { BOUNDS, known, LOOSEST, SIZES } from "./sizes";
 import { forecastUnitChange } from "./units";
 import { applyUpdate, type UpdateResult } from "./update";
@@ -34,7 +34,7 @@ export function forecastInPlace(plan: Plan, stored: StoredSizes | undefined, liv
 /** A min cannot lower a group by itself, but an edit of it can have a stale size sent along. */
 function isSafeWithAnyMin(plan: Plan, stored: StoredSizes | undefined, live: Found): boolean {
   // A wait in vain takes no node, and the update sees it in time.
-  const withAnyMin = { ...plan, waitsForSize: false, sizes: { ...plan.sizes, min: LOOSEST.min } };
+  const withAnyMin = { ...plan, wait: undefined, sizes: { ...plan.sizes, min: LOOSEST.min } };
   return forecastInPlace(withAnyMin, stored, live).code === "keeps";
 }
 
@@ -54,7 +54,12 @@ function forecastFrom(baseline: Baseline, plan: Plan, stored: StoredSizes | unde
   // Every update ends by reading the live size into the state, so the next one finds a difference and sends it.
   const declared = plan.ignored[plan.limitingSize] ? undefined : known(plan.sizes[plan.limitingSize]);
   const isArmed = declared !== undefined && declared < live.desired;
-  if (isHarmless) return isArmed ? { code: "armed", size: declared } : { code: "keeps", size };
+  if (isHarmless && isArmed) return { code: "armed", size: declared };
+  if (isHarmless) {
+    const mayHang =
+      !staysIdle && canOvershoot(plan, found) && startsWait({ plan, stored, live: found }, baseline, result);
+    return { code: "keeps", size, ...(mayHang && { mayHang }) };
+  }
 
   const hasSecretBound = BOUNDS.some((name) => baseline[name] === undefined);
   const hangsOnSecret = hasSecretBound && plan.sends !== "all";

@@ -51,6 +51,11 @@ export interface SizeRules extends Pick<Update, "sends" | "ignoredFrom"> {
   hasSizeInputs: boolean;
 }
 
+export interface Wait {
+  /** The provider also waits for exactly this many instances behind the group's load balancers. */
+  elbCapacity?: number;
+}
+
 export interface Plan extends SizeRules, Omit<Update, "baseline"> {
   action: Action;
   /** What a replacement is, or would be. */
@@ -64,8 +69,10 @@ export interface Plan extends SizeRules, Omit<Update, "baseline"> {
   isFrozen: boolean;
   /** It is an ECS service, and the stack's state has no scalable target for it. */
   isServiceWithoutTarget: boolean;
-  /** The provider waits for the group to reach its planned size. */
-  waitsForSize?: boolean;
+  /** The program states no desired size, which for a service counts as 0. */
+  isDesiredLeftOut: boolean;
+  /** Undefined if the provider does not wait for the group to reach its size. */
+  wait?: Wait;
   /** The update upgrades the group's nodes before it sends any size. */
   upgradesFirst?: boolean;
   /** The desired size that the provider planned with, when it is ignored or left out. Only a preview shows it. */
@@ -88,4 +95,6 @@ export interface StoredSizes {
   outputs: PlannedSizes;
   unit?: string;
   weights?: Weights;
+  /** The last update has failed, and may have done more than the state shows. */
+  hasFailed?: boolean;
 }

@@ -25,6 +25,8 @@ export interface Resource {
   parent?: string;
   /** Only the stack hook shows these URNs. */
   dependencies?: string[];
+  /** The inputs that come from a resource which this run may create. Only a preview's stack hook shows these. */
+  freshInputs?: string[];
 }
 
 export interface StoredResource extends Pick<Resource, "urn" | "name" | "type"> {
@@ -72,6 +74,14 @@ export interface State {
 
 export const storedSelf = (state: State | undefined, { urn, aliases }: Pick<Resource, "urn" | "aliases">) =>
   [urn, ...aliases].map((candidate) => state?.resources.get(candidate)).find(Boolean);
+
+/** All that a stored resource depends on, directly or not. */
+export function dependenciesOf(resource: StoredResource, state: State): string[] {
+  const all = new Set([...resource.dependencies, ...resource.replacedWith]);
+  // A set's iterator also visits what is added along the way.
+  for (const urn of all) state.resources.get(urn)?.dependencies.forEach((next) => all.add(next));
+  return [...all];
+}
 
 /** What a finding is about. Only a group inside a CloudFormation stack has a logical id. */
 export type About = Pick<Resource, "urn" | "name" | "type"> & { logicalId?: string };

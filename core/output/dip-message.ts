@@ -41,9 +41,7 @@ function wordsFor(dip: Dip, { group }: Verdict, now: number, amount: string): Re
       return {
         what: inService,
         why: "This update starts an instance refresh, which terminates instances before their successors are ready",
-        fix: componentOf(group.resource.urn)
-          ? "to launch first, set minRefreshPercentage to 100 on the eks component"
-          : "to launch first, set minHealthyPercentage to 100 and maxHealthyPercentage to 110 or more in instanceRefresh.preferences",
+        fix: `to launch first, ${launchFirstFix(componentOf(group.resource.urn))}`,
       };
     case "upgrade":
       return {
@@ -58,6 +56,14 @@ function wordsFor(dip: Dip, { group }: Verdict, now: number, amount: string): Re
         fix: "undo the edit that replaces the cluster, or add the new cluster beside it and move the work first",
       };
   }
+}
+
+function launchFirstFix(component: string | undefined): string {
+  if (component === "eks.Cluster") {
+    return "set minRefreshPercentage to 100 in the eks.Cluster's nodeGroupOptions, and move its top-level node options there";
+  }
+  if (component) return `set minRefreshPercentage to 100 on the ${component}`;
+  return "set minHealthyPercentage to 100 and maxHealthyPercentage to 110 or more in instanceRefresh.preferences";
 }
 
 function shareText(share: number): string {

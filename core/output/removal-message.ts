@@ -1,11 +1,11 @@
 // Words the removal of a group. It decides nothing.
 import { componentOf } from "../kinds/components";
-import { PREVIEW_FIRST, withoutState } from "../model/doubt";
+import { changedSincePreview, PREVIEW_FIRST, withoutState } from "../model/doubt";
 import type { Live } from "../model/live";
 import type { About } from "../model/resource";
 import { quote } from "../model/text";
 import type { Removal } from "../preview/removals";
-import type { Rename } from "../preview/renames";
+import { type Rename, startOf } from "../preview/renames";
 import type { Language } from "../stack/project";
 import { resizeCommand } from "./aws-command";
 import { amountOf, titleOf, unverifiedMessage } from "./phrases";
@@ -16,7 +16,7 @@ const MAY_BE_IN_APPLY =
 
 /** Undefined for a group that AWS no longer has. */
 export function removalMessage(removal: Removal, language?: Language): string | undefined {
-  const { code, group, live, rename, mayBeInApply } = removal;
+  const { code, group, live, rename, possibleAlias, mayBeInApply } = removal;
   if (code === "deleted") return deletedMessage(removal);
   if (code === "twinned") return twinMessage(removal, language);
   const { what, fix } = wordsFor(code, group);
@@ -31,11 +31,17 @@ export function removalMessage(removal: Removal, language?: Language): string | 
     ? " But if it is declared inside apply(), move it out, and pass it the output itself."
     : "";
   if (rename) return [deleted, causes, `Fix: ${renameFix(removal, rename, language)}.${moveOut}`].join("\n");
-  // No command to drain it is given, since the group may not be going at all.
+  // In the next two cases no command to drain it is given, since the group may not be going at all.
+  if (possibleAlias) {
+    const ifRenamed = `if it has become one of the new groups, give that one the option ${aliasOption(possibleAlias, language)}`;
+    return [deleted, causes, `Fix: ${ifRenamed}. Otherwise ${spell(fix, language)}.${moveOut}`]
+      .filter(Boolean)
+      .join("\n");
+  }
   if (mayBeInApply) return [deleted, causes, `Fix: ${spell(fix, language)}.${moveOut}`].join("\n");
 
   const drain = resizeCommand(removal, live.sizes, 0);
-  const howToDrain = drain ? ` To drain it, once its work has moved: run ${drain}.` : "";
+  const howToDrain = drain ? ` Only if it is to be deleted: move its work, and drain it with ${drain}.` : "";
   return [deleted, `Fix: ${spell(fix, language)}.${howToDrain}`].join("\n");
 }
 
@@ -60,8 +66,14 @@ function twinMessage(removal: Removal, language?: Language): string {
     live.status === "found" ? `with its ${amountOf(live)}` : `at a size that could not be read (${whyUnread(live)})`;
   const what = `${titleOf(group)} may be gone from the program, and would then be deleted ${amount}.`;
   const ifBothStay = `If both stay, ${PREVIEW_FIRST}, or give the new one the option ${spell("dependsOn", language)} on the old one.`;
-  if (!rename) return `${what}\nFix: ${PREVIEW_FIRST}.`;
-  return [what, renameLine(removal, rename), `Fix: ${renameFix(removal, rename, language)}. ${ifBothStay}`].join("\n");
+  const changes = removal.changesSincePreview ?? [];
+  const dropped = changes.length > 0 ? ` The preview does not count, since ${changedSincePreview(changes)}.` : "";
+  if (!rename) return `${what}${dropped}\nFix: ${PREVIEW_FIRST}.`;
+  return [
+    what + dropped,
+    renameLine(removal, rename),
+    `Fix: ${renameFix(removal, rename, language)}. ${ifBothStay}`,
+  ].join("\n");
 }
 
 const whyUnread = (live: Live) => ("cause" in live ? live.cause : "AWS does not show it");
@@ -83,7 +95,7 @@ function wordsFor(
     case "removed":
       return {
         what: `is gone from the program${isNamedInTemplate ? " or switched off by its Condition" : ""}`,
-        fix: `put the group back, and drain it or deploy it with ${retain} before removing it`,
+        fix: `put the group back. To keep it in AWS${isNamedInTemplate ? "" : ", also for a .get() of it"}, deploy it with ${retain} before removing it`,
       };
     case "swapped":
       return {
@@ -95,18 +107,18 @@ function wordsFor(
   }
 }
 
-function renameLine({ group: old, droppedBy }: Removal, { group, start }: Rename): string {
+function renameLine({ group: old, droppedBy }: Removal, { group }: Rename): string {
+  const start = startOf(group);
   const newName = droppedBy ? group.logicalId : group.resource.name;
   const isMove = !droppedBy && newName === old.resource.name;
   const what = isMove ? `a move: ${quote(newName)} has another parent` : `a rename: ${quote(newName)} is new`;
   return `This looks like ${what}${start === undefined ? "" : `, and starts at ${start}`}.`;
 }
 
-function renameFix({ group: old, droppedBy }: Removal, { group, alias }: Rename, language?: Language): string {
+function renameFix({ group: old, droppedBy }: Removal, { group, on, alias }: Rename, language?: Language): string {
   if (droppedBy) return `keep the logical id ${quote(old.logicalId)} in the template`;
-  const { on, formerUrn } = alias;
   const holder = on.urn === group.resource.urn ? "it" : `the ${on.type.replace(":index:", ".")} ${quote(on.name)}`;
   const component = componentOf(on.urn);
   const through = component ? ` (if the eks package created it, through the ${component}'s transforms option)` : "";
-  return `if it is the same group, give ${holder} the option ${aliasOption(formerUrn, language)}${through}`;
+  return `if it is the same group, give ${holder} the option ${aliasOption(alias, language)}${through}`;
 }

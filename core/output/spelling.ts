@@ -1,5 +1,6 @@
 // Names options, inputs and the cure as the project's language spells them.
 import { quote } from "../model/text";
+import type { Alias } from "../preview/renames";
 import type { Language } from "../stack/project";
 
 /** Respells the camelCase words of one of our own phrases. A path in quotes is camelCase in every language, and stays. */
@@ -33,20 +34,54 @@ export function transformCall(language: Language | undefined): string | undefine
   }
 }
 
-/** The resource option that gives a resource its former URN. */
-export function aliasOption(urn: string, language: Language | undefined): string {
-  switch (language) {
-    case "python":
-      return `aliases=[${quote(urn)}]`;
-    case "go":
-      return `pulumi.Aliases([]pulumi.Alias{{URN: pulumi.URN(${quote(urn)})}})`;
-    case "dotnet":
-      return `Aliases = { new Alias { Urn = ${quote(urn)} } }`;
-    case "java":
-      return `.aliases(Alias.withUrn(${quote(urn)}))`;
-    case "nodejs":
-    case "yaml":
-    case undefined:
-      return `aliases: [${quote(urn)}]`;
-  }
+/** How a language writes an alias. Each % stands for a value, or in `option` for the fields. */
+interface AliasSpelling {
+  option: string;
+  name: string;
+  type: string;
+  noParent: string;
+}
+
+const IN_NODE = {
+  option: "aliases: [{ % }]",
+  name: "name: %",
+  type: "type: %",
+  noParent: "parent: pulumi.rootStackResource",
+};
+
+const ALIAS_SPELLINGS: Record<Language, AliasSpelling> = {
+  nodejs: IN_NODE,
+  yaml: { ...IN_NODE, noParent: "noParent: true" },
+  python: {
+    option: "aliases=[pulumi.Alias(%)]",
+    name: "name=%",
+    type: "type_=%",
+    noParent: "parent=pulumi.ROOT_STACK_RESOURCE",
+  },
+  go: {
+    option: "pulumi.Aliases([]pulumi.Alias{{%}})",
+    name: "Name: pulumi.String(%)",
+    type: "Type: pulumi.String(%)",
+    noParent: "NoParent: pulumi.Bool(true)",
+  },
+  dotnet: { option: "Aliases = { new Alias { % } }", name: "Name = %", type: "Type = %", noParent: "NoParent = true" },
+  java: {
+    option: ".aliases(Alias.builder()%.build())",
+    name: ".name(%)",
+    type: ".type(%)",
+    // Java's builder has no such field, but the engine takes the root of any stack for no parent.
+    noParent: '.parentUrn("urn:pulumi:any::any::pulumi:pulumi:Stack::root")',
+  },
+};
+
+/** The resource option that gives a resource this alias. */
+export function aliasOption({ name, type, noParent }: Alias, language: Language = "nodejs"): string {
+  const spelling = ALIAS_SPELLINGS[language];
+  const filled = (pattern: string, value: string) => pattern.split("%").join(value);
+  const fields = [
+    name && filled(spelling.name, quote(name)),
+    type && filled(spelling.type, quote(type)),
+    noParent && spelling.noParent,
+  ];
+  return filled(spelling.option, fields.filter(Boolean).join(language === "java" ? "" : ", "));
 }

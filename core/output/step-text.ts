@@ -56,6 +56,8 @@ function stepText(step: Step, subject: Subject): string {
       return unitText(subject);
     case "hold-upgrade":
       return "hold the new version or launch template back for an update of its own";
+    case "skip-wait":
+      return spell('set waitForCapacityTimeout to "0" for this one update', language);
     case "call-transform":
       return transformCall(language) ?? "";
   }

@@ -3,10 +3,10 @@ import type { Advice } from "../advice/gather";
 import type { PlainReference } from "../advice/plain-references";
 import type { Verdict } from "../check";
 import { type Harm, isHarm, OUTCOMES } from "../model/codes";
+import { changedSincePreview } from "../model/doubt";
 import type { Found } from "../model/live";
 import type { Replacement } from "../model/plan";
 import { quote } from "../model/text";
-import { at } from "../model/values";
 import type { Language } from "../stack/project";
 import { fixLine } from "./advice-text";
 import { amountOf, titleOf, unverifiedMessage } from "./phrases";
@@ -41,9 +41,12 @@ export function leftBehindMessage({ group }: Verdict, reference: PlainReference,
 function harmMessage(verdict: Verdict & Harm, live: Found, advice: Advice): string {
   const { group } = verdict;
   const nearMisses = group.rules.wording.nearMissLines(group.resource.ignoreChanges);
+  const changes = verdict.plan.action === "replace" ? verdict.changesSincePreview : [];
+  const droppedPreview =
+    changes.length > 0 ? [`Its preview does not count, since ${changedSincePreview(changes)}.`] : [];
   return [
     `${titleOf(group)} ${whatHappens(verdict, live)}.`,
-    [`${whyItHappens(verdict, live)}.`, ...nearMisses].join(" "),
+    [`${whyItHappens(verdict, live)}.`, ...nearMisses, ...droppedPreview].join(" "),
     fixLine(verdict, advice),
   ].join("\n");
 }
@@ -114,8 +117,8 @@ function whyUnitsDiffer(planned: string, live: string): string {
 function whatProgramSets({ size, limitedBy, plan, group }: Verdict & Harm, ifStated = ""): string {
   const { paths, wording } = group.rules;
   const path = paths[limitedBy ?? plan.limitingSize];
-  const isLeftOut = group.rules.hasSizeInputs && at(group.resource.props, path) === undefined;
-  if (isLeftOut) return `${wording.sender} leaves ${path} out, and that counts as ${size}`;
+  if (plan.isDesiredLeftOut && path === paths.desired)
+    return `${wording.sender} leaves ${path} out, and that counts as ${size}`;
   return `${wording.sender} sets ${path} to ${size}${ifStated}`;
 }
 
@@ -130,10 +133,11 @@ function whyStaleSizeIsSent({ size, isRefreshed, plan, group }: Verdict & Harm):
   return `A change to the min or max makes the provider send all three sizes, and ${stale}`;
 }
 
-function whyItHangs({ awaited, size, group }: Verdict & Harm): string {
+function whyItHangs({ awaited, size, plan, group }: Verdict & Harm): string {
   const { min, desired } = group.rules.paths;
-  const wait = `After this edit the provider waits for exactly ${awaited}, the larger of ${min} and the ${desired} in Pulumi's state`;
-  return `${wait}, but the group will have ${size}`;
+  const isForElb = awaited === plan.wait?.elbCapacity;
+  const source = isForElb ? "its waitForElbCapacity" : `the larger of ${min} and the ${desired} in Pulumi's state`;
+  return `After this edit the provider waits for exactly ${awaited}, ${source}, but the group will have ${size}`;
 }
 
 function whyOutOfBounds({ request, plan, group }: Verdict & Harm): string {
@@ -181,7 +185,11 @@ function riskOf({ risk, size, plan, live }: Verdict & { code: "unverified" }): s
 }
 
 /** For a verdict that blocks nothing, but has something to tell. */
-function noticeOf({ code, plan, live }: Verdict): string | undefined {
+function noticeOf({ code, plan, live, changesSincePreview: changes }: Verdict): string | undefined {
+  const toPreview =
+    changes.length > 0
+      ? `Its preview does not count, since ${changedSincePreview(changes)}. Keep that the same in both`
+      : "Run `pulumi up` without --skip-preview";
   const amount = live.status === "found" ? `(${amountOf(live)}) ` : "";
   const unknown = plan.hasUnknownWeights ? "an instance weight" : "a size";
   const notices: Partial<Record<Verdict["code"], string>> = {
@@ -191,7 +199,7 @@ function noticeOf({ code, plan, live }: Verdict): string | undefined {
       "which only a preview shows. Run `pulumi refresh` first, or `pulumi up` without --skip-preview",
     "may-be-replaced":
       `${amount}has ${plan.replacement.causes.join(" and ")}, ` +
-      "so it may be replaced by a smaller group, which only a preview shows. Run `pulumi up` without --skip-preview",
+      `so it may be replaced by a smaller group, which only a preview shows. ${toPreview}`,
   };
   return notices[code];
 }

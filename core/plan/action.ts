@@ -13,10 +13,10 @@ export function actionOf(
   previewed: Previewed | undefined,
   cascade: Cascade | undefined,
 ): Action {
-  const { resource, planned, causes, effect } = change;
+  const { causes, effect } = change;
   const { atRest } = pair.group.rules;
   if (run.mode === "analyze") return atRest;
-  if (planned.status !== "created" && run.cli.flags().leavesOut(resource.urn)) return "left-out";
+  if (change.isLeftOut) return "left-out";
   if (cascade || causesInTemplate(change, pair).length > 0) return "replace";
   if (isResourceReplaced(change, pair, previewed)) {
     // A preview plans a replacement for an input that it does not know, though that may turn out unchanged.

@@ -8,6 +8,7 @@ import type { Resource, State } from "../model/resource";
 import { at, type Props, structured } from "../model/values";
 import type { Run } from "../run";
 import { type Causes, causesOf, hasAnyCause } from "./causes";
+import { isLeftOutOfRun } from "./targeting";
 
 /** A group of the program, with its stored self if it has one. */
 export interface Pair {
@@ -23,6 +24,8 @@ export interface Change extends Match {
   dropped: StoredGroup[];
   /** It is an ECS service, and the stack's state has no scalable target for it. */
   isServiceWithoutTarget: boolean;
+  /** By --target or --exclude. */
+  isLeftOut: boolean;
 }
 
 /** `outputs` are a preview's planned ones. Undefined for a resource in which no group is at stake. */
@@ -45,7 +48,8 @@ export async function changeOfMatch(run: Run, match: Match): Promise<Change> {
     stored: sameGroupIn(storedGroups, group),
   }));
   const isServiceWithoutTarget = kind === ecsService && !hasScalableTarget(match, state);
-  return { ...match, causes, effect, pairs, dropped: asStored(dropped), isServiceWithoutTarget };
+  const isLeftOut = isLeftOutOfRun(run, match, state);
+  return { ...match, causes, effect, pairs, dropped: asStored(dropped), isServiceWithoutTarget, isLeftOut };
 }
 
 /** A target's id names its service, and is never a secret. */

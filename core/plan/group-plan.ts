@@ -2,12 +2,13 @@
 import { transformKinds } from "../catalog";
 import type { ProgramGroup } from "../match/groups";
 import { asPreviewed } from "../match/in-preview";
-import { TRANSFORM_MARK } from "../model/ignore-changes";
+import { protects, TRANSFORM_MARK } from "../model/ignore-changes";
 import type { Action, Cascade, Plan, Replacement } from "../model/plan";
 import type { Previewed, PreviewedReplacement } from "../model/previewed";
 import { hasRecord } from "../model/program-record";
 import { covers } from "../model/property-path";
 import { known, mapSizes } from "../model/sizes";
+import { at } from "../model/values";
 import type { Run } from "../run";
 import { actionOf, causesInTemplate, isResourceReplaced } from "./action";
 import { certainCauses, possibleCauses } from "./causes";
@@ -38,6 +39,12 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
     (isReplaced ? undefined : orderInTemplate(change, pair)) ?? handedOver ?? orderOf(run, change, pair.stored, seen);
   const action = actionOf(run, change, pair, previewed, cascade);
 
+  /** An update in place takes an ignored input from the stored outputs. */
+  function sideOf(input: string) {
+    const isFromState = rules.ignoredFrom === "stored-output" && protects(group.resource.ignoreChanges, input);
+    return isFromState && action !== "replace" ? (pair.stored ?? group) : group;
+  }
+
   return {
     action,
     replacement: {
@@ -63,10 +70,11 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
     isFrozen: covers(group.resource.ignoreChanges, "*"),
     isServiceWithoutTarget: change.isServiceWithoutTarget,
     plannedDesired: ignored.desired || group.sizes.desired === undefined ? plannedDesired(change) : undefined,
-    waitsForSize: group.waitsForSize,
+    isDesiredLeftOut: rules.hasSizeInputs && at(group.resource.props, rules.paths.desired) === undefined,
+    wait: group.wait,
     upgradesFirst: change.stored && group.kind.upgradesFirst?.(group.resource, change.stored),
-    unit: group.unit,
-    weights: group.weights,
+    unit: sideOf("desiredCapacityType").unit,
+    weights: sideOf("mixedInstancesPolicy").weights,
     hasUnknownWeights: group.hasUnknownWeights,
     refresh: run.mode === "analyze" ? "no" : run.cli.flags().refresh,
     canDefer: run.mode === "preview",

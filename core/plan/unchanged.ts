@@ -22,6 +22,7 @@ export function unchanged(run: Run, stored: StoredGroup, provider?: Provider): {
     dropped: [],
     // The state does not tell whether the program or the transform ignores a count. Neither lowers an unedited one.
     isServiceWithoutTarget: false,
+    isLeftOut: run.mode !== "analyze" && run.cli.flags().leavesOut(urn),
   };
   return { change, pair };
 }

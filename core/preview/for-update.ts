@@ -88,6 +88,7 @@ function noteFor(run: Run, verdict: Verdict, state: State | undefined): [string,
 
   const whole = { resource, stored: stored.resource };
   const group = { ...whole, logicalId: stored.logicalId };
+  if (change.isLeftOut) return run.cli.flags().followsDependents ? noteOn(run, whole, "left-out") : undefined;
   if (mayBeReplaced(plan)) {
     const hasSecrets = secretPathsOf(resource, stored.resource).length > 0;
     return noteOn(run, group, hasSecrets ? withoutSizes(verdict) : plan.replacement);

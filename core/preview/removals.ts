@@ -1,16 +1,23 @@
 // Finds the groups that the stored state has and that this run deletes with no replacement.
 import { kinds } from "../catalog";
-import { sameGroupIn, type StoredGroup, storedGroups } from "../match/groups";
+import { type ProgramGroup, sameGroupIn, type StoredGroup, storedGroups } from "../match/groups";
 import { decrypted } from "../match/in-state";
 import { placeOf } from "../match/place";
 import { goneIfDeleted, type Live } from "../model/live";
 import type { AwsPlace } from "../model/locator";
-import { type Provider, type Resource, type State, type StoredResource, storedSelf } from "../model/resource";
-import { hasUnknown, once, remember } from "../model/values";
+import {
+  dependenciesOf,
+  type Provider,
+  type Resource,
+  type State,
+  type StoredResource,
+  storedSelf,
+} from "../model/resource";
+import { hasUnknown, once } from "../model/values";
 import type { PolicyName } from "../model/waivers";
 import type { Change } from "../plan/change";
 import type { Run } from "../run";
-import { type Rename, renameFinder } from "./renames";
+import { type Alias, aliasFrom, areOfOneType, pairRenames, type Rename, renameOf, startOf } from "./renames";
 import type { Preview } from "./survey";
 
 /**
@@ -29,6 +36,10 @@ export interface Removal extends Loss {
   place?: AwsPlace;
   live: Live;
   rename?: Rename;
+  /** For a group that may have become one of several new ones: the alias to give the right one. */
+  possibleAlias?: Alias;
+  /** For a twinned group: why the update's own preview does not count. */
+  changesSincePreview?: string[];
   /** The program may still declare it, inside an apply() that a preview skips for an unknown value. */
   mayBeInApply?: boolean;
 }
@@ -79,10 +90,10 @@ export async function removalsOfTwins(
 ): Promise<Removal[]> {
   const losses = await Promise.all(twins.map((twin) => lossesIn(run, state, twin, "twinned", change.kind.policy)));
   const removals = await measure(run, state, losses.flat(), [change], shown);
-  return removals.filter(({ live, rename }) => {
-    if (live.status !== "found") return live.status !== "missing";
-    return rename !== undefined && (rename.start ?? 0) < live.sizes.desired;
-  });
+  const start = Math.min(...change.pairs.map(({ group }) => startOf(group) ?? 0));
+  return removals.filter(({ live }) =>
+    live.status === "found" ? start < live.sizes.desired : live.status !== "missing",
+  );
 }
 
 /** The stored resource in whose place an import puts another. */
@@ -127,10 +138,24 @@ async function measure(
   const shownByUrn = once(() => new Map(shown.map((resource) => [resource.urn, resource])));
   const providers = new Map(shown.map(({ provider }) => [provider?.urn, provider]));
 
+  const deleted = losses.filter(({ group }) => !group.outlivesRemoval && !group.hasNoSize);
+  const successors = new Map<StoredGroup, ProgramGroup>();
+  const unpaired = new Map<Change | undefined, ProgramGroup[]>();
   // A resource that stays can only have renamed a group inside itself, and one that goes only to a new resource.
-  const finders = new Map<Change | undefined, ReturnType<typeof renameFinder>>();
-  const finderFor = (droppedBy: Change | undefined) =>
-    remember(finders, droppedBy, () => renameFinder(droppedBy ? [droppedBy] : newResources, state, shownByUrn()));
+  for (const holder of new Set(deleted.map(({ droppedBy }) => droppedBy))) {
+    const removed = deleted.filter(({ code, droppedBy }) => droppedBy === holder && mayBeRenamed(code));
+    const added = (holder ? [holder] : newResources).flatMap(newGroupsIn);
+    const pairs = pairRenames(
+      removed.map(({ group }) => group),
+      added,
+    );
+    for (const [old, next] of pairs) successors.set(old, next);
+    const paired = new Set(pairs.values());
+    unpaired.set(
+      holder,
+      added.filter((group) => !paired.has(group)),
+    );
+  }
 
   async function removalOf(loss: Loss): Promise<Removal> {
     const { code, group, droppedBy } = loss;
@@ -138,24 +163,36 @@ async function measure(
     const place = placeOf(group, group.resource.outputs, provider, state);
     const live = await readRemoved(run, group, place);
     const removal = { ...loss, provider, place, live };
-    if (code === "twinned") {
-      const liveSize = live.status === "found" ? live.sizes.desired : Infinity;
-      return { ...removal, rename: finderFor(undefined)(group, liveSize) };
-    }
-    if (code !== "removed" || live.status !== "found") return removal;
-    const rename = finderFor(droppedBy)(group, live.sizes.desired);
+    if (!mayBeRenamed(code)) return removal;
+
+    const successor = successors.get(group);
+    const rename = successor && renameOf(group, successor, state, shownByUrn());
+    if (code === "twinned" || live.status !== "found") return { ...removal, rename };
+    const candidates =
+      rename || droppedBy ? [] : (unpaired.get(undefined) ?? []).filter((next) => areOfOneType(group, next));
+    const possibleAlias =
+      candidates.length > 0
+        ? aliasFrom(
+            group.resource,
+            candidates.map(({ resource }) => resource),
+          )
+        : undefined;
     // A rename brings unknown values of its own: in the new resources, and in all that takes an output of the group.
     const isBystander = (resource: Resource) =>
       resource.provider !== undefined &&
       storedSelf(state, resource)?.dependencies.includes(group.resource.urn) === false;
-    const hasSource = withUnknowns().some((resource) => !rename || isBystander(resource));
-    return { ...removal, rename, mayBeInApply: !droppedBy && hasSource };
+    const hasSource = withUnknowns().some((resource) => !(rename ?? possibleAlias) || isBystander(resource));
+    return { ...removal, rename, possibleAlias, mayBeInApply: !droppedBy && hasSource };
   }
-  const deleted = losses.filter(({ group }) => !group.outlivesRemoval && !group.hasNoSize);
   const removals = await Promise.all(deleted.map(removalOf));
   const areSucceeded = await Promise.all(removals.map((removal) => isSucceeded(run, state, removal, providers)));
   return removals.filter((_, index) => !areSucceeded[index]);
 }
+
+const mayBeRenamed = (code: Loss["code"]) => code === "removed" || code === "twinned";
+
+const newGroupsIn = ({ pairs }: Change): ProgramGroup[] =>
+  pairs.filter(({ stored }) => !stored).map(({ group }) => group);
 
 /** To delete the old half of a replacement takes nothing away once the new half is as large. */
 async function isSucceeded(run: Run, state: State, removal: Removal, providers: ShownProviders): Promise<boolean> {
@@ -171,13 +208,6 @@ async function isSucceeded(run: Run, state: State, removal: Removal, providers: 
 async function readRemoved(run: Run, group: StoredGroup, place: AwsPlace | undefined): Promise<Live> {
   const nameless: Live = { status: "unreadable", ...(group.rules.wording.nameless ?? NAMELESS) };
   return goneIfDeleted(place ? await run.aws.read(place) : nameless, group.resource.awaitsReplacement);
-}
-
-function dependenciesOf(resource: StoredResource, state: State): string[] {
-  const all = new Set(resource.dependencies);
-  // A set's iterator also visits what is added along the way.
-  for (const urn of all) state.resources.get(urn)?.dependencies.forEach((next) => all.add(next));
-  return [...all];
 }
 
 /** A provider goes with its last resource, and then only the state still has its settings. */

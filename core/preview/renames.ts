@@ -1,71 +1,131 @@
-// Finds the new group that a removed one has probably become, and the resource on which an alias joins the two.
+// Pairs removed groups with the new ones that they have become, and finds the alias that joins the two.
 import type { ProgramGroup, StoredGroup } from "../match/groups";
-import { diffOf } from "../model/diff";
-import { type About, type Resource, type State, type StoredResource, storedSelf } from "../model/resource";
+import { type About, type Resource, type State, type StoredResource, storedSelf, typeChain } from "../model/resource";
 import { known } from "../model/sizes";
-import { type Props, remember } from "../model/values";
-import type { Change } from "../plan/change";
-import { inputsKey, namesAndTags } from "./twins";
+import { hasUnknown, type Props, remember, textOf } from "../model/values";
+import { inputsKey } from "./twins";
+
+/** Names a resource's former self in every stack. What is left out is as it is now. */
+export interface Alias {
+  name?: string;
+  /** The types of its former parents and its own, as a URN chains them. */
+  type?: string;
+  noParent?: true;
+}
 
 export interface Rename {
   group: ProgramGroup;
-  /** The size at which it starts, where that is known. */
-  start?: number;
-  /** The new group or one of its components, and the URN that this had. */
-  alias: { on: About; formerUrn: string };
+  /** The new group has the old one's name in AWS, so that it cannot be created beside it. */
+  takesItsName: boolean;
+  /** The new group or one of its components, and the alias to give that. */
+  on: About;
+  alias: Alias;
 }
 
-/** A removed group is compared with this many of its namesakes, of its twins, and of the other new groups of its type. */
-const MOST_COMPARED = 20;
+/** The size at which a new group starts, where that is known. */
+export const startOf = ({ sizes }: ProgramGroup): number | undefined => known(sizes.desired ?? sizes.min);
 
-/** `changes` are those in which a new group can be. `shown` is the whole stack, by URN. */
-export function renameFinder(changes: Change[], state: State, shown: Map<string, Resource>) {
-  const newGroups = new Map<string, ProgramGroup[]>();
-  for (const { group, stored } of changes.flatMap(({ pairs }) => pairs)) {
-    if (stored) continue;
-    for (const key of keysOf(group, group.resource.props)) remember(newGroups, key, () => []).push(group);
+export const areOfOneType = (one: StoredGroup, other: ProgramGroup): boolean =>
+  one.kind === other.kind && one.rules.paths.desired === other.rules.paths.desired;
+
+/** What two groups share if they are the same one. Undefined for a group that does not have it. */
+type Trait = (group: ProgramGroup | StoredGroup, inputs: Props) => string | undefined;
+
+/**
+ * Pairs two groups only if they alone share a trait, and tries the most telling traits first. A group that two others
+ * fit equally well stays unpaired, since a wrong alias would give it the other one's inputs.
+ */
+export function pairRenames(removed: StoredGroup[], added: ProgramGroup[]): Map<StoredGroup, ProgramGroup> {
+  const allInputs = [...removed.map(({ resource }) => resource.inputs), ...added.map(({ resource }) => resource.props)];
+  const unknown = [
+    ...new Set(allInputs.flatMap((inputs) => Object.keys(inputs).filter((key) => hasUnknown(inputs[key])))),
+  ];
+  const inputsBut =
+    (...leftOut: string[]): Trait =>
+    ({ kind, rules }, inputs) =>
+      inputsKey(inputs, [kind.nameKey, `${kind.nameKey}Prefix`, rules.paths.desired, ...unknown, ...leftOut]);
+  const traits: Trait[] = [
+    nameInAws,
+    ({ resource }) => resource.name,
+    inputsBut("tagsAll"),
+    inputsBut("tags", "tagsAll"),
+    () => "",
+  ];
+
+  const pairs = new Map<StoredGroup, ProgramGroup>();
+  const taken = new Set<ProgramGroup>();
+  for (const trait of traits) {
+    const olds = byTrait(
+      removed.filter((group) => !pairs.has(group)),
+      trait,
+    );
+    const news = byTrait(
+      added.filter((group) => !taken.has(group)),
+      trait,
+    );
+    for (const [shared, [old, ...rivals]] of olds) {
+      const [next, ...others] = news.get(shared) ?? [];
+      if (!old || !next || rivals.length + others.length > 0) continue;
+      pairs.set(old, next);
+      taken.add(next);
+    }
   }
-
-  return (old: StoredGroup, liveSize: number): Rename | undefined => {
-    const alike = keysOf(old, old.resource.inputs).flatMap((key) => newGroups.get(key)?.slice(0, MOST_COMPARED) ?? []);
-    const candidates = alike.map((group) => ({
-      group,
-      start: known(group.sizes.desired ?? group.sizes.min),
-      distance: distanceOf(old, group),
-    }));
-    // A new group that is large enough and differs in much is more likely the green half of a planned move.
-    const likely = candidates.filter(({ start = Infinity, distance }) => start < liveSize || distance <= 1);
-    const [closest] = likely.sort((one, other) => one.distance - other.distance);
-    if (!closest) return undefined;
-    const { group, start } = closest;
-    return { group, start, alias: aliasFor(old.resource, group.resource, state, shown) };
-  };
+  return pairs;
 }
 
-/** The keys that a group shares with its namesakes, with its twins, and with all of its type. */
-function keysOf({ kind, rules, resource }: ProgramGroup | StoredGroup, inputs: Props): string[] {
-  const type = `${kind.type} ${rules.paths.desired}`;
-  return [`${type} named ${resource.name}`, `${type} with ${inputsKey(inputs, namesAndTags(kind))}`, type];
+const inputsOf = ({ resource }: ProgramGroup | StoredGroup): Props =>
+  "props" in resource ? resource.props : resource.inputs;
+
+function byTrait<G extends ProgramGroup | StoredGroup>(groups: G[], trait: Trait): Map<string, G[]> {
+  const shelves = new Map<string, G[]>();
+  for (const group of groups) {
+    const value = trait(group, inputsOf(group));
+    if (value !== undefined)
+      remember(shelves, `${group.kind.type} ${group.rules.paths.desired} ${value}`, () => []).push(group);
+  }
+  return shelves;
 }
 
-/** How many inputs differ, apart from the name in AWS. A namesake under another parent is closest of all. */
-function distanceOf(old: StoredGroup, { kind, resource }: ProgramGroup): number {
-  if (resource.name === old.resource.name) return -1;
-  const { changed } = diffOf(resource.props, old.resource.inputs, old.resource.outputs);
-  return changed.filter((key) => key !== kind.nameKey).length;
+const nameInAws: Trait = ({ kind }, inputs) => {
+  const name = textOf(inputs[kind.nameKey]);
+  return name && JSON.stringify([name, inputs[kind.scopeKey ?? ""], inputs.region]);
+};
+
+/** `shown` is the whole stack, by URN. */
+export function renameOf(old: StoredGroup, group: ProgramGroup, state: State, shown: Map<string, Resource>): Rename {
+  const name = nameInAws(group, inputsOf(group));
+  const isSameResource = storedSelf(state, group.resource)?.urn === old.resource.urn;
+  const takesItsName = !isSameResource && name !== undefined && name === nameInAws(old, inputsOf(old));
+  const [former, on] = outermostRenamed(old.resource, group.resource, state, shown);
+  return { group, takesItsName, on, alias: aliasFrom(former, [on]) };
 }
 
-/** The outermost resource that was renamed or moved, since a component's children inherit its alias. */
-function aliasFor(old: StoredResource, next: About, state: State, shown: Map<string, Resource>): Rename["alias"] {
+/** The alias that gives any one of these resources the URN of the stored one. */
+export function aliasFrom(former: About, candidates: About[]): Alias {
+  const chainOf = ({ urn }: About) => typeChain(urn).reverse().join("$");
+  const name = candidates.every((next) => next.name === former.name) ? undefined : former.name;
+  if (candidates.every((next) => chainOf(next) === chainOf(former))) return { name };
+  // The former parent may be gone from the program, and a URN holds nothing of it but its type.
+  return { name, type: chainOf(former) === former.type ? undefined : chainOf(former), noParent: true };
+}
+
+/** A component's children inherit its alias, so the alias goes on the outermost resource that was renamed or moved. */
+function outermostRenamed(
+  old: StoredResource,
+  next: About,
+  state: State,
+  shown: Map<string, Resource>,
+): [StoredResource, About] {
   const oldParent = state.resources.get(old.parent ?? "");
   const nextParent = shown.get(shown.get(next.urn)?.parent ?? "");
-  const own = { on: next, formerUrn: old.urn };
-  if (!oldParent || oldParent.type !== nextParent?.type) return own;
+  if (!oldParent || oldParent.type !== nextParent?.type) return [old, next];
 
   const isParentNew = !storedSelf(state, nextParent);
   // A child's name that starts with its parent's is taken to have changed with it.
   const inheritedName = next.name.startsWith(nextParent.name)
     ? oldParent.name + next.name.slice(nextParent.name.length)
     : next.name;
-  return isParentNew && inheritedName === old.name ? aliasFor(oldParent, nextParent, state, shown) : own;
+  return isParentNew && inheritedName === old.name
+    ? outermostRenamed(oldParent, nextParent, state, shown)
+    : [old, next];
 }

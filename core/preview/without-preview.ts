@@ -2,7 +2,7 @@
 // once the program has ended. But a violation on a new resource ends the run before that.
 import { kinds } from "../catalog";
 import { quickStoredGroups } from "../match/groups";
-import { asPreviewed } from "../match/in-preview";
+import { asPreviewed, changesSincePreview } from "../match/in-preview";
 import { placeOf } from "../match/place";
 import type { Live } from "../model/live";
 import { type Provider, type Resource, type State, type StoredResource, storedSelf } from "../model/resource";
@@ -74,7 +74,8 @@ function createWatch(run: Run, state: State) {
       if (storedSelf(state, resource) || asPreviewed(run, { resource }) === "added") return [];
       const undeclared = twinsOf(resource).filter((twin) => !declared.has(twin));
       const twins = await alikeInSecretsToo(undeclared, resource);
-      return twins.length > 0 ? removalsOfTwins(run, state, change, twins, [...shown.values()]) : [];
+      const removals = twins.length > 0 ? await removalsOfTwins(run, state, change, twins, [...shown.values()]) : [];
+      return removals.map((removal) => ({ ...removal, changesSincePreview: changesSincePreview(run, { resource }) }));
     },
 
     /** At the end of the update, the groups that it has deleted, but for those that were seen to be drained or gone. */

@@ -11,6 +11,8 @@ export interface Flags {
   usesPlan: boolean;
   /** The same for two runs whose flags ask for the same update. */
   scope: string;
+  /** It has --target-dependents or --exclude-dependents. */
+  followsDependents: boolean;
   replaces(urn: string): boolean;
   /** `dependencies` are all of the resource's, direct or not, where they are known. */
   leavesOut(urn: string, dependencies?: string[]): boolean;
@@ -110,6 +112,7 @@ export function parseFlags(args: string[] | undefined, env: Env, projectRefresh:
     refresh: refresh(),
     usesPlan: values("save-plan").length + values("plan").length > 0 || isOn("strict"),
     scope: JSON.stringify(SCOPE.map(values)),
+    followsDependents: isOn("target-dependents") || isOn("exclude-dependents"),
     replaces: (urn) => replaced?.(urn) ?? false,
     leavesOut(urn, dependencies) {
       const reach = (flag: string) => [urn, ...(isOn(flag) ? (dependencies ?? []) : [])];

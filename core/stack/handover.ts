@@ -5,34 +5,44 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { attempt, type Env, once } from "../model/values";
+import type { CliProcess } from "./process";
 
 export interface Handover<Entry> {
   /** Adds to what this process has left before, and replaces what another has left. False if that fails. */
   leave(entries: Record<string, Entry>): boolean;
   take(key: string): Entry | undefined;
+  /** What has changed since this runner's own preview, if that is why the update is given nothing. */
+  changes(): string[];
 }
 
-/** The digest of each thing on which something rests, by its name. */
+/** Hashes of what must not change between the preview and the update, by the name that a message gives it. */
 export type Digests = Record<string, string>;
 
-export const stillHold = (earlier: Digests, now: Digests): boolean =>
-  Object.entries(earlier).every(([name, digest]) => now[name] === digest);
+export const changesSince = (earlier: Digests, now: Digests): string[] =>
+  Object.keys(earlier).filter((name) => now[name] !== earlier[name]);
 
 interface HandoverFile<Entry> {
+  runner?: string;
   occasion: Digests;
   entries: Record<string, Entry>;
 }
 
 /** The file holds only the digest of a key, which can have a secret name in it. */
-export const digestOf = (content: string | Buffer): string => createHash("sha256").update(content).digest("hex");
+export const digestOf = (content: string): string => createHash("sha256").update(content).digest("hex");
 
 /**
  * `subject` tells apart the handovers of different stacks, and of the pack and the transform. An update takes only what
- * was left on the same `occasion`.
+ * its own runner has left, on the same `occasion`.
  */
-export function createHandover<Entry>(subject: string, env: Env, occasion: () => Digests): Handover<Entry> {
-  // The pack's folder is in the name, because a run can have two packs with these policies.
-  const name = digestOf(`${subject} ${env.PULUMI_BACKEND_URL} ${process.cwd()}`);
+export function createHandover<Entry>(
+  subject: string,
+  env: Env,
+  { runner, folder }: Partial<CliProcess> = {},
+  occasion: () => Digests = () => ({}),
+): Handover<Entry> {
+  // The project's folder is in the name, because Pulumi.yaml can name the backend. So is the pack's, because a run can
+  // have two packs with these policies.
+  const name = digestOf(JSON.stringify([subject, env.PULUMI_BACKEND_URL, folder, process.cwd()]));
   const path = join(env.PULUMI_HOME || join(homedir(), ".pulumi"), "capacity-guard", `${name}.json`);
   const ownOccasion = once(occasion);
   const left: Record<string, Entry> = {};
@@ -41,23 +51,30 @@ export function createHandover<Entry>(subject: string, env: Env, occasion: () =>
     for (const [key, entry] of Object.entries(entries)) left[digestOf(key)] = entry;
     if (Object.keys(left).length === 0) return rmSync(path, { force: true });
     mkdirSync(dirname(path), { recursive: true });
-    const file: HandoverFile<Entry> = { occasion: ownOccasion(), entries: left };
+    const file: HandoverFile<Entry> = { runner, occasion: ownOccasion(), entries: left };
     writeFileSync(path, JSON.stringify(file), { mode: 0o600 });
   }
 
-  function readAndRemove(): Record<string, Entry> {
+  function readAndRemove(): { entries?: Record<string, Entry>; changes: string[] } | undefined {
     const file = JSON.parse(readFileSync(path, "utf8")) as HandoverFile<Entry>;
-    if (!stillHold(file.occasion, ownOccasion())) return {};
+    if (file.runner !== runner) return undefined;
     rmSync(path);
-    return file.entries;
+    const now = ownOccasion();
+    const changes = [...new Set([...changesSince(file.occasion, now), ...changesSince(now, file.occasion)])];
+    return changes.length > 0 ? { changes } : { entries: file.entries, changes };
   }
 
   // Without the file, an update goes on as one that had no preview.
   const taken = once(() => attempt(readAndRemove));
   return {
     leave: (entries) => attempt(() => write(entries), false) !== false,
-    take: (key) => taken()?.[digestOf(key)],
+    take: (key) => taken()?.entries?.[digestOf(key)],
+    changes: () => taken()?.changes ?? [],
   };
 }
 
-export const noHandover = <Entry>(): Handover<Entry> => ({ leave: () => true, take: () => undefined });
+export const noHandover = <Entry>(): Handover<Entry> => ({
+  leave: () => true,
+  take: () => undefined,
+  changes: () => [],
+});

@@ -86,6 +86,8 @@ export function createCli(running: CliProcess | undefined, env: Env, timeLimit: 
     const flags = secrets === "decrypted" ? ["--show-secrets"] : [];
     const exportAs = (name: string) => print(["stack", "export", "--stack", name, ...flags]);
     const text = await exportAs(stack).catch((error: CliError) => {
+      // A file:// backend cannot be read while an update is writing to it.
+      if (error.code === "unexplained") return exportAs(stack);
       // A self-managed backend in the legacy layout has no organizations or projects, and takes the bare name.
       if (error.code !== "name-rejected" || !stack.includes("/")) throw error;
       return exportAs(stack.slice(stack.lastIndexOf("/") + 1));

@@ -57,7 +57,7 @@ export function fakeRun({
     ...createRun({ mode, cliProcess: args ? { args: [] } : undefined, env: {}, now: () => 0, warn }),
     ...{ warnings, reads, state: storedState(state ? load : undefined, warn) },
     cli: { flags: () => flags, isBefore: (other) => minor < other, language: () => language },
-    handover: { take: () => previewed && { previewed, basis: {} }, leave: () => true },
+    handover: { take: () => previewed && { previewed, basis: {} }, leave: () => true, changes: () => [] },
     aws: { read, withReported: async (_, reading) => reading },
   };
 }

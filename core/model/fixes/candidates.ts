@@ -1,7 +1,8 @@
 // The steps that are worth trying for a group, each with a cost that says how much it asks of the user.
 import { isFixedService } from "../keep/program-edit";
+import { canOvershoot } from "../provider-wait";
 import type { Situation } from "../situation";
-import { BOUNDS, known } from "../sizes";
+import { BOUNDS, known, knownSizes, type SizeName } from "../sizes";
 import { forecastUnitChange } from "../units";
 import type { Step } from "./steps";
 
@@ -33,7 +34,7 @@ export function candidatesFor(situation: Situation): Candidate[] {
   if (plan.limitingSize === "desired") {
     candidates.push({ step: { action: "resize-in-aws", size: least }, cost: COSTS.writeInAws });
   }
-  return [...candidates, { step: { action: "refresh" }, cost: COSTS.refresh }];
+  return [...candidates, ...forWait(situation), { step: { action: "refresh" }, cost: COSTS.refresh }];
 }
 
 /** For a stack at rest, where only a step that holds for every later run will do. */
@@ -58,7 +59,7 @@ export function growthCandidatesFor(situation: Situation, value: number): Candid
   const isForStart = plan.action === "replace";
   const unignores = plan.ignored.desired && !isForStart && !plan.isManagedByTransform;
   const raise = edit({ action: "set", name: "desired", value, unignores, isForStart });
-  return [raise, ...forBounds(situation, value)];
+  return [raise, ...forBounds(situation, value), ...forWait(situation)];
 }
 
 /** The live size, or the min that the run sends if that is higher. */
@@ -69,6 +70,12 @@ export function leastSizeOf(situation: Situation): number {
   return Math.max(live.sizes.desired, min ?? 0);
 }
 
+/** The provider's wait is a check of the group's health, so only a group that can defeat it is told to turn it off. */
+export function forWait({ plan, live }: Situation): Candidate[] {
+  const canDefeatWait = plan.wait?.elbCapacity !== undefined || (plan.wait !== undefined && canOvershoot(plan, live));
+  return canDefeatWait && plan.action !== "replace" ? [{ step: { action: "skip-wait" }, cost: COSTS.copiedSize }] : [];
+}
+
 const sizesInRun = ({ plan }: Situation) => (plan.action === "replace" ? plan.replacement.start : plan.sizes);
 
 function forDesired(situation: Situation): Candidate[] {
@@ -76,7 +83,8 @@ function forDesired(situation: Situation): Candidate[] {
   const isSizedByTransform = plan.isManagedByTransform && !isFixedService(situation);
   if (plan.limitingSize !== "desired" || isSizedByTransform) return [];
   const hasMovedByItself = isAutoscaled(situation);
-  const candidates = plan.hasSizeInputs && hasMovedByItself ? [edit({ action: "ignore", names: ["desired"] })] : [];
+  const canIgnore = plan.hasSizeInputs && hasMovedByItself && !isEdited(situation, "desired");
+  const candidates = canIgnore ? [edit({ action: "ignore", names: ["desired"] })] : [];
 
   const isForStart = plan.action === "replace";
   const unignores = plan.ignored.desired && !isForStart;
@@ -111,11 +119,20 @@ function isAutoscaled({ stored, live }: Situation): boolean {
 /** A tenth more, so that the next run is not blocked again by one new node. */
 const withRoom = (size: number, max = Infinity): number => Math.max(size, Math.min(size + Math.ceil(size / 10), max));
 
-/** Whether something other than Pulumi sets the bounds. For a group a raised max alone is taken for a one-off. */
-function areBoundsScheduled({ plan, stored, live }: Situation): boolean {
-  const isHigherInAws = (name: "min" | "max") => live.sizes[name] > (known(plan.sizes[name]) ?? Infinity);
-  if (plan.limitingSize === "desired") return BOUNDS.every(isHigherInAws);
-  const hasMovedInAws =
-    stored?.inputs !== undefined && BOUNDS.some((name) => stored.inputs?.[name] !== live.sizes[name]);
-  return hasMovedInAws || BOUNDS.every(isHigherInAws);
+/** To ignore a size that this change edits would silently undo the edit, and every later one. */
+function isEdited({ plan, stored }: Situation, name: SizeName): boolean {
+  // To take a size out of the program leaves it to the autoscaler, just as to ignore it does.
+  const isTakenOut = name === "desired" && plan.isDesiredLeftOut;
+  return !isTakenOut && !plan.ignored[name] && plan.sizes[name] !== stored?.inputs?.[name];
+}
+
+/** Whether the state shows that something other than Pulumi sets the bounds. For a group, a raised max alone is no sign. */
+function areBoundsScheduled(situation: Situation): boolean {
+  const { plan, stored, live } = situation;
+  // An update that has failed may have set bounds that the state lacks.
+  if (!stored || stored.hasFailed || BOUNDS.some((name) => isEdited(situation, name))) return false;
+  const lastSet = knownSizes(stored.inputs);
+  if (plan.limitingSize === "max")
+    return BOUNDS.some((name) => (lastSet[name] ?? live.sizes[name]) !== live.sizes[name]);
+  return BOUNDS.every((name) => live.sizes[name] > (lastSet[name] ?? Infinity));
 }

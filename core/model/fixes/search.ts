@@ -5,7 +5,14 @@ import { forecast } from "../forecast";
 import { afterTransform } from "../keep/after-transform";
 import type { Situation } from "../situation";
 import { known } from "../sizes";
-import { type Candidate, candidatesFor, growthCandidatesFor, lastingCandidatesFor, leastSizeOf } from "./candidates";
+import {
+  type Candidate,
+  candidatesFor,
+  forWait,
+  growthCandidatesFor,
+  lastingCandidatesFor,
+  leastSizeOf,
+} from "./candidates";
 import { type Step, withSteps } from "./steps";
 
 const REFRESH: Step = { action: "refresh" };
@@ -52,7 +59,7 @@ export function findRaise(situation: Situation): number | undefined {
 export function findGrowth(situation: Situation, size: number): Step[] | undefined {
   const reaches = (steps: Step[]) => {
     const result = forecastWith(situation, steps);
-    return result.code === "keeps" && (result.size ?? 0) >= size;
+    return result.code === "keeps" && !result.mayHang && (result.size ?? 0) >= size;
   };
   return search(growthCandidatesFor(situation, size), [reaches]);
 }
@@ -62,9 +69,13 @@ export function findScaleDown(situation: Situation): { size: number; steps: Step
   const { plan, live } = situation;
   const size = known(plan.sizes.max) ?? Infinity;
   if (plan.action === "replace" || plan.ignored.max || size >= live.sizes.desired) return undefined;
-  const steps: Step[] = [{ action: "resize-in-aws", size }, REFRESH];
-  const result = forecastWith(situation, steps);
-  return result.code === "keeps" && result.size === size ? { size, steps } : undefined;
+  const inAws: Step[] = [{ action: "resize-in-aws", size }, REFRESH];
+  const endsThere = (more: Step[]) => {
+    const result = forecastWith(situation, [...more, ...inAws]);
+    return result.code === "keeps" && !result.mayHang && result.size === size;
+  };
+  const more = search(forWait(situation), [endsThere]);
+  return more && { size, steps: [...more, ...inAws] };
 }
 
 /** What a refresh would do to a group that the run without one does not harm in that way. */
@@ -83,6 +94,7 @@ function keepsSize(situation: Situation, steps: Step[]): boolean {
   const result = forecastWith(situation, steps);
   // What this preview does not know is a finding of its own, and is enforced by the update.
   if (result.code === "unverified") return result.problem.isKnownInUpdate === true;
+  if (result.code === "keeps" && result.mayHang) return false;
   const { code, size = Infinity } = result;
   const passes = OUTCOMES[code] === "safe" || code === "deferred";
   return passes && size >= situation.live.sizes.desired;

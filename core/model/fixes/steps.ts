@@ -24,6 +24,7 @@ export type Step =
   | { action: "create-first" }
   | { action: "keep-unit" }
   | { action: "hold-upgrade" }
+  | { action: "skip-wait" }
   | { action: "call-transform" };
 
 export const withSteps = (situation: Situation, steps: Step[]): Situation => steps.reduce(withStep, situation);
@@ -65,6 +66,8 @@ function withStep(situation: Situation, step: Step): Situation {
       return withPlan(situation, { unit: live.unit, weights: live.weights });
     case "hold-upgrade":
       return withPlan(situation, { upgradesFirst: false });
+    case "skip-wait":
+      return withPlan(situation, { wait: undefined });
     case "call-transform":
       return withPlan(situation, { isManagedByTransform: true });
   }
