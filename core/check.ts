@@ -4,7 +4,7 @@ import { readLive, whereaboutsOf } from "./match/in-aws";
 import { changesSincePreview, hadPreview } from "./match/in-preview";
 import { forecastAtRest } from "./model/at-rest";
 import type { Forecast } from "./model/codes";
-import { NO_HANDOVER, unpreviewedStart, withoutState } from "./model/doubt";
+import { NO_HANDOVER, PREVIEW_FIRST, unpreviewedStart, withoutState } from "./model/doubt";
 import { forecast } from "./model/forecast";
 import type { Live } from "./model/live";
 import type { AwsPlace } from "./model/locator";
@@ -43,9 +43,17 @@ export async function check(run: Run, change: Change, overview?: Overview): Prom
       logicalId: stored?.logicalId,
     });
     const verdict = { ...result, group, stored, change, plan, place: where.place, live, changesSincePreview: changes };
+    if (where.status === "presumed-new" && live.status === "unreadable") return asPossibleImport(verdict);
     return doubtIfOnlySeemsNew(run, withRemedyThatWorks(run, verdict));
   }
   return Promise.all(change.pairs.map(checkGroup));
+}
+
+/** A new group that cannot be read is safe if it would leave a running one whole. */
+function asPossibleImport(verdict: Verdict): Verdict {
+  if (verdict.code !== "unverified") return verdict;
+  const problem = { ...verdict.problem, remedy: `${verdict.problem.remedy}, or ${PREVIEW_FIRST}` };
+  return { ...verdict, code: "unverified", problem, risk: "may-be-import" };
 }
 
 /** A hidden start is not sent to a preview that cannot hand it over, or that has just been run. */

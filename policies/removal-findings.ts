@@ -1,12 +1,13 @@
 // Turns removals into findings, and adds their figures to the report.
 import type { Kind } from "../core/kinds/kind";
 import { aboutGroup } from "../core/match/groups";
-import { aboutStack, type Resource } from "../core/model/resource";
+import { aboutStack, type Resource, storedSelf } from "../core/model/resource";
 import { waiverFor } from "../core/model/waivers";
 import { shownSizes } from "../core/output/conceal";
 import { acceptedDrop } from "../core/output/phrases";
-import { removalMessage, unseenRemovalsMessage } from "../core/output/removal-message";
+import { movedTargetMessage, removalMessage, unseenRemovalsMessage } from "../core/output/removal-message";
 import { secretsOf } from "../core/output/secrets";
+import { type MovedTarget, movedTargetOf } from "../core/preview/moved-targets";
 import { type Removal, removalsFrom } from "../core/preview/removals";
 import type { Preview } from "../core/preview/survey";
 import type { Finding } from "./findings";
@@ -26,7 +27,32 @@ export async function checkRemovals(
   const preview = await session.preview(resources);
   const stateError = run.state.error();
   if (stateError) return unseenRemovals(session, preview, policy, stateError);
-  return removalFindings(session, await session.removals(preview, policy));
+  const findings = await removalFindings(session, await session.removals(preview, policy));
+  return [...findings, ...movedTargetFindings(session, await movedTargetsIn(session, preview, policy))];
+}
+
+async function movedTargetsIn({ run, program }: Session, preview: Preview, policy: Kind["policy"]) {
+  const state = await run().state.get();
+  if (!state) return [];
+  const declared = new Set([...program.values()].map((resource) => storedSelf(state, resource)));
+  const shown = new Map(preview.resources.map((resource) => [resource.urn, resource]));
+  const changes = preview.changes.filter(({ kind }) => kind.policy === policy);
+  return changes.flatMap((change) => movedTargetOf(run(), state, change, declared, shown) ?? []);
+}
+
+/** No waiver is offered, since the alias always does better. */
+function movedTargetFindings({ run, report }: Session, moves: MovedTarget[]): Finding[] {
+  return moves.map((moved) => {
+    const about = aboutGroup(moved.old);
+    report.addFigures(about, { outcome: "removed", forecast: null, stored: null, live: null });
+    return {
+      about,
+      size: 0,
+      message: movedTargetMessage(moved, run().cli.language()),
+      status: "violation",
+      noWaiver: {},
+    };
+  });
 }
 
 /** What `up` can see in time: a group that leaves a template, and one whose place a new resource may take. */
@@ -37,7 +63,10 @@ export async function checkRemovalsThrough(
 ): Promise<Finding[]> {
   const change = session.host.mode === "update" ? await session.change(resource) : undefined;
   if (!change) return [];
-  const renames = (await (await session.watch())?.renamesTo(change)) ?? [];
+  const watch = await session.watch();
+  const movedTarget = watch?.movedTargetOf(change);
+  if (movedTarget) return movedTargetFindings(session, [movedTarget]);
+  const renames = (await watch?.renamesTo(change)) ?? [];
   const isWaived = ({ group, live }: Removal) => {
     const claim = { about: aboutGroup(group), size: 0, live: live.status === "found" ? live.sizes.desired : undefined };
     return waiverFor(claim, waiverSet, session.host.now()) !== undefined;

@@ -10,5 +10,7 @@ export interface Calls {
 export interface LiveGroup extends Found {
   name?: string;
   account?: string;
+  /** How many tasks run, or how many instances are in service if the call has asked for those. */
+  inService?: number;
   tags: Record<string, string | undefined>;
 }

@@ -85,7 +85,7 @@ export async function connect(access: Access, groupRegion: string | undefined, c
     ...ecsCalls({ read, config: (service) => ({ ...config(service), credentials }) }),
 
     describeGroups(
-      query: { AutoScalingGroupNames: string[] } | { Filters: Filter[] },
+      query: { AutoScalingGroupNames: string[]; IncludeInstances?: true } | { Filters: Filter[] },
       pages = Infinity,
     ): Promise<LiveGroup[]> {
       const action = "autoscaling:DescribeAutoScalingGroups";
@@ -93,7 +93,7 @@ export async function connect(access: Access, groupRegion: string | undefined, c
         const groups: LiveGroup[] = [];
         let NextToken: string | undefined;
         do {
-          const input = { ...query, NextToken, MaxRecords: 100, IncludeInstances: false };
+          const input = { IncludeInstances: false, ...query, NextToken, MaxRecords: 100 };
           const page = await autoScaling.send(new DescribeAutoScalingGroupsCommand(input), { abortSignal });
           // The SDK takes any 200 for a success.
           if (!page.AutoScalingGroups) throw notTheApi(action);
@@ -102,6 +102,7 @@ export async function connect(access: Access, groupRegion: string | undefined, c
             groups.push({
               ...found(action, group.AutoScalingGroupARN, group.MinSize, group.MaxSize, group.DesiredCapacity),
               name: group.AutoScalingGroupName,
+              inService: group.Instances?.filter(({ LifecycleState }) => LifecycleState === "InService").length,
               unit: group.DesiredCapacityType || undefined,
               weights: weightsOf(overrides.map((override) => [override.InstanceType, override.WeightedCapacity])),
               tags: Object.fromEntries((group.Tags ?? []).map(({ Key = "", Value }) => [Key, Value])),

@@ -20,18 +20,21 @@ export const ecsCalls = ({ read, config }: Calls) => ({
       if (reply.failures?.some(({ reason }) => reason !== "MISSING")) {
         throw new Fault(`${action} failed for a service`, `check that ${action} works from here`);
       }
-      return (reply.services ?? []).flatMap(({ status, serviceName: name, serviceArn, desiredCount: desired }) => {
-        if (status === "INACTIVE" || status === "DRAINING") return [];
-        if (desired === undefined) throw notTheApi(action);
-        return {
-          status: "found",
-          name,
-          sizes: { min: 0, max: Infinity, desired },
-          unit: "tasks",
-          account: serviceArn?.split(":")[4],
-          tags: {},
-        };
-      });
+      return (reply.services ?? []).flatMap(
+        ({ status, serviceName: name, serviceArn, desiredCount: desired, runningCount }) => {
+          if (status === "INACTIVE" || status === "DRAINING") return [];
+          if (desired === undefined) throw notTheApi(action);
+          return {
+            status: "found",
+            name,
+            sizes: { min: 0, max: Infinity, desired },
+            inService: runningCount,
+            unit: "tasks",
+            account: serviceArn?.split(":")[4],
+            tags: {},
+          };
+        },
+      );
     });
   },
 

@@ -25,6 +25,8 @@ export interface Reader {
   read(place: AwsPlace, age?: Age, others?: () => AwsPlace[]): Promise<Live>;
   /** Adds the figures that a refresh stores, where a service has its own. */
   withReported(place: AwsPlace, live: Found): Promise<Live>;
+  /** For a group that is about to be deleted. A desired size of 0 does not end instances that are protected from scale-in. */
+  withInService(place: AwsPlace, live: Live): Promise<Live>;
   /** Loads the SDK now, so that this overlaps with other waiting. */
   warmUp(): void;
 }
@@ -95,8 +97,20 @@ export function createReader(options: { env: Env; folder?: string; timeLimit: Ti
     return { ...live, reported: (await connection.describeNodeGroup({ clusterName, nodegroupName }))?.sizes };
   }
 
+  async function withInService(place: AwsPlace, live: Live): Promise<Live> {
+    if (live.status !== "found" || live.sizes.desired > 0) return live;
+    const { connection, find } = await session(place);
+    let group = await find(place);
+    if (group?.name && place.locator.service !== "ecs") {
+      [group] = await connection.describeGroups({ AutoScalingGroupNames: [group.name], IncludeInstances: true });
+    }
+    const desired = group?.inService;
+    return desired ? { ...live, sizes: { ...live.sizes, desired }, isUndrained: true } : live;
+  }
+
   return {
     read,
+    withInService: (place, live) => withInService(place, live).catch(unreadable),
     withReported: (place, live) => withReported(place, live).catch(unreadable),
     // After the current hook has answered, so that the engine need not wait for it.
     warmUp: () => void setTimeout(() => void import("./connection").catch(() => undefined)),

@@ -52,7 +52,7 @@ export const autoScalingGroup = singleGroupKind({
   ignorePolicy: "asg-ignores-desired-capacity",
   nameKey: "name",
   required: ["maxSize"],
-  readGroup: (props) => ({ ...readAutoScalingGroup(props), wait: waitOf(props) }),
+  readGroup: (props) => ({ ...readAutoScalingGroup(props), wait: waitOf(props), startsEmpty: !waitOf(props) }),
   identity: (props) => ({
     ...pick(props, [], ["name", "namePrefix"]),
     initialLifecycleHooks: unordered(props.initialLifecycleHooks) ?? null,
@@ -66,5 +66,6 @@ export const autoScalingGroup = singleGroupKind({
     title: ({ name }) => `Auto Scaling group ${quote(name)}`,
     sizeFix,
     resizeCommand,
+    waitFix: "take waitForCapacityTimeout out so that the provider waits for the new instances",
   }),
 });

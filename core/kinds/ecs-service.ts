@@ -1,7 +1,7 @@
 import type { Locator } from "../model/locator";
 import { typeChain } from "../model/resource";
 import { quote } from "../model/text";
-import { type Props, textOf, UNKNOWN } from "../model/values";
+import { at, type Props, textOf, UNKNOWN } from "../model/values";
 import { ignoreFix } from "./components";
 import { versionedServiceCauses } from "./ecs-versions";
 import { pick, sizeOf } from "./props";
@@ -31,18 +31,27 @@ function sizeFix(urn: string): string {
   return `give the awsx.ecs.${component} a transforms option that adds "${paths.desired}" to the ignoreChanges of its child aws:ecs/service:Service, since awsx does not pass its own on`;
 }
 
+function readGroup(props: Props) {
+  const isDaemon = props.schedulingStrategy === "DAEMON";
+  // The count is not computed, so one that is left out is 0.
+  const desired = isDaemon ? undefined : (sizeOf(props.desiredCount) ?? 0);
+  return {
+    sizes: { min: 0, max: Infinity, desired },
+    unit: "tasks",
+    hasNoSize: isDaemon,
+    startsEmpty: props.waitForSteadyState !== true,
+    // The wait has been reported to hang under this controller.
+    cannotWait: at(props, "deploymentController.type") === "CODE_DEPLOY",
+  };
+}
+
 export const ecsService = singleGroupKind({
   type: "aws:ecs/service:Service",
   policy: "no-service-shrink-below-live",
   nameKey: "name",
   scopeKey: "cluster",
   required: [],
-  readGroup: (props) => ({
-    // The count is not computed, so one that is left out is 0.
-    sizes: { min: 0, max: Infinity, desired: sizeOf(props.desiredCount) ?? 0 },
-    unit: "tasks",
-    hasNoSize: props.schedulingStrategy === "DAEMON",
-  }),
+  readGroup,
   identity: (props) => ({
     ...pick(props, [], ["name", "cluster", "launchType", "iamRole"]),
     schedulingStrategy: props.schedulingStrategy || "REPLICA",
@@ -58,5 +67,6 @@ export const ecsService = singleGroupKind({
     title: ({ name }) => `ECS service ${quote(name)}`,
     sizeFix,
     resizeCommand,
+    waitFix: "set waitForSteadyState: true",
   }),
 });

@@ -19,6 +19,10 @@ export interface Group {
   hasNoSize?: boolean;
   /** Undefined if the provider does not wait for it to reach its size. */
   wait?: Wait;
+  /** The provider's create returns before anything runs. */
+  startsEmpty?: boolean;
+  /** No setting makes that create wait safely. */
+  cannotWait?: boolean;
 
   /** Tells it from the other groups of its resource. */
   logicalId?: string;
@@ -115,7 +119,7 @@ export interface Kind {
   groups(props: Props, memo: Memo): Group[];
   /** The same, for a caller that cannot wait: one group may stand for all those of a large resource. */
   quickGroups(props: Props, memo: Memo): Group[];
-  /** False for a resource of the program that can neither have a group with a size nor lose one. */
+  /** False for a resource of the program that can neither have a group nor lose one. */
   isAtStake(props: Props): boolean;
   readPlan(outputs: Props): Planned;
   /** The sizes in a preview's planned outputs, where those can differ from the inputs. */

@@ -30,6 +30,8 @@ export interface Wording {
   sizeFix(urn: string, least: number): string;
   /** How to have a replacement start at `least`. */
   startFix(urn: string, least: number): string;
+  /** How to have a create wait until the new group runs, for a type whose create may not. */
+  waitFix?: string;
   /** How the user spells the max. */
   maxName(urn: string): string;
   /** A line for each entry of ignoreChanges that looks meant for the size, and does not protect it. */
@@ -49,7 +51,7 @@ export const nearMissLine = (entry: string, why: string): string =>
 export function rulesForInputs(
   paths: Paths,
   sends: Sends,
-  wording: Pick<Wording, "title" | "sizeFix" | "resizeCommand">,
+  wording: Pick<Wording, "title" | "sizeFix" | "resizeCommand" | "waitFix">,
 ): GroupRules {
   const limitingSize = paths.desired === NO_PATH ? "max" : "desired";
   const limitingPath = paths[limitingSize];

@@ -31,7 +31,7 @@ export function singleGroupKind({ readGroup, effectOf, ...own }: KindDefinition)
     comparesWith: "outputs",
     groups,
     quickGroups: groups,
-    isAtStake: (props) => groups(props).some((group) => !group.hasNoSize),
+    isAtStake: (props) => groups(props).length > 0,
     readPlan: planOnBridge,
     plannedSizes: ({ outputs }) => (Object.keys(outputs).length > 0 ? groups(outputs)[0]?.sizes : undefined),
     readEdit: (edit) => ({

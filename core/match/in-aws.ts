@@ -9,6 +9,7 @@ import { type Props, UNKNOWN } from "../model/values";
 import type { PolicyName } from "../model/waivers";
 import type { Run } from "../run";
 import { type ProgramGroup, quickStoredGroups, type StoredGroup } from "./groups";
+import { hadPreview } from "./in-preview";
 import { latestSelf, type Match } from "./in-state";
 import { placeOf } from "./place";
 
@@ -69,9 +70,11 @@ export async function readLive(run: Run, where: Whereabouts, group: ProgramGroup
     case "unstored":
       return run.aws.read(where.place);
     case "presumed-new": {
-      // The group may yet be an import, but a failed look is no reason to block.
       const live = await run.aws.read(where.place);
-      return live.status === "found" ? live : MISSING;
+      // A preview tells an import by its plan, and an import under an automatic name is too unlikely to block for.
+      const isNamed = !where.place.presumedNew?.isAutoNamed && !group.isStandIn;
+      const mayBeImport = live.status === "unreadable" && isNamed && run.mode === "update" && !hadPreview(run);
+      return live.status === "found" || mayBeImport ? live : MISSING;
     }
     case "new":
       return MISSING;
@@ -90,6 +93,9 @@ async function readStored(run: Run, place: AwsPlace, stored: StoredGroup, plan: 
     const self = mayBeJustDeleted ? await latestSelf(run, stored.resource) : stored.resource;
     return goneIfDeleted(live, self.awaitsReplacement);
   }
+  const isDeleted = plan.action === "replace" && stored.kind.ownsGroups;
+  if (isDeleted && live.sizes.desired === 0) return run.aws.withInService(place, live);
+
   const mayRefreshStoreOthers = plan.refresh !== "no" && haveBoundsMoved(live, stored.sizes);
   return mayRefreshStoreOthers ? run.aws.withReported(place, live) : live;
 }
@@ -113,7 +119,7 @@ export function placesYetToJudge(
     if (resource.providerUrn !== provider?.urn || run.judged.has(resource.urn)) continue;
     for (const group of quickStoredGroups(run, resource)) {
       const place = placeOf(group, resource.outputs, provider, state);
-      if (place && !group.hasNoSize) places.push(place);
+      if (place) places.push(place);
     }
   }
   return places;

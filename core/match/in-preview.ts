@@ -17,12 +17,21 @@ export interface Sighted {
 
 const STACK_KEY = "stack";
 
-/** Left by a preview from which the update's own command line does not follow. */
-export const STACK_NOTE: [string, Note] = [STACK_KEY, { previewed: "previewed", basis: {} }];
+const PREVIEWED: Note = { previewed: "previewed", basis: {} };
 
-export function hadPreview({ cli, handover }: Run): boolean {
-  return cli.flags().command === "up" || handover.take(STACK_KEY) !== undefined;
+const declaredKey = ({ urn }: StoredResource) => `declared ${urn}`;
+
+/** Say that there was a preview, and which of the stored resources its program has declared. */
+export function notesOnStack(declared: StoredResource[]): [string, Note][] {
+  return [STACK_KEY, ...declared.map(declaredKey)].map((key) => [key, PREVIEWED]);
 }
+
+export const hasPreviewSeenGroups = ({ handover }: Run): boolean => handover.take(STACK_KEY) !== undefined;
+
+export const hadPreview = (run: Run): boolean => run.cli.flags().command === "up" || hasPreviewSeenGroups(run);
+
+export const wasDeclaredInPreview = ({ handover }: Run, stored: StoredResource): boolean =>
+  handover.take(declaredKey(stored)) !== undefined;
 
 export function noteOn(run: Run, sighted: Sighted, previewed: Previewed): [string, Note] {
   return [keyOf(sighted), { previewed, basis: basisOf(run, sighted, previewed) }];
@@ -73,7 +82,7 @@ function inputsThatCount({ memo }: Run, { resource, stored }: Sighted, previewed
   const plain = { ...withoutPaths(props, [...sizePaths, ...secretPaths]) };
 
   // The engine picks a new automatic name in each run, so it only counts whether the name is the stored one.
-  const name = plain[kind.nameKey];
+  const name = textOf(plain[kind.nameKey]);
   if (name !== undefined && name !== stored?.outputs[kind.nameKey]) plain[kind.nameKey] = "a new name";
 
   const restsOnAll = previewed === "in-place" || previewed === "untouched";

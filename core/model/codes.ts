@@ -17,6 +17,7 @@ export const OUTCOMES = {
   "sends-stale": "shrinks",
   "max-too-low": "shrinks",
   "starts-smaller": "shrinks",
+  "starts-empty": "shrinks",
   "delete-first": "shrinks",
   "deleted-with-dependency": "shrinks",
   "out-of-bounds": "refused",
@@ -45,7 +46,7 @@ export interface Harm {
 }
 
 /** What an update may do to an unverified group, where that can be told. */
-type PossibleHarm = Harm["code"] | "starts-unseen" | "seems-new" | "sends-late";
+type PossibleHarm = Harm["code"] | "starts-unseen" | "seems-new" | "may-be-import" | "sends-late";
 
 export type Forecast =
   | Harm

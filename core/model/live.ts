@@ -10,6 +10,8 @@ export interface Found {
   weights?: Weights;
   /** What a refresh would store, where that differs: EKS's figures for a node group lag its Auto Scaling group's. */
   reported?: Sizes;
+  /** Its desired size in AWS is 0. `sizes.desired` counts the instances or tasks that are in service all the same. */
+  isUndrained?: boolean;
   /** It is a service with no tasks, read through a provider that does not tell whether it is still active. */
   mayBeDeleted?: boolean;
 }

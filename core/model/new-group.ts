@@ -22,7 +22,9 @@ export function forecastReplacement(plan: Plan, live: Found): Forecast {
   if (order === "retained") return { code: "retained", size: liveSize };
   if (cascade && liveSize > 0) return { code: "deleted-with-dependency", size: 0 };
   if (order !== "create-first" && liveSize > 0) return { code: order, size: 0 };
-  return forecastUnitChange(plan.unit ?? "units", plan.weights, live) ?? forecastStart(plan, liveSize);
+  const start = forecastUnitChange(plan.unit ?? "units", plan.weights, live) ?? forecastStart(plan, liveSize);
+  const losesAllMeanwhile = plan.startsEmpty && liveSize > 0 && start.code !== "out-of-bounds";
+  return losesAllMeanwhile ? { code: "starts-empty", size: 0 } : start;
 }
 
 function forecastStart({ replacement, ignored }: Plan, liveSize: number): Forecast {

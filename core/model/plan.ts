@@ -73,6 +73,10 @@ export interface Plan extends SizeRules, Omit<Update, "baseline"> {
   isDesiredLeftOut: boolean;
   /** Undefined if the provider does not wait for the group to reach its size. */
   wait?: Wait;
+  /** A replacement's create returns before anything runs, and the old group is deleted straight afterwards. */
+  startsEmpty?: boolean;
+  /** No edit of the group makes its replacement safe, so the new one has to be added beside it. */
+  needsBlueGreen?: boolean;
   /** The update upgrades the group's nodes before it sends any size. */
   upgradesFirst?: boolean;
   /** The desired size that the provider planned with, when it is ignored or left out. Only a preview shows it. */

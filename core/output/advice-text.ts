@@ -3,7 +3,7 @@ import type { Advice } from "../advice/gather";
 import type { RefreshHarm } from "../advice/refresh-harms";
 import type { Verdict } from "../check";
 import type { Step } from "../model/fixes/steps";
-import { amountOf, titleOf } from "./phrases";
+import { amountOf, titleOf, UNDRAINED, UNDRAINED_FIX } from "./phrases";
 import { transformCall } from "./spelling";
 import { stepsText, type Subject } from "./step-text";
 
@@ -14,6 +14,7 @@ const RUN_AGAIN = "run again, since the group has grown after the transform read
 const NO_FIX = "undo the edit, since no change of its sizes alone is sure to keep the live one";
 
 export function fixLine(verdict: Verdict, advice: Advice): string {
+  if (verdict.live.status === "found" && verdict.live.isUndrained) return `Fix: ${UNDRAINED_FIX}. ${UNDRAINED}`;
   const { fix, language, isCuredByTransform } = advice;
   const call = isCuredByTransform ? transformCall(language) : undefined;
   const steps = fix?.length === 0 ? RUN_AGAIN : fix && stepsText(fix, subjectOf(verdict, advice));

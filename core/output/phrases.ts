@@ -12,6 +12,11 @@ export const counted = (count: number, plural: string): string =>
 
 export const amountOf = (live: Found): string => counted(live.sizes.desired, unitName(live));
 
+export const UNDRAINED =
+  "Its desired size is 0, but these are still in service, as they stay if they are protected from scale-in.";
+export const UNDRAINED_FIX =
+  "hold this change back until their work has moved and they have ended, which may take lifting that protection";
+
 /** `risk` is a sentence on what the update may do. `fixLine` takes the place of the problem's own remedy. */
 export function unverifiedMessage(title: string, problem: Problem, risk: string, fixLine?: string): string {
   return [

@@ -4,11 +4,12 @@ import { changedSincePreview, PREVIEW_FIRST, withoutState } from "../model/doubt
 import type { Live } from "../model/live";
 import type { About } from "../model/resource";
 import { quote } from "../model/text";
+import type { MovedTarget } from "../preview/moved-targets";
 import type { Removal } from "../preview/removals";
 import { type Rename, startOf } from "../preview/renames";
 import type { Language } from "../stack/project";
 import { resizeCommand } from "./aws-command";
-import { amountOf, titleOf, unverifiedMessage } from "./phrases";
+import { amountOf, titleOf, UNDRAINED, UNDRAINED_FIX, unverifiedMessage } from "./phrases";
 import { aliasOption, spell } from "./spelling";
 
 const MAY_BE_IN_APPLY =
@@ -40,9 +41,19 @@ export function removalMessage(removal: Removal, language?: Language): string | 
   }
   if (mayBeInApply) return [deleted, causes, `Fix: ${spell(fix, language)}.${moveOut}`].join("\n");
 
-  const drain = resizeCommand(removal, live.sizes, 0);
+  if (live.isUndrained) return [deleted, UNDRAINED, `Fix: ${UNDRAINED_FIX}.`].join("\n");
+  // A daemon cannot be drained.
+  const drain = !group.hasNoSize && resizeCommand(removal, live.sizes, 0);
   const howToDrain = drain ? ` Only if it is to be deleted: move its work, and drain it with ${drain}.` : "";
   return [deleted, `Fix: ${spell(fix, language)}.${howToDrain}`].join("\n");
+}
+
+export function movedTargetMessage({ old, rename }: MovedTarget, language?: Language): string {
+  return [
+    `${titleOf(old)} would lose its autoscaler.`,
+    `The new target ${quote(rename.group.resource.name)} is for the same service. AWS keeps one target for each service, so to delete the old one deregisters both.`,
+    `Fix: ${aliasFix(rename, language)}.`,
+  ].join("\n");
 }
 
 /** For a preview that has no state to compare the program with. `noun` is "group" or "service". */
@@ -57,7 +68,7 @@ export function unseenRemovalsMessage(stack: About, noun: string, stateError: st
 
 function deletedMessage({ group, live }: Removal): string {
   const amount = live.status === "found" ? ` with its ${amountOf(live)}` : ", and its size had not been read";
-  return `${titleOf(group)} was gone from the program, and has been deleted${amount}. Only a preview can block that.`;
+  return `${titleOf(group)} was gone from the program, and has been deleted${amount}. Only a preview that lacks it too can block that.`;
 }
 
 function twinMessage(removal: Removal, language?: Language): string {
@@ -115,10 +126,14 @@ function renameLine({ group: old, droppedBy }: Removal, { group }: Rename): stri
   return `This looks like ${what}${start === undefined ? "" : `, and starts at ${start}`}.`;
 }
 
-function renameFix({ group: old, droppedBy }: Removal, { group, on, alias }: Rename, language?: Language): string {
+function renameFix({ group: old, droppedBy }: Removal, rename: Rename, language?: Language): string {
   if (droppedBy) return `keep the logical id ${quote(old.logicalId)} in the template`;
-  const holder = on.urn === group.resource.urn ? "it" : `the ${on.type.replace(":index:", ".")} ${quote(on.name)}`;
+  return `if it is the same group, ${aliasFix(rename, language, "it")}`;
+}
+
+function aliasFix({ group, on, alias }: Rename, language: Language | undefined, self = "the new target"): string {
+  const holder = on.urn === group.resource.urn ? self : `the ${on.type.replace(":index:", ".")} ${quote(on.name)}`;
   const component = componentOf(on.urn);
   const through = component ? ` (if the eks package created it, through the ${component}'s transforms option)` : "";
-  return `if it is the same group, give ${holder} the option ${aliasOption(alias, language)}${through}`;
+  return `give ${holder} the option ${aliasOption(alias, language)}${through}`;
 }

@@ -52,6 +52,10 @@ function stepText(step: Step, subject: Subject): string {
       return [spell(orderText(subject), language), ...plainReferences.map((it) => referenceText(it, language))].join(
         ", and ",
       );
+    case "await-start":
+      return spell(wording.waitFix ?? "", language);
+    case "blue-green":
+      return "undo the edit, add the new service beside this one under another name, and remove this one once its work has moved";
     case "keep-unit":
       return unitText(subject);
     case "hold-upgrade":

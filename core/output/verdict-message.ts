@@ -81,6 +81,8 @@ function whyItHappens(verdict: Verdict & Harm, live: Found): string {
       return whyStaleSizeIsSent(verdict);
     case "starts-smaller":
       return `${replaced}, and the new group starts at ${size}`;
+    case "starts-empty":
+      return `${replaced}, and the old group is deleted as soon as AWS has accepted the new one, before that runs anything`;
     case "delete-first":
       return `${replaced}, and the old group has to be deleted before the new one is created`;
     case "deleted-with-dependency":
@@ -152,6 +154,7 @@ function whyOutOfBounds({ request, plan, group }: Verdict & Harm): string {
 const IF_REPLACED: Partial<Record<string, (size: number) => string>> = {
   "starts-smaller": (size) => `the new group starts at ${size}`,
   "starts-unseen": (size) => `the new group may start as low as ${size}`,
+  "starts-empty": () => "it is deleted before the new group runs anything",
   "delete-first": () => "it is deleted before the new group is created",
   "name-taken": () => "the new group cannot be created under its name",
 };
@@ -172,6 +175,8 @@ function riskOf({ risk, size, plan, live }: Verdict & { code: "unverified" }): s
     "sends-late": `The update sends a desired size of ${size}, but only at its end`,
     "waits-in-vain": "The update waits for a size that the group may never have",
     "seems-new": "It looks new, but may take the place of a running group",
+    "may-be-import": `It looks new, but may be the import of a running group, which the update would lower to ${size}`,
+    "starts-empty": `${replaces}, and deletes it before the new group runs anything, which leaves 0`,
     "delete-first": deleted,
     "deleted-with-dependency": deleted,
     "name-taken": "The update replaces it under a name that is taken, and could leave 0",

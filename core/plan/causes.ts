@@ -46,6 +46,8 @@ export const hasAnyCause = (causes: Causes): boolean =>
 export function causesOf(run: Run, { kind, resource, stored }: Omit<Match, "planned">, state?: State): Causes {
   const causes = noCauses();
   if (run.cli.flags().replaces(resource.urn)) causes.forced.push("--replace");
+  // Without a state to compare with, a preview's replacement may be owed to any input that it does not know.
+  if (!state) causes.unknownInputs = unknownKeysOf(kind.identity(resource.props));
   if (!stored) return causes;
   if (stored.tainted) causes.forced.push("taint");
 
@@ -85,6 +87,8 @@ export function causesOf(run: Run, { kind, resource, stored }: Omit<Match, "plan
   if (isOnlyByInputs && areAllUnknown) causes.unknownInputs = [...new Set(changedInputs)];
   return causes;
 }
+
+const unknownKeysOf = (props: Props) => Object.keys(props).filter((key) => hasUnknown(props[key]));
 
 const isLeftOut = (props: Props, path: string) => at(props, path) === undefined;
 

@@ -2,6 +2,7 @@
 import { transformKinds } from "../catalog";
 import type { ProgramGroup } from "../match/groups";
 import { asPreviewed } from "../match/in-preview";
+import { ANY_SIZE } from "../model/doubt";
 import { protects, TRANSFORM_MARK } from "../model/ignore-changes";
 import type { Action, Cascade, Plan, Replacement } from "../model/plan";
 import type { Previewed, PreviewedReplacement } from "../model/previewed";
@@ -31,13 +32,15 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
   const { group } = pair;
   const { rules } = group;
   const previewed = previewedOf(run, pair);
-  const ignored = rules.ignoredSizes(group.resource.ignoreChanges);
+  const ignored = rules.ignoredSizes(group.hasNoSize ? [] : group.resource.ignoreChanges);
 
   const handedOver = typeof previewed === "object" ? previewed : undefined;
   const isReplaced = isResourceReplaced(change, pair, previewed);
   const { order, cascade } =
     (isReplaced ? undefined : orderInTemplate(change, pair)) ?? handedOver ?? orderOf(run, change, pair.stored, seen);
   const action = actionOf(run, change, pair, previewed, cascade);
+
+  const becomesDaemon = Boolean(group.hasNoSize && pair.stored && !pair.stored.hasNoSize);
 
   /** An update in place takes an ignored input from the stored outputs. */
   function sideOf(input: string) {
@@ -55,6 +58,7 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
       cascade,
       startsAtLeast: handedOver?.startsAtLeast,
       start: (isReplaced ? plannedStart(change, group) : undefined) ?? inferredStart(change, pair, ignored, handedOver),
+      ...(group.hasNoSize && startOfDaemon(becomesDaemon)),
     },
     sends: change.effect === "resent" ? "all" : rules.sends,
     ignoredFrom: rules.ignoredFrom,
@@ -63,8 +67,8 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
     hasSizeInputs: rules.hasSizeInputs,
     sizes: mapSizes((name) => (group.unsent?.includes(name) ? undefined : group.sizes[name])),
     ignored,
-    canUseTransform: transformKinds.has(group.kind.type),
-    isManagedByTransform: isManagedByTransform(run, group),
+    canUseTransform: transformKinds.has(group.kind.type) && !group.hasNoSize,
+    isManagedByTransform: isManagedByTransform(run, group) && !group.hasNoSize,
     // Only the state shows a policy this option.
     isSizeWatched: covers(change.stored?.replaceOnChanges ?? [], rules.paths.desired),
     isFrozen: covers(group.resource.ignoreChanges, "*"),
@@ -72,14 +76,27 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
     plannedDesired: ignored.desired || group.sizes.desired === undefined ? plannedDesired(change) : undefined,
     isDesiredLeftOut: rules.hasSizeInputs && at(group.resource.props, rules.paths.desired) === undefined,
     wait: group.wait,
+    startsEmpty: group.startsEmpty,
+    needsBlueGreen: becomesDaemon || (group.startsEmpty && group.cannotWait),
     upgradesFirst: change.stored && group.kind.upgradesFirst?.(group.resource, change.stored),
     unit: sideOf("desiredCapacityType").unit,
     weights: sideOf("mixedInstancesPolicy").weights,
     hasUnknownWeights: group.hasUnknownWeights,
     refresh: run.mode === "analyze" ? "no" : run.cli.flags().refresh,
     canDefer: run.mode === "preview",
-    doubts: group.doubts,
+    doubts: becomesDaemon ? [{ least: ANY_SIZE, problem: BECOMES_DAEMON }] : group.doubts,
   };
+}
+
+const BECOMES_DAEMON = {
+  cause: "it becomes a daemon, which has as many tasks as its cluster has instances",
+  remedy: "add the daemon beside it under another name, and remove this one once its work has moved",
+};
+
+/** A daemon has a task on each instance, and so has the daemon that replaces it. */
+function startOfDaemon(becomesDaemon: boolean): Pick<Replacement, "start" | "startsAtLeast"> {
+  const start = { min: 0, max: undefined, desired: "unknown" as const };
+  return { start, startsAtLeast: becomesDaemon ? undefined : Number.MAX_SAFE_INTEGER };
 }
 
 function previewedOf(run: Run, { group, stored }: Pair): Previewed | undefined {

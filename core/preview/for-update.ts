@@ -1,6 +1,6 @@
 // Leaves for an update what only its preview can see.
 import type { Verdict } from "../check";
-import { noteOn, STACK_NOTE } from "../match/in-preview";
+import { noteOn, notesOnStack } from "../match/in-preview";
 import { OUTCOMES } from "../model/codes";
 import { NO_HANDOVER, type Problem } from "../model/doubt";
 import type { Plan, Replacement } from "../model/plan";
@@ -34,7 +34,7 @@ export async function leaveForUpdate(run: Run, previewed: Verdict[], program: Re
   const state = await run.state.get();
   const notes = verdicts.map((verdict) => noteFor(run, verdict, state)).filter((note) => note !== undefined);
   if (!isPlainUp && state) notes.push(...notesOnAdded(run, verdicts, state, program));
-  const ofStack = !isPlainUp && verdicts.length > 0 ? [STACK_NOTE] : [];
+  const ofStack = verdicts.length > 0 ? notesOnStack(verdicts.flatMap(({ change }) => change.stored ?? [])) : [];
   const isWritten = run.handover.leave(Object.fromEntries([...notes, ...ofStack]));
   if (isWritten || notes.length === 0) return verdicts;
 

@@ -90,7 +90,8 @@ export async function removalsOfTwins(
 ): Promise<Removal[]> {
   const losses = await Promise.all(twins.map((twin) => lossesIn(run, state, twin, "twinned", change.kind.policy)));
   const removals = await measure(run, state, losses.flat(), [change], shown);
-  const start = Math.min(...change.pairs.map(({ group }) => startOf(group) ?? 0));
+  // The old group goes before the tasks or instances of one that starts empty have come.
+  const start = Math.min(...change.pairs.map(({ group }) => (group.startsEmpty ? 0 : (startOf(group) ?? 0))));
   return removals.filter(({ live }) =>
     live.status === "found" ? start < live.sizes.desired : live.status !== "missing",
   );
@@ -138,7 +139,7 @@ async function measure(
   const shownByUrn = once(() => new Map(shown.map((resource) => [resource.urn, resource])));
   const providers = new Map(shown.map(({ provider }) => [provider?.urn, provider]));
 
-  const deleted = losses.filter(({ group }) => !group.outlivesRemoval && !group.hasNoSize);
+  const deleted = losses.filter(({ group }) => !group.outlivesRemoval);
   const successors = new Map<StoredGroup, ProgramGroup>();
   const unpaired = new Map<Change | undefined, ProgramGroup[]>();
   // A resource that stays can only have renamed a group inside itself, and one that goes only to a new resource.
@@ -207,7 +208,8 @@ async function isSucceeded(run: Run, state: State, removal: Removal, providers: 
 
 async function readRemoved(run: Run, group: StoredGroup, place: AwsPlace | undefined): Promise<Live> {
   const nameless: Live = { status: "unreadable", ...(group.rules.wording.nameless ?? NAMELESS) };
-  return goneIfDeleted(place ? await run.aws.read(place) : nameless, group.resource.awaitsReplacement);
+  const live = place ? await run.aws.withInService(place, await run.aws.read(place)) : nameless;
+  return goneIfDeleted(live, group.resource.awaitsReplacement);
 }
 
 /** A provider goes with its last resource, and then only the state still has its settings. */

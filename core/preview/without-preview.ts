@@ -2,7 +2,7 @@
 // once the program has ended. But a violation on a new resource ends the run before that.
 import { kinds } from "../catalog";
 import { quickStoredGroups } from "../match/groups";
-import { asPreviewed, changesSincePreview } from "../match/in-preview";
+import { asPreviewed, changesSincePreview, hasPreviewSeenGroups, wasDeclaredInPreview } from "../match/in-preview";
 import { placeOf } from "../match/place";
 import type { Live } from "../model/live";
 import { type Provider, type Resource, type State, type StoredResource, storedSelf } from "../model/resource";
@@ -10,6 +10,7 @@ import { hasUnknown, once, remember } from "../model/values";
 import type { PolicyName } from "../model/waivers";
 import type { Change } from "../plan/change";
 import type { Run } from "../run";
+import { movedTargetOf } from "./moved-targets";
 import { lossesIn, type Removal, removalsOfTwins } from "./removals";
 import { twinFinder } from "./twins";
 
@@ -19,14 +20,18 @@ const UNREAD: Live = {
   remedy: "run a preview",
 };
 
-/** Undefined for any other run, for a plain `pulumi up`, whose preview has passed, and where there is no state. */
+/** Undefined for any other run, for a plain `pulumi up` whose preview has seen no group, and where there is no state. */
 export async function watchUpdate(run: Run) {
-  const mayLackPreview = ["up-without-preview", "unknown"].includes(run.cli.flags().command);
-  const state = run.mode === "update" && mayLackPreview ? await run.state.get() : undefined;
+  if (run.mode !== "update") return undefined;
+  const { command } = run.cli.flags();
+  const isWatched = command === "up" ? hasPreviewSeenGroups(run) : ["up-without-preview", "unknown"].includes(command);
+  const state = isWatched ? await run.state.get() : undefined;
   return state && createWatch(run, state);
 }
 
 function createWatch(run: Run, state: State) {
+  // The preview of a plain `pulumi up` has judged the renames and removals that it saw.
+  const isPlainUp = run.cli.flags().command === "up";
   const twinsOf = twinFinder(run, state);
   const decryptedFinder = once(() => run.state.decrypted().then((plain) => plain && twinFinder(run, plain)));
   const shown = new Map<string, Resource>();
@@ -43,8 +48,7 @@ function createWatch(run: Run, state: State) {
     return Promise.all(
       groups.map(async (group) => {
         const place = placeOf(group, group.resource.outputs, provider, state);
-        if (place && !group.hasNoSize)
-          readings.set(`${group.resource.urn} ${group.logicalId}`, await run.aws.read(place, age));
+        if (place) readings.set(`${group.resource.urn} ${group.logicalId}`, await run.aws.read(place, age));
       }),
     );
   }
@@ -68,10 +72,12 @@ function createWatch(run: Run, state: State) {
         await remember(readingsByProvider, `${policy} ${provider.urn}`, () => readAllUnder(provider, policy, age));
     },
 
+    movedTargetOf: (change: Change) => (isPlainUp ? undefined : movedTargetOf(run, state, change, declared, shown)),
+
     /** The running groups whose place a new resource may take, at a smaller size. */
     async renamesTo(change: Change): Promise<Removal[]> {
       const { resource } = change;
-      if (storedSelf(state, resource) || asPreviewed(run, { resource }) === "added") return [];
+      if (isPlainUp || storedSelf(state, resource) || asPreviewed(run, { resource }) === "added") return [];
       const undeclared = twinsOf(resource).filter((twin) => !declared.has(twin));
       const twins = await alikeInSecretsToo(undeclared, resource);
       const removals = twins.length > 0 ? await removalsOfTwins(run, state, change, twins, [...shown.values()]) : [];
@@ -80,14 +86,16 @@ function createWatch(run: Run, state: State) {
 
     /** At the end of the update, the groups that it has deleted, but for those that were seen to be drained or gone. */
     async deleted(policy: PolicyName): Promise<Removal[]> {
-      const dropped = [...state.resources.values()].filter((resource) => !declared.has(resource));
+      const dropped = [...state.resources.values()].filter(
+        (resource) => !declared.has(resource) && (!isPlainUp || wasDeclaredInPreview(run, resource)),
+      );
       const losses = await Promise.all(dropped.map((resource) => lossesIn(run, state, resource, "deleted", policy)));
       return losses.flat().flatMap((loss) => {
-        const { resource, logicalId, outlivesRemoval, hasNoSize, isStandIn } = loss.group;
+        const { resource, logicalId, outlivesRemoval, isStandIn } = loss.group;
         const live = readings.get(`${resource.urn} ${logicalId}`);
         const wasEmpty = live?.status === "missing" || (live?.status === "found" && live.sizes.desired === 0);
         const isUnproven = isStandIn && live?.status !== "found";
-        return wasEmpty || outlivesRemoval || hasNoSize || isUnproven ? [] : [{ ...loss, live: live ?? UNREAD }];
+        return wasEmpty || outlivesRemoval || isUnproven ? [] : [{ ...loss, live: live ?? UNREAD }];
       });
     },
   };

@@ -7,7 +7,19 @@ import { join } from "node:path";
 import ts from "typescript";
 import { keepLiveSize } from "../../transform";
 import { succeeded, useBed } from "../support/bed";
-import { ignoreSize, nodeGroup, only, POLICY, service, SERVICE_POLICY, target, under } from "../support/programs";
+import {
+  asg,
+  ignoreSize,
+  nodeGroup,
+  only,
+  POLICY,
+  service,
+  SERVICE_POLICY,
+  target,
+  under,
+  urnOf,
+  ASG,
+} from "../support/programs";
 import { cliIsAtLeast, describeIf, root } from "../support/tools";
 
 const mandatory = { all: "mandatory" };
@@ -178,7 +190,7 @@ describe("a service and its scalable target", () => {
         { resourceId: "service/main/scheduled", minCapacity: 2, maxCapacity: 10 },
         { ...bounds, dependsOn: scheduled },
       );
-      const named = service("named", { count: 8, ...props }, ignoreCount);
+      const named = service("named", { count: 8, waitForSteadyState: true, ...props }, ignoreCount);
       const resourceId = follows ? pulumi.interpolate`service/main/${named.name}` : "service/main/named";
       target("plain", { resourceId }, { dependsOn: named });
     };
@@ -283,5 +295,48 @@ describe("the transforms in the docs", () => {
     assert.deepEqual([bed.aws.size("pool"), bed.aws.size("api")], [9, 9]);
     await bed.deploy(program(true));
     assert.deepEqual([bed.aws.lowest.get("pool"), bed.aws.lowest.get("api")], [0, 0]);
+  });
+});
+
+describe("a run with --target-dependents", () => {
+  const bed = useBed();
+  const flags = ["--target", urnOf(ASG, "origin"), "--target-dependents"];
+  const program = (max, isKept, follower) => () => {
+    if (isKept) keepLiveSize();
+    const origin = asg("origin", { desired: null });
+    nodeGroup("unrelated", { max: max.unrelated }, ignoreSize);
+    asg("armed", {}, { dependsOn: follower === "armed" ? origin : [] });
+    nodeGroup("dependent", { max: max.dependent }, { ...ignoreSize, dependsOn: origin });
+  };
+  const sizes = () => ["unrelated", "armed", "dependent"].map((name) => bed.aws.lowest.get(name));
+
+  for (const isKept of [true, false]) {
+    it(`passes what it leaves out and judges what it reaches, ${isKept ? "with" : "without"} the transform`, async () => {
+      await bed.deploy(program({}, isKept));
+      for (const name of ["unrelated", "armed", "dependent"]) bed.aws.scale(name, 12);
+      // Without the transform, the state now has a size for "armed" that its next update takes back.
+      succeeded(await bed.pulumi(["refresh", "--yes", "--skip-preview", "--target", urnOf(ASG, "armed")]));
+      succeeded(await bed.previewAndUp(program({ unrelated: 50 }, isKept), { flags }));
+      if (isKept) succeeded(await bed.up(program({ unrelated: 50 }, isKept), { flags }));
+      assert.deepEqual(sizes(), [12, 12, 12]);
+
+      const reached = await bed.preview(program({ unrelated: 50, dependent: 5 }, isKept, "armed"), { flags });
+      assert.deepEqual(reached.flagged(), isKept ? ["dependent"] : ["armed", "dependent"]);
+    });
+  }
+});
+
+describe("an Auto Scaling group that ignores its size and its unit, of which only the outputs have one", () => {
+  const bed = useBed();
+
+  it("passes when nothing is edited, as its update does", async () => {
+    const program = () => asg("web", {}, { ignoreChanges: ["desiredCapacity", "desiredCapacityType"] });
+    await bed.deploy(program);
+    const state = await bed.state();
+    state.deployment.resources.at(-1).outputs.desiredCapacityType = "units";
+    await bed.setState(state);
+    bed.aws.scale("web", 12, { unit: "units" });
+    succeeded(await bed.previewAndUp(program));
+    assert.equal(bed.aws.lowest.get("web"), 12);
   });
 });

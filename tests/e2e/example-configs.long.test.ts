@@ -82,7 +82,7 @@ describe("PULUMI_OPTION_POLICY_PACK, as the roll-out page sets it", () => {
   itIf(cliIsAtLeast(208))(
     "loads the pack and its config with no flag, in a preview and in an update without one",
     async () => {
-      const lines = blockIn(sectionsOf("cloud-and-ci.md").get("roll-out"), "sh").replaceAll(
+      const lines = blockIn(sectionsOf("cloud-and-ci.md").get("with-no-flag-and-no-paid-edition"), "sh").replaceAll(
         "/opt/capacity-guard",
         root,
       );

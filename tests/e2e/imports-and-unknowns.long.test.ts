@@ -1,5 +1,6 @@
 // Groups that an import adopts, and values that a preview does not know.
 import assert from "node:assert/strict";
+import { awsError } from "../support/aws";
 import { succeeded, useBed } from "../support/bed";
 import { asg, ignoreCapacity, ignoreSize, later, nodeGroup, only, POLICY } from "../support/programs";
 
@@ -15,6 +16,19 @@ describe("an imported group", () => {
     await bed.deploy(program);
     bed.aws.scale("outsider", 9);
     assert.match((await bed.preview(program)).about("imported"), /runs 9 nodes, and is set to shrink to 6/);
+  });
+
+  it("cannot be told from a new one without a preview while AWS cannot be read, and is then blocked", async () => {
+    await bed.deploy(() => asg("other", { name: "other", desired: 9 }, { retainOnDelete: true }));
+    await bed.deploy(() => undefined);
+    const restore = bed.snapshot();
+    bed.aws.fault = () => awsError(403, "AccessDenied");
+    const run = await bed.up(() => asg("adopted", { name: "other" }, { import: "other" }));
+    assert.match(run.about("adopted"), /could not verify.* may be the import .* lower to 2[^]*without --skip-preview/);
+    assert.deepEqual([run.code !== 0, bed.aws.size("other")], [true, 9]);
+    restore();
+    succeeded(await bed.previewAndUp(() => asg("fresh", { name: "fresh" })));
+    succeeded(await bed.up(() => [asg("fresh", { name: "fresh" }, ignoreCapacity), asg("automatic", { max: 7 })]));
   });
 });
 

@@ -71,8 +71,7 @@ for (const refresh of [false, true]) {
       const steps = (kind) =>
         update.events.map((event) => event[kind]?.metadata).filter((step) => step?.urn.endsWith(`::${row.id}`));
       const ops = steps("resourcePreEvent").map(({ op }) => op);
-      // A daemon has a task on each host, whatever is sent.
-      const size = row.after?.schedulingStrategy === "DAEMON" ? row.live.desired : bed.aws.lowest.get(ownerOf(row));
+      const size = bed.aws.lowest.get(ownerOf(row));
       return {
         outcome: steps("resOpFailedEvent").length > 0 ? "refused" : size < row.live.desired ? "shrinks" : "safe",
         action: ["replace", "update", "create", "delete"].find((op) => ops.includes(op)) ?? "no-op",

@@ -1,5 +1,5 @@
 // tests/released/capacity-dips.test.ts has the rolls and the launch templates, on the released provider.
-import { secret } from "@pulumi/pulumi";
+import { ComponentResource, secret } from "@pulumi/pulumi";
 import assert from "node:assert/strict";
 import { keepLiveSize } from "../../transform";
 import { awsError } from "../support/aws";
@@ -112,5 +112,23 @@ describe("no-capacity-dip, for an Auto Scaling group's overrides", () => {
   it("goes by the stored size where AWS cannot be read, and says so", async () => {
     bed.aws.fault = () => awsError(403, "AccessDenied");
     assert.match((await bed.preview(program("m5.large"))).about("plain", POLICY), /2 × m5\.large.*could not be read/);
+  });
+});
+
+describe("no-capacity-dip, for an instance refresh inside an eks component", () => {
+  const bed = useBed();
+  const instanceRefresh = { strategy: "Rolling", preferences: { minHealthyPercentage: 50 } };
+  const program = (instanceType) => () => {
+    for (const type of ["Cluster", "NodeGroupV2"]) {
+      const parent = new ComponentResource(`eks:index:${type}`, type);
+      asg(type, { ...overriding({ instanceType }), instanceRefresh }, { ...ignoreCapacity, parent });
+    }
+  };
+
+  it("names the argument that the component has", async () => {
+    await bed.deploy(program("m5.large"));
+    const run = await bed.preview(program("m6i.large"));
+    assert.match(run.about("Cluster", POLICY), /minRefreshPercentage to 100 in the eks.Cluster's nodeGroupOptions/);
+    assert.match(run.about("NodeGroupV2", POLICY), /minRefreshPercentage to 100 on the eks.NodeGroupV2/);
   });
 });

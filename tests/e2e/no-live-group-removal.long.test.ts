@@ -1,8 +1,9 @@
 import * as aws from "@pulumi/aws";
 import assert from "node:assert/strict";
 import { succeeded, useBed } from "../support/bed";
+import { aliasIn } from "../support/commands";
 import { STACK, template } from "../support/eks-fixtures";
-import { ASG, asg, ignoreSize, nodeGroup, only, resource, under, urnOf } from "../support/programs";
+import { ASG, asg, ignoreSize, nodeGroup, only, resource, service, under, urnOf } from "../support/programs";
 import { cliIsAtLeast, itIf } from "../support/tools";
 
 const POLICY = "no-live-group-removal";
@@ -52,8 +53,8 @@ describe(POLICY, () => {
 
   it("points a rename to aliases, which clear it", async () => {
     assert.match(messages(run).edited, /looks like a rename: "Renamed"[^]*keep the logical id "NodeGroup"/);
-    const [, aliases] = /looks like a rename: "new-name"[^]*aliases: (\[.*\])/.exec(messages(run)["old-name"]);
-    const fixed = await bed.preview(renamed({ aliases: JSON.parse(aliases) }));
+    assert.match(messages(run)["old-name"], /looks like a rename: "new-name"/);
+    const fixed = await bed.preview(renamed({ aliases: aliasIn(messages(run)["old-name"]) }));
     assert.equal(messages(fixed)["old-name"], undefined);
   });
 
@@ -161,6 +162,7 @@ describe("the alias that is printed", () => {
     second: { before: bare("second", "b"), after: bare("x", "b"), on: "group" },
     moved: { before: bare("moved", "c"), after: pool("home", "moved", "c"), on: "group" },
     "old-nodes": { before: pool("old", "old-nodes", "d"), after: pool("next", "next-nodes", "d"), on: "component" },
+    freed: { before: pool("gone", "freed", "f"), after: bare("freed", "f"), on: "group" },
     own: { before: pool("same", "own", "e"), after: pool("same", "other", "e"), on: "group" },
   };
 
@@ -171,9 +173,9 @@ describe("the alias that is printed", () => {
 
     function aliasesFor(name) {
       const { message } = findings.find((finding) => finding.message.includes(`"${name}" is gone`));
-      const [, holder, aliases] = /give (it|the my.Pool "next") the option aliases: (\[.*?\])/.exec(message);
+      const [, holder] = /give (it|the my.Pool "next") the option aliases/.exec(message);
       assert.equal(holder === "it" ? "group" : "component", table[name].on, message);
-      return { [table[name].on]: { aliases: JSON.parse(aliases) } };
+      return { [table[name].on]: { aliases: aliasIn(message) } };
     }
     const keys = [...bed.aws.groups.keys()];
     const fixed = () => Object.entries(table).forEach(([name, { after }]) => after(aliasesFor(name)));
@@ -196,5 +198,56 @@ describe("a group that is declared inside apply()", () => {
     assert.doesNotMatch(message, /`aws /);
     await bed.deploy(program("vpc-b"));
     assert.equal(bed.aws.size("late"), 12);
+  });
+});
+
+describe("groups that are renamed or let go", () => {
+  const bed = useBed();
+  const messageOn = ({ findings }, name) =>
+    findings.find(({ message }) => message.includes(`"${name}" is gone`)).message;
+  const pool = (name, team, opts) => nodeGroup(name, { tags: { team } }, { ...ignoreSize, ...opts });
+
+  afterEach(() => bed.deploy(() => undefined));
+
+  it("are paired by their tags where nothing else tells them apart", async () => {
+    await bed.deploy(() => [pool("a", "red"), pool("b", "blue")]);
+    const run = await bed.preview(() => [pool("x", "blue"), pool("y", "red")]);
+    assert.match(messageOn(run, "a"), /rename: "y" is new/);
+    assert.match(messageOn(run, "b"), /rename: "x" is new/);
+  });
+
+  it("are not paired where nothing does, and get their own alias and no command that drains them", async () => {
+    await bed.deploy(() => [pool("a", "red"), pool("b", "red")]);
+    const run = await bed.preview(() => [pool("x", "red"), pool("y", "red")]);
+    assert.doesNotMatch(run.output, /looks like a rename|`aws /);
+    const [ofA, ofB] = ["a", "b"].map((name) => ({ aliases: aliasIn(messageOn(run, name)) }));
+    const keys = [...bed.aws.groups.keys()];
+    succeeded(await bed.previewAndUp(() => [pool("x", "red", ofA), pool("y", "red", ofB)]));
+    assert.deepEqual([...bed.aws.groups.keys()], keys);
+  });
+
+  it("get the alias alone if they have an explicit name, which AWS would refuse a second time", async () => {
+    const program = (isMoved, aliases) => () =>
+      service("api", { name: "api" }, { ...(isMoved && under("my:index:App", "app")), aliases });
+    await bed.deploy(program(false));
+    const { findings } = await bed.preview(program(true));
+    assert.equal(findings.length, 1);
+    assert.doesNotMatch(findings[0].message, /explicit|allowDownTo/);
+    succeeded(await bed.previewAndUp(program(true, aliasIn(findings[0].message))));
+    assert.equal(bed.aws.size("api"), 2);
+  });
+
+  // The engine shows a policy no .get(), so that cannot be told from a removal.
+  it("are told to deploy retainOnDelete before they become a .get(), and keep their nodes through that", async () => {
+    const managed = (opts) => () => asg("web", { name: "web", desired: 9 }, opts);
+    const lookedUp = () => aws.autoscaling.Group.get("web", "web");
+    await bed.deploy(managed({}));
+    assert.match(
+      messageOn(await bed.preview(lookedUp), "web"),
+      /Fix: .* a \.get\(\) of it, deploy it with retainOnDelete/,
+    );
+    succeeded(await bed.previewAndUp(managed({ retainOnDelete: true })));
+    succeeded(await bed.previewAndUp(lookedUp));
+    assert.equal(bed.aws.size("web"), 9);
   });
 });

@@ -29,6 +29,7 @@ describeIf(!isStandInProvider)("a service under aws v6, in up --skip-preview", (
   const before = {
     cluster: "main",
     desiredCount: 2,
+    waitForSteadyState: true,
     capacityProviderStrategies: [{ capacityProvider: "ON", weight: 1 }],
   };
   const program = (isEdited) => () => {
@@ -134,15 +135,9 @@ describe("the file that a preview hands over", () => {
 
   it("holds no secret size, and still gets a safe replacement through", async () => {
     const program = replaced(4242);
-    let handedOver = "";
-    const reading = () => {
-      if (bed.has(".pulumi-home/capacity-guard")) {
-        handedOver += readdirSync(folder).map((name) => bed.read(`.pulumi-home/capacity-guard/${name}`));
-      }
-      program();
-    };
-    // The update's resource hook takes the file, so the program still sees it.
-    succeeded(await bed.previewAndUp(reading, { config }));
+    succeeded(await bed.preview(program, { config, flags: AUTOMATED }));
+    const handedOver = bed.handedOver();
+    succeeded(await bed.up(program, { config, flags: AUTOMATED }));
     assert.match(handedOver, /create-first/);
     // Whole numbers only: the group's generated name holds the time, which can spell any digits.
     assert.doesNotMatch(handedOver, /(?<!\d)(4242|9000)(?!\d)/);
@@ -157,6 +152,21 @@ describe("the file that a preview hands over", () => {
     const [left] = readdirSync(folder);
     succeeded(await bed.previewAndUp(() => asg("elsewhere"), { config, env }));
     assert.deepEqual(readdirSync(folder), [left]);
+  });
+
+  it("is one for each checkout, whose Pulumi.yaml may name a backend of its own", async () => {
+    const options = { config, env: { PULUMI_BACKEND_URL: "" } };
+    const count = readdirSync(folder).length;
+    for (const checkout of ["one", "two"]) {
+      bed.write(
+        `${checkout}/Pulumi.yaml`,
+        `name: shop\nruntime: nodejs\nbackend: { url: "file://${bed.dir}/${checkout}" }\n`,
+      );
+      const inCheckout = ["--cwd", join(bed.dir, checkout)];
+      succeeded(await bed.pulumi(["stack", "init", "dev", ...inCheckout], options.env));
+      succeeded(await bed.preview(() => asg(checkout), { ...options, flags: [...AUTOMATED, ...inCheckout] }));
+    }
+    assert.equal(readdirSync(folder).length, count + 2);
   });
 
   it("stops the preview if it cannot be written, where the update would be blocked halfway", async () => {

@@ -121,3 +121,28 @@ describe("a node group that runs 8, and grows to its max of 12 during an upgrade
     assert.deepEqual([bed.aws.of("apart").max, bed.aws.size("apart")], [20, 12]);
   });
 });
+
+describe("a new min for an Auto Scaling group that runs 10, and whose wait has rules of its own", () => {
+  const bed = useBed();
+  const OWN = { balanced: { waitForElbCapacity: 2 }, weighted: {} };
+  const names = Object.keys(OWN);
+  const program = (edit) => () => names.forEach((name) => asg(name, { ...OWN[name], ...edit }, ignoreCapacity));
+  const flags = ["--refresh"];
+
+  it("is told to turn the wait off, since it hangs even with a refresh", async () => {
+    await bed.deploy(program({}));
+    bed.aws.scale("balanced", 10);
+    bed.aws.scale("weighted", 10, { weights: { "c5.xlarge": 4 } });
+    const blocked = await bed.preview(program({ min: 3 }), { config });
+    for (const name of names) {
+      assert.match(blocked.about(name), /\nFix: set waitForCapacityTimeout to "0" for this one update\.(?!.*keepLive)/);
+    }
+    succeeded(await bed.previewAndUp(program({ min: 3, waitForCapacityTimeout: "0" }), { config }));
+    for (const name of names) assert.deepEqual([bed.aws.of(name).min, bed.aws.lowest.get(name)], [3, 10]);
+
+    const refreshed = await bed.preview(program({ min: 4 }), { config, flags });
+    assert.match(refreshed.about("balanced"), /waits for exactly 2, its waitForElbCapacity/);
+    const update = await bed.up(program({ min: 4 }), { pack: null, flags: [...flags, "--continue-on-error"] });
+    assert.deepEqual(failedIn(update), names);
+  });
+});

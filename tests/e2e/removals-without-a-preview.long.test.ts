@@ -1,8 +1,9 @@
 // An update that has had no preview is shown no removal. It can stop a rename, and tell of what it has deleted.
-import { secret } from "@pulumi/pulumi";
+import { runtime, secret } from "@pulumi/pulumi";
 import assert from "node:assert/strict";
 import { keepLiveSize } from "../../transform";
 import { AUTOMATED, succeeded, useBed } from "../support/bed";
+import { aliasIn } from "../support/commands";
 import { asg, ignoreCapacity, ignoreSize, NODE_GROUP, nodeGroup, service, under, urnOf } from "../support/programs";
 
 const DECLARERS = {
@@ -11,7 +12,7 @@ const DECLARERS = {
   "a service": (name, { desired = 2, max, ...props } = {}, opts) =>
     service(
       name,
-      { count: desired, ...(max && { taskDefinition: `app:${max}` }), ...props },
+      { count: desired, waitForSteadyState: true, ...(max && { taskDefinition: `app:${max}` }), ...props },
       { ignoreChanges: ["desiredCount"], ...opts },
     ),
 };
@@ -46,7 +47,7 @@ for (const [title, declare] of Object.entries(DECLARERS)) {
         /"old" may be gone.* 40 (nodes|tasks)\.\nThis looks like a rename: "new" is new, and starts at 2/,
       );
       assert.deepEqual([run.code !== 0, bed.aws.size("old"), bed.aws.size("new")], [true, 40, undefined]);
-      const aliases = JSON.parse(/aliases: (\[.*?\])/.exec(messagesOf(run))[1]);
+      const aliases = aliasIn(messagesOf(run));
       succeeded(await bed.up(() => declare("new", {}, { aliases })));
       assert.equal(bed.aws.size("old"), 40);
     });
@@ -100,6 +101,12 @@ describe("an update without a preview", () => {
     assert.match(closingLineOf(run), /1 removed, 1 safe\. Removals went unchecked.*has deleted: Node group "busy"$/);
     assert.match(run.warnings.join(), /"busy" was gone from the program, and has been deleted with its 40 nodes/);
     assert.equal(bed.aws.size("busy"), undefined);
+  });
+
+  it("names a group that the update of a plain up deletes, though its preview has declared it", async () => {
+    const program = () => pools(runtime.isDryRun() ? ["busy", "staying"] : ["staying"])();
+    const run = succeeded(await bed.previewAndUp(program));
+    assert.match(closingLineOf(run), /1 safe\. The update has deleted: Node group "busy"$/);
   });
 
   it("names the groups of a program that declares nothing", async () => {

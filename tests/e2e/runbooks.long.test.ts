@@ -124,6 +124,20 @@ describe("the runbook to", () => {
     assert.deepEqual([bed.aws.size("workers"), bed.aws.size("removed")], [2, undefined]);
   });
 
+  it("exempt every pull-request stack, and no other", async () => {
+    const program = (desired) => () => asg("workers", { desired });
+    bed.write("Pulumi.yaml", bed.read("Pulumi.yaml") + block("exempt-every-pull-request-stack"));
+    await bed.deploy(program(9));
+    assert.notEqual((await bed.preview(program(1))).code, 0);
+
+    succeeded(await bed.pulumi(["stack", "init", "pr-12"]));
+    await bed.deploy(program(9));
+    assert.match(succeeded(await bed.preview(program(1))).warnings.join(), /reason "Pull-request stack"/);
+    const own = JSON.stringify({ policy: "no-capacity-dip", resource: "other", reason: "its own" });
+    succeeded(await bed.pulumi(["config", "set", "--path", "--plaintext", "capacity-guard:waivers[0]", own]));
+    assert.notEqual((await bed.preview(program(1))).code, 0);
+  });
+
   it("deploy while AWS cannot be read", async () => {
     const program = (props) => () => nodeGroup("workers", props, ignoreSize);
     await grown(program({}));

@@ -1,10 +1,9 @@
 import * as aws from "@pulumi/aws";
 import { secret } from "@pulumi/pulumi";
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { awsError } from "../support/aws";
-import { succeeded, useBed } from "../support/bed";
+import { AUTOMATED, succeeded, useBed } from "../support/bed";
 import { STACK, template } from "../support/eks-fixtures";
 import { asg, ignoreCapacity, ignoreSize, nodeGroup, POLICY, resource } from "../support/programs";
 
@@ -109,14 +108,10 @@ describe("values that this run is the first to make secret", () => {
       asg("web", { name, max, desired }, { ...ignoreCapacity, deleteBeforeReplace: false });
     await bed.deploy(program("SECRET-old", 2));
     bed.aws.scale("web", 30);
-    const folder = ".pulumi-home/capacity-guard";
-    let handedOver = "";
-    const reading = () => {
-      if (bed.has(folder))
-        handedOver += readdirSync(join(bed.dir, folder)).map((name) => bed.read(`${folder}/${name}`));
-      program(secret("SECRET-new"), secret(4242))();
-    };
-    succeeded(await bed.previewAndUp(reading));
+    const hidden = program(secret("SECRET-new"), secret(4242));
+    succeeded(await bed.preview(hidden, { flags: AUTOMATED }));
+    const handedOver = bed.handedOver();
+    succeeded(await bed.up(hidden, { flags: AUTOMATED }));
     assert.match(handedOver, /create-first/);
     assert.doesNotMatch(handedOver, LEAK);
     assert.equal(bed.aws.size("web"), 4242);

@@ -120,9 +120,10 @@ describe("services under keepLiveSize() and in the audit", () => {
     ({ kept = true, ...props } = {}) =>
     () => {
       if (kept) keepLiveSize();
-      service("stated", props);
-      service("omitted", { count: null, ...props });
-      service("daemon", { count: null, schedulingStrategy: "DAEMON", ...props });
+      const own = { waitForSteadyState: true, ...props };
+      service("stated", own);
+      service("omitted", { count: null, ...own });
+      service("daemon", { count: null, schedulingStrategy: "DAEMON", ...own });
       const bounded = service("bounded", {}, { ignoreChanges: ["desiredCount"] });
       target(
         "bounds",

@@ -49,6 +49,12 @@ describe("the stored state", () => {
     assert.doesNotMatch(run.output, /SECRET/);
   });
 
+  it("is exported again after a failure with no known cause, as of a file that is being written", async () => {
+    const env = bed.interceptCli(`mkdir "${bed.dir}/tried" 2> /dev/null && { echo "error: EOF" >&2; exit 255; }`);
+    const run = await bed.preview(program(30), { env });
+    assert.deepEqual([run.flagged(), run.warnings, bed.has("tried")], [["armed", "stale"], [], true]);
+  });
+
   it("gives way when the export hangs", async () => {
     const config = { [POLICY]: { timeoutSeconds: 2 } };
     assertFellBack(await bed.preview(program(30), { env: bed.interceptCli("exec sleep 600"), config }), /over 2 s/);

@@ -1,8 +1,10 @@
 // Only a preview shows the size at which the replacement of a group that ignores its size starts.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { AUTOMATED, NO_COMMAND_LINE, NO_PROC, succeeded, useBed } from "../support/bed";
-import { ASG, asg, ignoreCapacity, urnOf } from "../support/programs";
-import { cliIsAtLeast, itIf } from "../support/tools";
+import { ASG, asg, ignoreCapacity, ignoreSize, nodeGroup, resource, urnOf } from "../support/programs";
+import { cliIsAtLeast, describeIf, isStandInProvider, itIf } from "../support/tools";
 
 describe("the replacement of a group that ignores its size", () => {
   const bed = useBed();
@@ -51,11 +53,6 @@ describe("the replacement of a group that ignores its size", () => {
   describe("after a preview from the same caller of the Automation API", () => {
     const flags = AUTOMATED;
 
-    before(() => {
-      bed.write("src/sizes.py", "DESIRED = 30");
-      bed.write("sizes.json", { desired: 30 });
-    });
-
     for (const [where, env] of Object.entries({ "with /proc": {}, "without /proc": NO_PROC })) {
       it(`goes through, once, ${where}`, async () => {
         const { name } = bed.aws.of("web");
@@ -67,25 +64,22 @@ describe("the replacement of a group that ignores its size", () => {
       });
     }
 
-    it("goes through with renewed credentials, and beside files that the runs and their caller write", async () => {
-      const declare = replaced(30);
-      const program = () => [bed.write("rendered.json", { at: Date.now() }), declare()];
-      const env = { CAPACITY_GUARD_REPORT: "report.json" };
-      succeeded(await bed.preview(program, { flags, env: { ...env, VAULT_TOKEN: "first" } }));
-      bed.write("preview.json", {});
-      assertKept(await bed.up(program, { flags, env: { ...env, VAULT_TOKEN: "second" } }), false);
+    it("goes through with other variables and renewed secrets, as ESC gives each command", async () => {
+      const program = replaced(30);
+      const setToken = async (value) => succeeded(await bed.pulumi(["config", "set", "--secret", "token", value]));
+      await setToken("first");
+      succeeded(await bed.preview(program, { flags, env: { KUBECONFIG: "/tmp/esc-1" } }));
+      await setToken("second");
+      assertKept(await bed.up(program, { flags, env: { KUBECONFIG: "/tmp/esc-2" } }), false);
     });
 
-    // Each edit comes with an ignored size of 2, which the update cannot see.
+    // Each edit comes with an ignored size of 2, which the update cannot see. Its title is what the message calls it.
     const edits = {
-      "a source file": () => void bed.write("src/sizes.py", "DESIRED = 2"),
-      "a data file": () => void bed.write("sizes.json", { desired: 2 }),
-      "the stack's config": async () => void succeeded(await bed.pulumi(["config", "set", "desired", "2"])),
-      "a variable": () => ({ env: { DESIRED: "2" } }),
+      'the config key "shop:desired"': async () => void succeeded(await bed.pulumi(["config", "set", "desired", "2"])),
       "a flag": () => ({ flags: [...flags, "--refresh"] }),
-      "an input of an inline program": () => ({ props: { namePrefix: "other-" } }),
+      "its namePrefix": () => ({ props: { namePrefix: "other-" } }),
       "its deleteBeforeReplace": () => ({ opts: { deleteBeforeReplace: true } }),
-      async "the state"() {
+      async "its stored state"() {
         const state = await bed.state();
         state.deployment.resources.at(-1).modified = "2020-01-01T00:00:00Z";
         await bed.setState(state);
@@ -100,8 +94,27 @@ describe("the replacement of a group that ignores its size", () => {
         const run = await bed.up(edited, { flags, ...options });
         assertKept(run, true);
         assert.match(run.about("web"), /could not verify|to 0/);
+        assert.ok(run.about("web").includes(`${what} changed between the preview and the update`), run.about("web"));
       });
     }
+  });
+
+  it("goes through a plain up whose program writes files, beside a FIFO", async () => {
+    execFileSync("mkfifo", [join(bed.dir, "pipe.js")]);
+    const declare = replaced(30);
+    const program = () => {
+      for (const name of ["bundle.js", "outputs.json"]) bed.write(name, { at: performance.now() });
+      declare();
+    };
+    assertKept(await bed.previewAndUp(program), false);
+  });
+
+  it("says which input differs between the two halves of a plain up, and gives a fix that works", async () => {
+    const program = () => asg("web", { namePrefix: `web-${++generation}-`, max: 40, desired: 30 }, ignoreCapacity);
+    const run = await bed.previewAndUp(program);
+    assertKept(run, true);
+    assert.match(run.about("web"), /its namePrefix changed between .*\nFix: pass the group's URN to --replace/);
+    assertKept(await bed.previewAndUp(program, { flags: ["--replace", urnOf(ASG, "web")] }), false);
   });
 
   it("is judged again in the update, against the size that the group has by then", async () => {
@@ -148,5 +161,23 @@ describe("the replacement of a group with an explicit name", () => {
     succeeded(await bed.previewThenUp(hooked({})));
     assert.notEqual(bed.aws.of("web").name, "web");
     assert.equal(bed.aws.lowest.get("web"), 30);
+  });
+});
+
+describeIf(cliIsAtLeast(249) && !isStandInProvider)("a replacement under pulumi:autonaming", () => {
+  const bed = useBed();
+  const program = (path) => () => {
+    const role = resource("aws:iam/role:Role", "nodes", { path }, {}, { name: undefined });
+    nodeGroup("pool", { nodeRoleArn: role.name, max: 40, desired: 30 }, ignoreSize);
+  };
+
+  it("goes through a plain up, though the input that replaces it is named anew in each run", async () => {
+    succeeded(await bed.pulumi(["config", "set", "--path", "pulumi:autonaming.pattern", "${name}_${alphanum(6)}"]));
+    await bed.deploy(program("/one/"));
+    bed.aws.scale("pool", 30);
+    const { key } = bed.aws.of("pool");
+    succeeded(await bed.previewAndUp(program("/two/")));
+    assert.match(bed.aws.of("pool").tags["eks:nodegroup-name"], /^pool_\w{6}$/);
+    assert.deepEqual([bed.aws.groups.has(key), bed.aws.lowest.get("pool")], [false, 30]);
   });
 });

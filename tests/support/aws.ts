@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { json, text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ACCOUNT, scalingConfig } from "./cloud-model";
+import { ACCOUNT, instancesOf, scalingConfig } from "./cloud-model";
 import { CloudResources } from "./cloud-resources";
 import { ecsActions } from "./ecs-api";
 
@@ -18,7 +18,7 @@ export const xml = (fields) =>
     .map(([name, value]) => `<${name}>${value}</${name}>`)
     .join("");
 const escaped = (text) => text.replace(/[<>&]/g, (character) => `&#${character.charCodeAt(0)};`);
-const members = (items) => items.map((item) => `<member>${xml(item)}</member>`).join("");
+export const members = (items) => items.map((item) => `<member>${xml(item)}</member>`).join("");
 const listed = (params, prefix) => [...params].filter(([key]) => key.startsWith(prefix)).map(([, value]) => value);
 
 function mixedInstancesPolicy(weights) {
@@ -157,6 +157,7 @@ export class Aws extends CloudResources {
       MaxSize: group.max,
       DesiredCapacity: group.desired,
       DesiredCapacityType: group.unit,
+      Instances: params.get("IncludeInstances") === "false" ? undefined : members(instancesOf(group)),
       MixedInstancesPolicy: group.weights && mixedInstancesPolicy(group.weights),
       Tags: members(Object.entries(group.tags).map(([Key, Value]) => ({ Key, Value: escaped(Value) }))),
     }));

@@ -1,7 +1,7 @@
 // One Pulumi project in a temporary folder: the real CLI, a file backend, a provider, and the stand-in AWS.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
@@ -172,6 +172,13 @@ export class Bed {
     return this.run(["up", "--yes"], program, options);
   }
 
+  /** The text of the files that a preview has left for its update. */
+  handedOver() {
+    const folder = ".pulumi-home/capacity-guard";
+    const names = this.has(folder) ? readdirSync(join(this.dir, folder)) : [];
+    return names.map((name) => this.read(`${folder}/${name}`)).join("\n");
+  }
+
   /** The commands of the Automation API's preview() and up(). Gives the run that has failed, or else the update. */
   async previewThenUp(program, options = {}) {
     const automated = { ...options, flags: [...AUTOMATED, ...(options.flags ?? [])] };
@@ -200,6 +207,7 @@ export class Bed {
     const milliseconds = performance.now() - started;
     this.lastRun = `pulumi ${args.join(" ")}\n${result.output}\nExit code ${result.code}`;
     await host?.stop();
+    this.aws.settle();
     const lines = existsSync(log) ? readFileSync(log, "utf8").split("\n") : [];
     const events = lines.filter(Boolean).map((line) => JSON.parse(line));
     const findings = events

@@ -62,12 +62,33 @@ export class CloudModel {
     return this.of(owner)?.desired;
   }
 
+  /** Time passes, and what has been created starts to run. */
+  settle() {
+    for (const group of this.groups.values()) group.isStarting = false;
+  }
+
   watch(owner) {
     if (!this.lowest.has(owner)) return;
     // During a replacement an owner has two groups.
-    const sizes = [...this.groups.values()].filter((group) => group.owner === owner).map((group) => group.desired);
+    const sizes = [...this.groups.values()].filter((group) => group.owner === owner).map(running);
     this.lowest.set(owner, Math.min(this.lowest.get(owner), Math.max(0, ...sizes)));
   }
+}
+
+/** What a group runs: nothing while it starts, and otherwise at least its instances that are protected from scale-in. */
+export const running = ({ desired, isStarting, protectedCount = 0 }) =>
+  isStarting ? 0 : Math.max(desired, protectedCount);
+
+/** What its instances add up to. With `weights`, each has the first weight, so that the sum can overshoot the size. */
+export function instancesOf(group) {
+  const [weight = 1] = Object.values(group.weights ?? {});
+  return Array.from({ length: Math.ceil(running(group) / weight) }, (_, index) => ({
+    InstanceId: `i-${index}`,
+    HealthStatus: "Healthy",
+    LifecycleState: "InService",
+    ProtectedFromScaleIn: index < (group.protectedCount ?? 0),
+    WeightedCapacity: group.weights && weight,
+  }));
 }
 
 /** The sizes that the EKS API gives for the node group behind an Auto Scaling group. */

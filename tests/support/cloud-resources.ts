@@ -1,6 +1,6 @@
 // The write side of the stand-in AWS, which both test providers call. It knows nothing of diffs: it does as it is told.
 import { randomBytes } from "node:crypto";
-import { CloudModel } from "./cloud-model";
+import { CloudModel, instancesOf } from "./cloud-model";
 import { stackFacts, templateGroups } from "./cloud-templates";
 
 export const suffix = (seed = randomBytes(4)) => Buffer.from(seed).toString("hex").slice(0, 7);
@@ -79,7 +79,7 @@ export class CloudResources extends CloudModel {
     if (service === "application-autoscaling") this.register(key, call.sizes);
     else if (this.resources.has(key)) throw new Error(`AlreadyExists: ${id}`);
     const added = groups.map(({ sizes, ...group }) =>
-      this.add({ account, region, owner, ...group, ...this.fit(sizes) }),
+      this.add({ account, region, owner, ...group, ...this.fit(sizes), isStarting: call.returnsAtOnce }),
     );
     this.resources.set(key, { arn, props, owner, groups: added, ...stackFacts(call) });
     if (service !== "eks" || !this.failingJoins.has(owner)) return { id };
@@ -100,7 +100,9 @@ export class CloudResources extends CloudModel {
       if (group) this.resize(group, sizes);
     }
     Object.assign(resource, { props: call.props, ...stackFacts(call) });
-    return { id: call.id, sizes: { desired: resource.groups[0]?.desired } };
+    const instances = resource.groups[0] && !resource.groups[0].hidden ? instancesOf(resource.groups[0]) : [];
+    const capacity = instances.reduce((sum, { WeightedCapacity = 1 }) => sum + WeightedCapacity, 0);
+    return { id: call.id, instances: instances.length, capacity };
   }
 
   /** Creates or changes a scalable target, and moves its service inside the bounds. */

@@ -1,7 +1,8 @@
-// Does to the stand-in AWS what a printed `aws` command asks.
+// Takes what a message prints for the user to run or to paste.
+import * as pulumi from "@pulumi/pulumi";
 import assert from "node:assert/strict";
 
-/** `text` has a command that resizes the group of this owner, and has to name that group. */
+/** Does to the stand-in AWS what the `aws` command in the text asks, which has to name this owner's group. */
 export function obey(aws, owner, text) {
   const [command] = /aws (eks|ecs|autoscaling) update-[^`\n]*/.exec(text) ?? assert.fail(`no command in: ${text}`);
   const group = aws.of(owner);
@@ -9,4 +10,10 @@ export function obey(aws, owner, text) {
   assert.equal(name, group.tags["eks:nodegroup-name"] ?? group.name.split("/").at(-1));
   const sizes = [...command.matchAll(/(min|max|desired)(?:Size=|-size |-capacity |-count )(\d+)/g)];
   aws.resize(group, Object.fromEntries(sizes.map(([, size, value]) => [size, Number(value)])));
+}
+
+/** The value of the option `aliases` that a message gives for Node.js. */
+export function aliasIn(text) {
+  const [, source] = /aliases: (\[\{.*?\}\])/.exec(text) ?? assert.fail(`no alias in: ${text}`);
+  return new Function("pulumi", `return ${source}`)(pulumi);
 }

@@ -58,7 +58,7 @@ export function fakeRun({
     ...{ warnings, reads, state: storedState(state ? load : undefined, warn) },
     cli: { flags: () => flags, isBefore: (other) => minor < other, language: () => language },
     handover: { take: () => previewed && { previewed, basis: {} }, leave: () => true, changes: () => [] },
-    aws: { read, withReported: async (_, reading) => reading },
+    aws: { read, withReported: async (_, reading) => reading, withInService: async (_, reading) => reading },
   };
 }
 

@@ -1,4 +1,6 @@
 // The read side of ECS and Application Auto Scaling, for the stand-in AWS. Each gives an error's code, or a reply.
+import { running } from "./cloud-model";
+
 export const ecsActions = {
   DescribeServices(aws, call, { cluster, services }) {
     if (services.length > 10) return "InvalidParameterException";
@@ -18,6 +20,7 @@ export const ecsActions = {
               serviceArn: serviceArn(serviceName),
               status: found[i].status ?? "ACTIVE",
               desiredCount: found[i].desired,
+              runningCount: running(found[i]),
             }
           : [],
       ),

@@ -53,12 +53,16 @@ export function editAtRandom(dice, group) {
   Object.assign(group, dice.pick(edits));
 }
 
-export function declare({ name, kind, min, max, desired, ignoreChanges, isNamed, generation }) {
+export function declare({ name, kind, min, max, desired, ignoreChanges, isNamed, generation, waits }) {
   const opts = { ignoreChanges };
   const own = isNamed ? name : undefined;
   if (kind === "ng") return nodeGroup(name, { min, max, desired, nodeGroupName: own, diskSize: 20 + generation }, opts);
   if (kind === "service")
-    return service(name, { count: desired, name: own, launchType: generation ? "FARGATE" : "EC2" }, opts);
+    return service(
+      name,
+      { count: desired, name: own, launchType: generation ? "FARGATE" : "EC2", waitForSteadyState: waits },
+      opts,
+    );
   if (kind === "asg") {
     const initialLifecycleHooks = [
       { name: `hook-${generation}`, lifecycleTransition: "autoscaling:EC2_INSTANCE_LAUNCHING" },
@@ -96,6 +100,7 @@ export function createFollower(aws, groups) {
       (group, path, size) => (group[sizeAt(group, path)] = Number(size)),
     ],
     resize: [/run `(aws [^`]*)`/, (group, command) => obey(aws, group.name, command)],
+    wait: [/set waitForSteadyState: true/, (group) => (group.waits = true)],
     rename: [/remove the explicit \w+ so that the new group can be created first/, (group) => (group.isNamed = false)],
   };
 

@@ -132,19 +132,18 @@ export class Provider {
 
   update(urn, id, olds, news, ignoreChanges, preview) {
     const props = this.plan(urn, olds, news, ignoreChanges);
-    const { renewed, update, awaited } = typeOf(parseUrn(urn).type);
+    const { renewed, update, whyWaitFails } = typeOf(parseUrn(urn).type);
     if (preview) return { ...props, ...(renewed && { [renewed]: UNKNOWN }) };
     const call = update(olds, props);
-    let size;
+    let written;
     try {
-      size = this.aws.update({ ...this.place(olds), ...call, id, props }).sizes.desired;
+      written = this.aws.update({ ...this.place(olds), ...call, id, props });
     } catch (error) {
       throw isNative(urn) ? error : new PartialFailure(error.message, id, olds);
     }
     // The real provider gives up only after its timeout, and stores what it had planned.
-    const wanted = awaited?.(call.sizes ?? {}, props) ?? size;
-    if (wanted !== size)
-      throw new PartialFailure(`want exactly ${wanted} healthy instance(s), have ${size}`, id, props);
+    const failure = whyWaitFails?.(call.sizes ?? {}, props, written);
+    if (failure) throw new PartialFailure(failure, id, props);
     return this.read(urn, id, olds);
   }
 

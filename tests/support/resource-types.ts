@@ -37,6 +37,8 @@ function nodeGroup(nameKey) {
   };
 }
 
+const waits = (props) => /[1-9]/.test(props.waitForCapacityTimeout ?? "10m");
+
 function autoScalingGroup(nameKey, toProp) {
   const size = (value) => (value === undefined ? undefined : Number(value));
   const sizes = (props) =>
@@ -51,7 +53,7 @@ function autoScalingGroup(nameKey, toProp) {
     prefixKey: "namePrefix",
     replacedBy: [nameKey, "namePrefix", "initialLifecycleHooks", "region"],
     computed: [nameKey, "namePrefix", "desiredCapacity", "defaultCooldown"],
-    create: (props) => ({ service: "autoscaling", sizes: sizes(props) }),
+    create: (props) => ({ service: "autoscaling", sizes: sizes(props), returnsAtOnce: !waits(props) }),
     update(olds, news) {
       const changed = Object.entries(sizes(news)).filter(([key, value]) => value !== sizes(olds)[key]);
       return changed.length > 0 && { sizes: Object.fromEntries(changed) };
@@ -90,7 +92,12 @@ const ecsService = {
     ...props,
     desiredCount: count(props)?.desired ?? olds.desiredCount,
   }),
-  create: (props) => ({ service: "ecs", cluster: props.cluster, sizes: count(props) }),
+  create: (props) => ({
+    service: "ecs",
+    cluster: props.cluster,
+    sizes: count(props),
+    returnsAtOnce: !props.waitForSteadyState,
+  }),
   update: (olds, news) => olds.desiredCount !== news.desiredCount && { sizes: count(news) },
   read: ({ sizes, props: { launchType = "EC2", schedulingStrategy = "REPLICA" } }) => ({
     desiredCount: sizes.desired,
@@ -130,10 +137,13 @@ const types = {
     ...autoScalingGroup("name", Number),
     required: ["maxSize"],
     desired: "desiredCapacity",
-    /** The size that the provider waits for after an update that has sent these. */
-    awaited({ min, desired, unit }, props) {
-      const waits = (min ?? desired ?? unit) !== undefined && /[1-9]/.test(props.waitForCapacityTimeout ?? "10m");
-      return waits ? Math.max(props.minSize, props.desiredCapacity) : undefined;
+    /** The provider's wait, after an update that has sent these sizes. */
+    whyWaitFails({ min, desired, unit }, props, { capacity, instances }) {
+      if ((min ?? desired ?? unit) === undefined || !waits(props)) return undefined;
+      const wanted = Math.max(props.minSize, props.desiredCapacity);
+      if (capacity !== wanted) return `want exactly ${wanted} healthy instance(s), have ${capacity}`;
+      const inElb = props.waitForElbCapacity || instances;
+      return inElb !== instances && `want exactly ${inElb} healthy instance(s) in the load balancer, have ${instances}`;
     },
   },
   "aws:cloudformation/stack:Stack": {

@@ -29,11 +29,11 @@ describe("finding a group", () => {
       reads: { name: "a" },
       is: "found",
     },
-    "that the state lacks, taking a failed look for none": {
+    "that the state lacks, and that may be an import while AWS cannot be read": {
       props: { name: "a" },
       live: { a: UNREADABLE },
       reads: { name: "a" },
-      is: "missing",
+      is: "unreadable",
     },
     "that a confirmed state lacks, with no call": {
       props: { name: "a" },

@@ -55,7 +55,7 @@ const table = {
   },
   "sends-desired": {
     props: { desiredCapacity: 3 },
-    says: /from 30 nodes to 3.\nThe program sets desiredCapacity to 3.*\nFix: add/,
+    says: /from 30 nodes to 3.\nThe program sets desiredCapacity to 3.*\nFix: set desiredCapacity to 30/,
   },
   "sends-stale": {
     ...pool,
@@ -75,6 +75,10 @@ const table = {
   "starts-smaller": {
     props: { namePrefix: "p" },
     says: /\(namePrefix\), and the new group starts at 2.\nFix: set desiredCapacity to 33 in the program, which leaves room .* past 30 .*keepLiveSize\(\)\.$/,
+  },
+  "starts-empty": {
+    props: { ...full, namePrefix: "p", waitForCapacityTimeout: "0" },
+    says: /from 30 nodes to 0.\n.*before that runs anything.\nFix: take waitForCapacityTimeout out [^,]*$/,
   },
   "delete-first": {
     props: { ...full, name: "b" },

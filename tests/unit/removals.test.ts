@@ -30,7 +30,7 @@ describe("removals", () => {
     "one that --exclude-dependents spares": { ...child, args: "preview --exclude **my:app** --exclude-dependents" },
     "a rename": {
       program: [[shown(ASG, sizes, { name: "next" }), created(sizes)]],
-      says: /rename: "next" is new, and starts at 2.\nFix: .* aliases: \["urn:.*::web"\]\.$/,
+      says: /rename: "next" is new, and starts at 2.\nFix: .* aliases: \[\{ name: "web" \}\]\.$/,
     },
     "a rename inside a template": {
       state: [entry(STACK, { name: "a", templateBody: templateBody("One") })],

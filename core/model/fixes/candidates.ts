@@ -21,6 +21,7 @@ export function candidatesFor(situation: Situation): Candidate[] {
   const { plan, live } = situation;
   const { cascade, drifted = [] } = plan.replacement;
   const least = leastSizeOf(situation);
+  if (plan.action === "replace" && plan.needsBlueGreen && drifted.length === 0) return [edit({ action: "blue-green" })];
   const candidates: Candidate[] = [];
   if (forecastUnitChange(plan.unit ?? "units", plan.weights, live)) candidates.push(edit({ action: "keep-unit" }));
   if (plan.upgradesFirst) candidates.push(edit({ action: "hold-upgrade" }));
@@ -28,6 +29,7 @@ export function candidatesFor(situation: Situation): Candidate[] {
     if (cascade) candidates.push(edit({ action: "break-cascade", cascade }));
     if (drifted.length > 0) candidates.push(edit({ action: "ignore-inputs", inputs: drifted }));
     candidates.push(edit({ action: "create-first" }));
+    if (plan.startsEmpty && !plan.needsBlueGreen) candidates.push(edit({ action: "await-start" }));
   }
 
   candidates.push(...forDesired(situation), ...forBounds(situation, least));

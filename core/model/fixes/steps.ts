@@ -22,6 +22,8 @@ export type Step =
   | { action: "ignore-inputs"; inputs: string[] }
   | { action: "break-cascade"; cascade: Cascade }
   | { action: "create-first" }
+  | { action: "await-start" }
+  | { action: "blue-green" }
   | { action: "keep-unit" }
   | { action: "hold-upgrade" }
   | { action: "skip-wait" }
@@ -62,6 +64,10 @@ function withStep(situation: Situation, step: Step): Situation {
     }
     case "create-first":
       return withReplacement(situation, { order: "create-first" });
+    case "await-start":
+      return withPlan(situation, { startsEmpty: false });
+    case "blue-green":
+      return withPlan(situation, { action: "left-out" });
     case "keep-unit":
       return withPlan(situation, { unit: live.unit, weights: live.weights });
     case "hold-upgrade":

@@ -1,6 +1,6 @@
 // Auto Scaling in front of moto. Each handler gives a reply, or undefined to leave the call to moto.
-import { xml } from "../aws";
-import { ACCOUNT, REGION } from "../cloud-model";
+import { members, xml } from "../aws";
+import { ACCOUNT, instancesOf, REGION } from "../cloud-model";
 import { defined } from "../cloud-resources";
 
 const SIZE_PARAMS = { min: "MinSize", max: "MaxSize", desired: "DesiredCapacity" };
@@ -17,11 +17,9 @@ function sizesIn(params) {
 const withoutNodes = (params) =>
   String(new URLSearchParams({ ...Object.fromEntries(params), MinSize: 0, MaxSize: 0, DesiredCapacity: 0 }));
 
-/** Each node is in service at once. */
-function withSizes(body, { min, max, desired, unit }) {
-  const instance = (_, index) =>
-    xml({ member: xml({ InstanceId: `i-${index}`, HealthStatus: "Healthy", LifecycleState: "InService" }) });
-  const Instances = Array.from({ length: desired }, instance).join("");
+function withSizes(body, group) {
+  const { min, max, desired, unit } = group;
+  const Instances = members(instancesOf(group));
   const own = xml({ MinSize: min, MaxSize: max, DesiredCapacity: desired, DesiredCapacityType: unit, Instances });
   const motos = /<(MinSize|MaxSize|DesiredCapacity|DesiredCapacityType|Instances)(\/>|>[^]*?<\/\1>)/g;
   return body.replace(motos, "").replace("<AutoScalingGroupName>", `${own}$&`);
@@ -48,8 +46,10 @@ export async function autoScaling(aws, call, forward) {
       aws.remove(group);
       return undefined;
     case "DescribeAutoScalingGroups": {
-      const isOneOfMotos = group && !group.tags["eks:nodegroup-name"] && !params.has("AutoScalingGroupNames.member.2");
+      // Only the pack says whether it wants instances, and it needs none of the settings that moto keeps.
+      const isOneOfMotos = group && !group.tags["eks:nodegroup-name"] && !params.has("IncludeInstances");
       if (!isOneOfMotos) return reply(aws.describeGroups({ params, account: ACCOUNT, region: REGION }));
+      aws.notePoll(group);
       return { body: withSizes((await forward()).body, group) };
     }
     case "PutScheduledUpdateGroupAction":
@@ -61,8 +61,10 @@ export async function autoScaling(aws, call, forward) {
         max: params.get("Preferences.MaxHealthyPercentage"),
       });
       return reply({ InstanceRefreshId: "refresh" });
-    case "DescribeScalingActivities":
     case "SetInstanceProtection":
+      group.protectedCount = 0;
+      return reply({});
+    case "DescribeScalingActivities":
       return reply({});
   }
 }

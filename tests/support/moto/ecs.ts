@@ -1,6 +1,6 @@
 // ECS and Application Auto Scaling in front of moto. moto drops or garbles many of a service's settings, so each service
 // is described with the settings that it was sent.
-import { ACCOUNT, REGION } from "../cloud-model";
+import { ACCOUNT, REGION, running } from "../cloud-model";
 
 const lastPart = (arn) => arn.split("/").at(-1);
 const pathOf = (cluster, service) => `service/${lastPart(cluster ?? "default")}/${lastPart(service)}`;
@@ -18,8 +18,12 @@ export async function ecs(aws, { target, body }, forward) {
   function described(motos) {
     const group = aws.named(pathOf(motos.clusterArn, motos.serviceName));
     if (!group) return { ...motos, status: "INACTIVE", networkConfiguration: undefined };
-    const counts = { desiredCount: group.desired, runningCount: group.desired, pendingCount: 0 };
-    const unset = { networkConfiguration: undefined, launchType: undefined, deployments: [] };
+    const counts = { desiredCount: group.desired, runningCount: running(group), pendingCount: 0 };
+    const unset = {
+      networkConfiguration: undefined,
+      launchType: undefined,
+      deployments: [{ id: "ecs-svc/1", status: "PRIMARY", rolloutState: "COMPLETED" }],
+    };
     // The provider crashes on a task definition that is no ARN.
     const taskDefinition = `arn:aws:ecs:${REGION}:${ACCOUNT}:task-definition/${lastPart(group.own.taskDefinition)}`;
     return { ...motos, ...unset, ...group.own, ...counts, taskDefinition };
@@ -50,6 +54,7 @@ export async function ecs(aws, { target, body }, forward) {
       const answer = await forward();
       if (answer.status !== 200) return answer;
       const { services, failures } = JSON.parse(answer.body);
+      for (const { clusterArn, serviceName } of services) aws.notePoll(aws.named(pathOf(clusterArn, serviceName)));
       return reply({ services: services.map(described), failures });
     }
   }

@@ -10,6 +10,8 @@ import { startMoto } from "./server";
 
 const SERVICES = { autoscaling: autoScaling, eks, ecs, "application-autoscaling": applicationAutoScaling };
 
+const POLLS_TO_START = 4;
+
 export class MotoFront extends Aws {
   /** The ids that test programs use, and those that moto has given the same things. */
   ids = new Map();
@@ -88,7 +90,15 @@ export class MotoFront extends Aws {
 
   /** A group's logical name is its name in AWS, less what Pulumi or the provider has added. */
   addNamed(name, group) {
-    return this.add({ name, owner: name.replace(/-[0-9a-f]{7}$|-a-\w+$/, ""), ...group });
+    const owner = name.replace(/-[0-9a-f]{7}$|-a-\w+$/, "");
+    // A node group's create always waits. Any other start is slow only where a test watches, which saves time.
+    const isStarting = this.lowest.has(owner) && !group.tags?.["eks:nodegroup-name"];
+    return this.add({ name, owner, isStarting, polls: 0, ...group });
+  }
+
+  /** A new group starts to run once it has been asked after more often than a provider that does not wait would ask. */
+  notePoll(group) {
+    if (group?.isStarting && ++group.polls > POLLS_TO_START) group.isStarting = false;
   }
 
   named(name) {

@@ -22,7 +22,17 @@ export const asg = ({ min = 1, max = 40, desired = 2, ...props } = {}, opts = {}
   declare(ASG, { minSize: min, maxSize: max, desiredCapacity: desired ?? undefined, ...props }, opts);
 
 export const service = ({ desired = 2, ...props } = {}, opts = {}) =>
-  declare(SERVICE, { cluster: "main", taskDefinition: "app:1", desiredCount: desired ?? undefined, ...props }, opts);
+  declare(
+    SERVICE,
+    {
+      cluster: "main",
+      taskDefinition: "app:1",
+      waitForSteadyState: true,
+      desiredCount: desired ?? undefined,
+      ...props,
+    },
+    opts,
+  );
 
 /** A scalable target for the service that has this explicit name. Its bounds hold no test's service back. */
 export const targetOf = (name) =>

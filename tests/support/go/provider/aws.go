@@ -102,19 +102,20 @@ type sizes struct {
 
 // request and record are those of tests/support/cloud-model.ts.
 type request struct {
-	Caller     map[string]string `json:"caller"`
-	Region     string            `json:"region"`
-	ID         string            `json:"id,omitempty"`
-	Service    string            `json:"service,omitempty"`
-	Owner      string            `json:"owner,omitempty"`
-	Name       string            `json:"name,omitempty"`
-	Cluster    string            `json:"cluster,omitempty"`
-	Sizes      *sizes            `json:"sizes,omitempty"`
-	Upgrades   bool              `json:"upgrades,omitempty"`
-	Template   string            `json:"template,omitempty"`
-	URL        string            `json:"url,omitempty"`
-	Parameters any               `json:"parameters,omitempty"`
-	Props      map[string]any    `json:"props,omitempty"`
+	Caller        map[string]string `json:"caller"`
+	Region        string            `json:"region"`
+	ID            string            `json:"id,omitempty"`
+	Service       string            `json:"service,omitempty"`
+	Owner         string            `json:"owner,omitempty"`
+	Name          string            `json:"name,omitempty"`
+	Cluster       string            `json:"cluster,omitempty"`
+	Sizes         *sizes            `json:"sizes,omitempty"`
+	Upgrades      bool              `json:"upgrades,omitempty"`
+	ReturnsAtOnce bool              `json:"returnsAtOnce,omitempty"`
+	Template      string            `json:"template,omitempty"`
+	URL           string            `json:"url,omitempty"`
+	Parameters    any               `json:"parameters,omitempty"`
+	Props         map[string]any    `json:"props,omitempty"`
 }
 
 type record struct {
@@ -122,7 +123,9 @@ type record struct {
 	// Status is a service's. Failure is why a resource that was made does not work.
 	Status, Failure string
 	Sizes           sizes
-	Props, Stack    map[string]any
+	// Instances is how many a group has after an update, and Capacity what their weights add up to.
+	Instances, Capacity int
+	Props, Stack        map[string]any
 }
 
 // call returns a record without an ID for a resource that does not exist.

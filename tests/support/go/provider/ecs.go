@@ -28,7 +28,7 @@ func ecsService() *schema.Resource {
 			s.DiffSuppressFunc = func(_, _, _ string, d *schema.ResourceData) bool { return isDaemon(d) }
 		}),
 		"task_definition": text(optional), "platform_version": text(optional, computed), "propagate_tags": text(optional),
-		"force_delete": flag(optional), "force_new_deployment": flag(optional),
+		"wait_for_steady_state": flag(optional), "force_delete": flag(optional), "force_new_deployment": flag(optional),
 		"enable_ecs_managed_tags": flag(optional), "enable_execute_command": flag(optional),
 		"deployment_maximum_percent": number(optional), "deployment_minimum_healthy_percent": number(optional),
 		"health_check_grace_period_seconds": number(optional),
@@ -39,7 +39,7 @@ func ecsService() *schema.Resource {
 	}, behaviour{
 		name: "name",
 		create: func(d *schema.ResourceData) request {
-			return request{Service: "ecs", Cluster: d.Get("cluster").(string), Sizes: count(d)}
+			return request{Service: "ecs", Cluster: d.Get("cluster").(string), Sizes: count(d), ReturnsAtOnce: !d.Get("wait_for_steady_state").(bool)}
 		},
 		update: func(d *schema.ResourceData) request { return request{Sizes: count(d)} },
 		read: func(found record) map[string]any {

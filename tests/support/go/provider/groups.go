@@ -94,14 +94,20 @@ func nodeGroup() *schema.Resource {
 	})
 }
 
-func waitForCapacity(d *schema.ResourceData, written record) error {
+func waits(d *schema.ResourceData) bool {
 	timeout, _ := time.ParseDuration(first(d.Get("wait_for_capacity_timeout").(string), "10m"))
-	if timeout == 0 || !d.HasChanges("min_size", "desired_capacity", "desired_capacity_type") {
+	return timeout > 0
+}
+
+func waitForCapacity(d *schema.ResourceData, written record) error {
+	if !waits(d) || !d.HasChanges("min_size", "desired_capacity", "desired_capacity_type") {
 		return nil
 	}
-	wanted := max(*size(d, "min_size"), *size(d, "desired_capacity"))
-	if have := *written.Sizes.Desired; have != wanted {
-		return fmt.Errorf("want exactly %d healthy instance(s), have %d", wanted, have)
+	if wanted := max(*size(d, "min_size"), *size(d, "desired_capacity")); written.Capacity != wanted {
+		return fmt.Errorf("want exactly %d healthy instance(s), have %d", wanted, written.Capacity)
+	}
+	if wanted := *size(d, "wait_for_elb_capacity"); wanted > 0 && written.Instances != wanted {
+		return fmt.Errorf("want exactly %d healthy instance(s) in the load balancer, have %d", wanted, written.Instances)
 	}
 	return nil
 }
@@ -122,6 +128,7 @@ func autoScalingGroup() *schema.Resource {
 		"protect_from_scale_in":            flag(optional),
 		"metrics_granularity":              text(optional),
 		"wait_for_capacity_timeout":        text(optional),
+		"wait_for_elb_capacity":            number(optional),
 		"vpc_zone_identifier":              texts(optional, computed, asSet),
 		"tag": blocks(attributes{
 			"key": text(required), "value": text(required), "propagate_at_launch": flag(required),
@@ -154,7 +161,7 @@ func autoScalingGroup() *schema.Resource {
 			if _, ok := d.GetOk("desired_capacity"); ok {
 				sent.Desired = size(d, "desired_capacity")
 			}
-			return request{Service: "autoscaling", Sizes: sent}
+			return request{Service: "autoscaling", Sizes: sent, ReturnsAtOnce: !waits(d)}
 		},
 		update: func(d *schema.ResourceData) request {
 			changed := func(key string) *int {
