@@ -5,8 +5,8 @@ import { goneIfDeleted, type Live } from "../core/model/live";
 import type { AwsPlace } from "../core/model/locator";
 import type { Plan } from "../core/model/plan";
 import { known } from "../core/model/sizes";
+import { shownInJson } from "../core/model/text";
 import { unitName } from "../core/model/units";
-import { conceal, shownSize } from "../core/output/conceal";
 import { cureFor } from "./cures";
 import type { GroupToAudit } from "./stored-groups";
 import { type Risk, riskOf } from "./risk";
@@ -48,7 +48,7 @@ export interface AuditedGroup {
 export type Origin = Pick<Row, "stack" | "file" | "excepted"> & { stackName: StackName };
 
 export async function auditGroup(aws: Reader, toAudit: GroupToAudit, origin: Origin): Promise<AuditedGroup> {
-  const { urn, name, type, logicalId, group, plan, stored, secrets, where } = toAudit;
+  const { urn, name, type, logicalId, group, plan, stored, where } = toAudit;
   const { stack, stackName, file, excepted } = origin;
   const live = goneIfDeleted(await readLive(aws, where), toAudit.isDeleted);
   const found = live.status === "found" ? live : undefined;
@@ -57,23 +57,20 @@ export async function auditGroup(aws: Reader, toAudit: GroupToAudit, origin: Ori
   const loss = risk.size === undefined ? 0 : liveSize - risk.size;
   const cure = found && loss > 0 ? cureFor({ plan, stored, live: found }, { group, plan, live: found }) : undefined;
 
-  const printable = (text?: string) => (text ? conceal(text, secrets) : null);
-  const storedSize = shownSize(risk.size ?? known(stored.outputs[plan.limitingSize]), secrets);
-  // With the live size, the loss would give a secret size away.
-  const isLossSecret = storedSize === null && loss > 0;
+  const shown = (size: number | undefined) => shownInJson(size, group.secrecy.sizes);
   const row = {
     stack,
     urn,
     name,
     type,
-    stored: storedSize,
-    live: found ? liveSize : null,
+    stored: shown(risk.size ?? known(stored.outputs[plan.limitingSize])),
+    live: shown(found?.sizes.desired),
     risk: risk.status,
-    atRisk: risk.status === "unverified" || isLossSecret ? null : loss,
+    atRisk: risk.status === "unverified" ? null : shownInJson(loss, group.secrecy.sizes && loss > 0),
     logicalId: logicalId ?? null,
-    unit: unitName(found ?? stored),
-    cause: risk.status === "unverified" ? printable(risk.cause) : null,
-    fix: printable(risk.status === "unverified" ? risk.remedy : cure?.text),
+    unit: group.secrecy.unit ? "units" : unitName(found ?? stored),
+    cause: risk.status === "unverified" ? risk.cause : null,
+    fix: risk.status === "unverified" ? risk.remedy : (cure?.text ?? null),
     file,
     excepted,
     protection: protectionOf(plan),

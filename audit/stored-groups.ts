@@ -9,7 +9,6 @@ import type { StoredSizes } from "../core/model/plan";
 import type { About, State } from "../core/model/resource";
 import type { Situation } from "../core/model/situation";
 import { attempt, type Env, hasUnknown } from "../core/model/values";
-import { type Secrets, secretsOf } from "../core/output/secrets";
 import { planOf } from "../core/plan/group-plan";
 import { unchanged } from "../core/plan/unchanged";
 import type { Run } from "../core/run";
@@ -22,7 +21,6 @@ export interface GroupToAudit extends About, Omit<Situation, "live"> {
   stored: StoredSizes;
   /** Pulumi has deleted it ahead of a replacement that has yet to be created. */
   isDeleted: boolean;
-  secrets: Secrets;
 }
 
 /** Whose credentials read a group whose provider has some in the state. */
@@ -47,7 +45,7 @@ export async function groupsToAudit(run: Run, credentials: CredentialSource = "s
   );
   const decrypted = needsSecrets ? await run.state.decrypted() : undefined;
   const state = decrypted ?? encrypted;
-  return Promise.all(groupsIn(run, state).map((group) => reduced(run, group, whereIs(run, group, state, credentials))));
+  return groupsIn(run, state).map((group) => reduced(run, group, whereIs(run, group, state, credentials)));
 }
 
 function groupsIn(run: Run, state: State): StoredGroup[] {
@@ -62,11 +60,10 @@ function isHiddenBySecret(run: Run, group: StoredGroup, where: GroupToAudit["whe
   return sizes.includes("unknown") || Boolean(group.doubts?.length);
 }
 
-async function reduced(run: Run, stored: StoredGroup, where: GroupToAudit["where"]): Promise<GroupToAudit> {
+function reduced(run: Run, stored: StoredGroup, where: GroupToAudit["where"]): GroupToAudit {
   const { resource } = stored;
   const place = "locator" in where ? where : undefined;
   const { change, pair } = unchanged(run, stored, place?.provider);
-  const asShown = { ...change.resource, props: resource.inputs };
   return {
     ...aboutGroup(stored),
     group: { ...pair.group, resource: { ...change.resource, props: {} } },
@@ -74,7 +71,6 @@ async function reduced(run: Run, stored: StoredGroup, where: GroupToAudit["where
     plan: planOf(run, change, pair),
     stored: storedSizesOf(run, stored),
     isDeleted: resource.awaitsReplacement,
-    secrets: await secretsOf(run, asShown, [pair.group.sizes, stored.sizes], place?.locator),
   };
 }
 

@@ -27,6 +27,8 @@ export interface Host {
   now: () => number;
   /** Takes the place of the pack's setting. */
   timeLimit?: TimeLimit;
+  /** The process may end before an export does. */
+  exportsInBackground?: boolean;
   /** Prints, and never fails the run. */
   warn: (message: string) => void;
 }
@@ -53,7 +55,7 @@ export const isWanted = (type: string): boolean =>
 export function createRun(host: Host, settings: Settings = DEFAULT_SETTINGS): Run {
   const { stack = "", env, cliProcess, now, warn } = host;
   const timeLimit = host.timeLimit ?? { seconds: settings.timeoutSeconds, option: "timeoutSeconds" };
-  const cli = createCli(cliProcess, env, timeLimit);
+  const cli = createCli(cliProcess, env, timeLimit, host.exportsInBackground);
   const load: LoadState = async (secrets) => {
     const exported = await cli.exportStack(stack, secrets).catch((error: CliError) => {
       // Only in the project's folder does the export find a backend that Pulumi.yaml names.

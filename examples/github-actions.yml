@@ -43,7 +43,7 @@ jobs:
       - name: Provide pnpm, for a project that uses it
         if: hashFiles('**/pnpm-lock.yaml') != ''
         run: corepack enable pnpm
-      - uses: pulumi/actions@v6
+      - uses: pulumi/actions@v7
         with:
           pulumi-version: 3.277.0
       - name: Install the pack and the project's dependencies

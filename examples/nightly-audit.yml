@@ -26,14 +26,14 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 24
-      - uses: pulumi/actions@v6
+      - uses: pulumi/actions@v7
         with:
           pulumi-version: 3.277.0
       - name: Install
         env:
           CAPACITY_GUARD_URL: ${{ secrets.CAPACITY_GUARD_URL }}
           CAPACITY_GUARD_REF: ${{ vars.CAPACITY_GUARD_REF }}
-        run: npm install --prefix "$RUNNER_TEMP/audit" "git+$CAPACITY_GUARD_URL#$CAPACITY_GUARD_REF"
+        run: npm install --allow-git=root --prefix "$RUNNER_TEMP/audit" "git+$CAPACITY_GUARD_URL#$CAPACITY_GUARD_REF"
       - uses: aws-actions/configure-aws-credentials@v5
         with:
           role-to-assume: arn:aws:iam::${{ matrix.account }}:role/capacity-audit

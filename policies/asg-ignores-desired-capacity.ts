@@ -1,4 +1,5 @@
-import { quote } from "../core/model/text";
+import { holdsSecret } from "../core/model/secret-paths";
+import { quote, shown } from "../core/model/text";
 import { at, listOf, textOf } from "../core/model/values";
 import type { PolicyDefinition } from "./adapter";
 import { ignorePolicy } from "./ignore-policy";
@@ -12,11 +13,14 @@ export const asgIgnoresDesiredCapacity: PolicyDefinition = {
   enforcementLevel: "advisory",
   severity: "medium",
   remediationSteps: 'Add "desiredCapacity" to ignoreChanges, or leave desiredCapacity out.',
-  ...ignorePolicy("asg-ignores-desired-capacity", true, ({ resource, sizes }, size) => {
+  ...ignorePolicy("asg-ignores-desired-capacity", true, ({ resource, sizes }) => {
     const mark = listOf(resource.props.tags)
       .map((tag) => textOf(at(tag, "key")) ?? "")
       .find((key) => AUTOSCALER_TAG.test(key));
     if (sizes.desired === undefined || mark === undefined) return undefined;
-    return `sets desiredCapacity and does not ignore it.\nIts tag ${quote(mark)} shows an autoscaler, and an update can set the group back to ${size}.`;
+    return (size, secretPaths) => {
+      const tag = shown(quote(mark), holdsSecret(secretPaths, "tags"));
+      return `sets desiredCapacity and does not ignore it.\nIts tag ${tag} shows an autoscaler, and an update can set the group back to ${size}.`;
+    };
   }),
 };

@@ -1,9 +1,8 @@
-// Passes a finding on to the engine and to the report, once its secrets are concealed and its waivers applied.
+// Passes a finding on to the engine and to the report, once its waivers are applied.
 import type { ReportViolation } from "@pulumi/policy";
+import { shownInJson } from "../core/model/text";
 import { type Claim, type WaiverSet, standings, type Waiver, waiverFor } from "../core/model/waivers";
-import { conceal, NO_SECRETS, shownSize } from "../core/output/conceal";
 import { type Link, linkText } from "../core/output/links";
-import type { Secrets } from "../core/output/secrets";
 import { standingText, usedText, waiverToPaste } from "../core/output/waiver-text";
 import type { ShownWaiver } from "./report";
 import type { Session } from "./session";
@@ -13,7 +12,6 @@ export interface Finding extends Claim {
   message: string;
   /** A warning is printed without failing the run, at any enforcement level. */
   status: "violation" | "warning";
-  secrets?: Secrets;
   /** What a waiver would accept, where the message does not say. */
   waiverAccepts?: string;
   /** Set where no waiver is offered. `instead` is the way through, if there is one. */
@@ -27,10 +25,9 @@ export function emit(
   waiverSet: WaiverSet,
   violate: ReportViolation,
 ): void {
-  const { about, secrets = NO_SECRETS } = finding;
+  const { about, message } = finding;
   const { policy } = waiverSet;
   const now = host.now();
-  const message = conceal(finding.message, secrets);
   const link = finding.link ? [linkText(finding.link)] : [];
 
   if (finding.status === "warning") {
@@ -40,25 +37,24 @@ export function emit(
   }
   const waiver = waiverFor(finding, waiverSet, now);
   if (waiver) {
-    report.addFinding(about, { policy, status: "waived", message, waiver: shownWaiver(waiver, secrets) });
+    report.addFinding(about, { policy, status: "waived", message, waiver: shownWaiver(waiver, finding) });
     host.warn(usedText(waiver, policy, message));
     return;
   }
-  const objections = standings(finding, waiverSet, now).map((standing) => conceal(standingText(...standing), secrets));
+  const objections = standings(finding, waiverSet, now).map((standing) => standingText(...standing, finding));
   const remarks = [...objections, ...waiverSet.hints];
   const text = [message, remarks.join(" ")].filter(Boolean).join("\n");
   report.addFinding(about, { policy, status: "violation", message: text, waiver: null });
 
   const { noWaiver, waiverAccepts } = finding;
-  const sentences = noWaiver ? [noWaiver.instead] : [waiverAccepts];
-  const wayThrough = [...remarks, ...sentences.map((sentence) => sentence && conceal(sentence, secrets))];
-  if (!noWaiver) wayThrough.push(waiverToPaste(finding, waiverSet, now, secrets));
+  const offer = noWaiver ? [noWaiver.instead] : [waiverAccepts, waiverToPaste(finding, waiverSet, now)];
+  const wayThrough = [...remarks, ...offer];
   const lines = [[message, ...link].join(" "), wayThrough.filter(Boolean).join(" ")];
   violate(lines.filter(Boolean).join("\n"), about.urn);
 }
 
 /** A waiver for a secret size has that size in it. */
-function shownWaiver(waiver: Waiver, secrets: Secrets): ShownWaiver {
-  const shown = (size?: number) => (size === undefined ? undefined : shownSize(size, secrets));
+function shownWaiver(waiver: Waiver, { isLiveSecret = false }: Claim): ShownWaiver {
+  const shown = (size?: number) => (size === undefined ? undefined : shownInJson(size, isLiveSecret));
   return { ...waiver, allowDownTo: shown(waiver.allowDownTo), from: shown(waiver.from) };
 }

@@ -1,10 +1,13 @@
 // What the two policies that ask for ignoreChanges share.
 import { kinds, transformKinds } from "../core/catalog";
-import { declaredGroups, type ProgramGroup } from "../core/match/groups";
+import { declaredGroups, type UnmatchedGroup } from "../core/match/groups";
+import { secrecyOf } from "../core/match/secrecy";
+import { storedSelf } from "../core/model/resource";
+import { secretPathsOf } from "../core/model/secret-paths";
 import { known } from "../core/model/sizes";
 import type { Props } from "../core/model/values";
 import { type PolicyName, type WaiverSet, waiverFor } from "../core/model/waivers";
-import { secretsOf } from "../core/output/secrets";
+import { sizeText } from "../core/output/phrases";
 import { spell, transformCall } from "../core/output/spelling";
 import { isManagedByTransform } from "../core/plan/group-plan";
 import type { Language } from "../core/stack/project";
@@ -13,22 +16,28 @@ import type { Session } from "./session";
 
 /**
  * `isAutoscaled` says that the policy flags only groups with a sign of an autoscaler. `explain` gives what follows the
- * group's title, or nothing for a group that is exempt.
+ * group's title for a size, or nothing for a group that is exempt.
  */
 export const ignorePolicy = (
   name: PolicyName,
   isAutoscaled: boolean,
-  explain: (group: ProgramGroup, size: string, options: Props) => string | undefined,
+  explain: (group: UnmatchedGroup, options: Props) => ((size: string, secretPaths: string[]) => string) | undefined,
 ): Pick<PolicyDefinition, "name" | "covers" | "checkResource"> => ({
   name,
   covers: (type) => kinds.get(type)?.ignorePolicy === name,
   async checkResource(session, resource, config) {
-    const [group] = declaredGroups(session.run(), resource);
+    const run = session.run();
+    const [group] = declaredGroups(run, resource);
     if (!group) return [];
-    const { rules, sizes } = group;
-    if (rules.ignoredSizes(resource.ignoreChanges).desired || isManagedByTransform(session.run(), group)) return [];
-    const why = explain(group, String(known(sizes.desired) ?? "the program's size"), config.values);
-    if (!why) return [];
+    const { kind, rules, sizes } = group;
+    if (rules.ignoredSizes(resource.ignoreChanges).desired || isManagedByTransform(run, resource)) return [];
+    const explanation = explain(group, config.values);
+    if (!explanation) return [];
+
+    const stored = storedSelf(await run.state.get(), resource);
+    const secrecy = secrecyOf(kind, run.memo, resource, stored);
+    const size = typeof sizes.desired === "number" ? sizeText({ secrecy }, sizes.desired) : "the program's size";
+    const why = explanation(size, secretPathsOf(resource, stored));
 
     const nearMisses = rules.wording.nearMissLines(resource.ignoreChanges);
     const wantsIgnoring = isAutoscaled || nearMisses.length > 0;
@@ -36,16 +45,15 @@ export const ignorePolicy = (
       [`${rules.wording.title(resource)} ${why}`, ...nearMisses].join(" "),
       fixLine(group, wantsIgnoring, session.run().cli.language()),
     ].join("\n");
-    const secrets = await secretsOf(session.run(), resource, [sizes]);
     const status = isScalingDown(session, group, config.waiverSet) ? "warning" : "violation";
-    return [{ about: resource, message, secrets, status, link: `${name}.md#how-to-fix` }];
+    return [{ about: resource, message, status, link: `${name}.md#how-to-fix` }];
   },
 });
 
 /** A group with no autoscaler cannot grow once it ignores its size. The transform suits a group with one and without. */
-function fixLine(group: ProgramGroup, wantsIgnoring: boolean, language: Language | undefined): string {
+function fixLine(group: UnmatchedGroup, wantsIgnoring: boolean, language: Language | undefined): string {
   const { kind, rules, resource, sizes } = group;
-  const ignore = spell(rules.wording.sizeFix(resource.urn, 0), language);
+  const ignore = spell(rules.wording.sizeFix(resource.urn), language);
   const call = transformKinds.has(kind.type) ? transformCall(language) : undefined;
   const isFixedSize = known(sizes.min) !== undefined && sizes.min === sizes.max;
   const exempt = "turn on the policy's option exemptFixedSize, since its min equals its max";
@@ -59,7 +67,7 @@ function fixLine(group: ProgramGroup, wantsIgnoring: boolean, language: Language
 }
 
 /** A scale-down has to send the size, so the waiver for one, which has `from`, stands for this policy too. */
-function isScalingDown({ configs, host }: Session, { resource, sizes }: ProgramGroup, own: WaiverSet): boolean {
+function isScalingDown({ configs, host }: Session, { resource, sizes }: UnmatchedGroup, own: WaiverSet): boolean {
   const shrinkRules = configs.get("no-shrink-below-live")?.waiverSet;
   if (!shrinkRules) return false;
   const allowed = shrinkRules.waivers.filter(({ source }) => source === "policy" || own.allowStackWaivers);

@@ -5,6 +5,7 @@ import { aboutGroup } from "../core/match/groups";
 import { OUTCOMES } from "../core/model/codes";
 import { type Dip, dipsOf } from "../core/model/dips";
 import { findGrowth } from "../core/model/fixes/search";
+import { holdsSecret, secretPathsOf } from "../core/model/secret-paths";
 import { known } from "../core/model/sizes";
 import { dipMessage } from "../core/output/dip-message";
 import type { Change } from "../core/plan/change";
@@ -13,7 +14,6 @@ import type { Preview } from "../core/preview/survey";
 import type { PolicyDefinition } from "./adapter";
 import type { Finding } from "./findings";
 import type { Session } from "./session";
-import { secretsAbout } from "./shrink-findings";
 
 export const noCapacityDip: PolicyDefinition = {
   name: "no-capacity-dip",
@@ -47,7 +47,7 @@ async function checkChange(session: Session, change: Change, preview?: Preview):
   if (!edit || !verdict || !keepsCount(verdict)) return [];
   const now = sizeNow(verdict);
   const count = verdict.code === "keeps" ? (verdict.size ?? now) : now;
-  return Promise.all(dipsOf(edit, now, count).map((dip) => findingOf(session, verdict, dip)));
+  return dipsOf(edit, now, count).map((dip) => findingOf(session, withSecretPace(verdict), dip));
 }
 
 /** A loss of nodes is for no-shrink-below-live to report, and a group that AWS retains loses nothing. */
@@ -60,7 +60,18 @@ function sizeNow({ live, stored }: Verdict): number {
   return live.status === "found" ? live.sizes.desired : (known(stored?.sizes.desired) ?? 1);
 }
 
-async function findingOf(session: Session, verdict: Verdict, dip: Dip): Promise<Finding> {
+/** The settings from which the depth of a dip is worked out. */
+const PACE_INPUTS = ["instanceRefresh", "instanceMaintenancePolicy", "updateConfig"];
+
+/** With the live size, the depth would give a secret setting away. */
+function withSecretPace(verdict: Verdict): Verdict {
+  const { group, stored } = verdict;
+  const paths = secretPathsOf(group.resource, stored?.resource);
+  if (!PACE_INPUTS.some((input) => holdsSecret(paths, input))) return verdict;
+  return { ...verdict, group: { ...group, secrecy: { ...group.secrecy, sizes: true } } };
+}
+
+function findingOf(session: Session, verdict: Verdict, dip: Dip): Finding {
   const run = session.run();
   const { live } = verdict;
   const isFound = live.status === "found";
@@ -72,7 +83,8 @@ async function findingOf(session: Session, verdict: Verdict, dip: Dip): Promise<
     size: Math.floor(dip.left),
     message: dipMessage(dip, verdict, sizeNow(verdict), growth, run.cli.language()),
     status: "violation",
-    secrets: await secretsAbout(run, verdict),
+    isSizeSecret: verdict.group.secrecy.sizes,
+    isLiveSecret: verdict.group.secrecy.sizes,
     link: "no-capacity-dip.md#how-to-fix",
   };
 }

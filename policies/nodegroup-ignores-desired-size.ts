@@ -10,14 +10,11 @@ export const nodegroupIgnoresDesiredSize: PolicyDefinition = {
   remediationSteps:
     'Add "scalingConfig.desiredSize" to ignoreChanges, or set ignoreScalingChanges on eks.ManagedNodeGroup.',
   options: { exemptFixedSize: flag(false, "Skip node groups whose minSize equals their maxSize.") },
-  ...ignorePolicy(
-    "nodegroup-ignores-desired-size",
-    false,
-    ({ rules, sizes: { min, max } }, size, { exemptFixedSize }) => {
-      if (exemptFixedSize && typeof min === "number" && min === max) return undefined;
-      const unknown =
-        exemptFixedSize && [min, max].includes("unknown") ? " Its min or max is unknown, so it is not exempt." : "";
-      return `does not ignore ${rules.paths.desired}.\nOnce an autoscaler has grown it, an update can set it back to ${size}.${unknown}`;
-    },
-  ),
+  ...ignorePolicy("nodegroup-ignores-desired-size", false, ({ rules, sizes: { min, max } }, { exemptFixedSize }) => {
+    if (exemptFixedSize && typeof min === "number" && min === max) return undefined;
+    const unknown =
+      exemptFixedSize && [min, max].includes("unknown") ? " Its min or max is unknown, so it is not exempt." : "";
+    return (size) =>
+      `does not ignore ${rules.paths.desired}.\nOnce an autoscaler has grown it, an update can set it back to ${size}.${unknown}`;
+  }),
 };

@@ -3,15 +3,14 @@ import type { Kind } from "../core/kinds/kind";
 import { aboutGroup } from "../core/match/groups";
 import { aboutStack, type Resource, storedSelf } from "../core/model/resource";
 import { waiverFor } from "../core/model/waivers";
-import { shownSizes } from "../core/output/conceal";
 import { acceptedDrop } from "../core/output/phrases";
 import { movedTargetMessage, removalMessage, unseenRemovalsMessage } from "../core/output/removal-message";
-import { secretsOf } from "../core/output/secrets";
 import { type MovedTarget, movedTargetOf } from "../core/preview/moved-targets";
 import { type Removal, removalsFrom } from "../core/preview/removals";
 import type { Preview } from "../core/preview/survey";
 import type { Finding } from "./findings";
 import type { Config } from "./options";
+import { storedAndLive } from "./report";
 import type { Session } from "./session";
 import { unverifiedStatus } from "./shrink-findings";
 
@@ -27,7 +26,7 @@ export async function checkRemovals(
   const preview = await session.preview(resources);
   const stateError = run.state.error();
   if (stateError) return unseenRemovals(session, preview, policy, stateError);
-  const findings = await removalFindings(session, await session.removals(preview, policy));
+  const findings = removalFindings(session, await session.removals(preview, policy));
   return [...findings, ...movedTargetFindings(session, await movedTargetsIn(session, preview, policy))];
 }
 
@@ -66,14 +65,11 @@ export async function checkRemovalsThrough(
   const watch = await session.watch();
   const movedTarget = watch?.movedTargetOf(change);
   if (movedTarget) return movedTargetFindings(session, [movedTarget]);
-  const renames = (await watch?.renamesTo(change)) ?? [];
   const isWaived = ({ group, live }: Removal) => {
     const claim = { about: aboutGroup(group), size: 0, live: live.status === "found" ? live.sizes.desired : undefined };
     return waiverFor(claim, waiverSet, session.host.now()) !== undefined;
   };
-  // A new resource takes the place of one twin at most.
-  const unwaived = renames.filter((removal) => !isWaived(removal));
-  const rename = unwaived.find((removal) => removal.rename) ?? unwaived[0] ?? renames[0];
+  const rename = await watch?.renameTo(change, isWaived);
   const dropped = await removalsFrom(session.run(), change);
   return removalFindings(session, rename ? [...dropped, rename] : dropped);
 }
@@ -95,38 +91,32 @@ function unseenRemovals(session: Session, { changes }: Preview, policy: Kind["po
   ];
 }
 
-export async function removalFindings(session: Session, removals: Removal[]): Promise<Finding[]> {
-  const findings = await Promise.all(removals.map((removal) => recordRemoval(session, removal)));
-  return findings.filter((finding) => finding !== undefined);
+export function removalFindings(session: Session, removals: Removal[]): Finding[] {
+  return removals.flatMap((removal) => recordRemoval(session, removal) ?? []);
 }
 
-async function recordRemoval(session: Session, removal: Removal): Promise<Finding | undefined> {
-  const { code, group, live, provider, place, rename } = removal;
+function recordRemoval(session: Session, removal: Removal): Finding | undefined {
+  const { code, group, live, rename } = removal;
   const message = removalMessage(removal, session.run().cli.language());
   if (!message) return undefined;
   const about = aboutGroup(group);
   const liveSizes = live.status === "found" ? live.sizes : undefined;
-  // The state's secret sizes are not decrypted for a removal, and any live one may equal them.
-  const resource = { ...about, aliases: [], props: {}, provider };
-  const own = await secretsOf(session.run(), resource, [liveSizes, group.sizes], place?.locator);
-  const ofNewGroup = rename && (await secretsOf(session.run(), rename.group.resource, [rename.group.sizes]));
-  const secrets = { texts: own.texts, sizes: [...own.sizes, ...(ofNewGroup?.sizes ?? [])] };
 
   // For the other codes, the report's row is that of the group which takes this one's place.
   if (code === "removed" || code === "twinned" || code === "deleted") {
-    const sizes = { stored: shownSizes(group.sizes, secrets), live: shownSizes(liveSizes, secrets) };
+    const sizes = storedAndLive(group.sizes, live, group.secrecy);
     session.report.addFigures(about, { outcome: "removed", forecast: 0, ...sizes });
   }
   // AWS refuses a second group of one name, so there the alias is the only way through.
   const refusal = rename?.takesItsName ? { isRefused: true, noWaiver: {} } : {};
-  const finding = { about, size: 0, live: liveSizes?.desired, message, secrets, ...refusal };
+  const finding = { about, size: 0, live: liveSizes?.desired, isLiveSecret: group.secrecy.sizes, message, ...refusal };
   if (code === "deleted") return { ...finding, status: "warning" };
   if (!liveSizes) {
     const status = unverifiedStatus(session, group.kind.policy);
     return {
       ...finding,
       status,
-      waiverAccepts: acceptedDrop(0, live),
+      waiverAccepts: acceptedDrop(group, "0", live),
       link: "runbooks.md#deploy-while-aws-cannot-be-read",
     };
   }

@@ -3,8 +3,8 @@ import { sizeOf } from "../core/kinds/props";
 import { decrypted } from "../core/match/in-state";
 import { diffOf } from "../core/model/diff";
 import { type Resource, type StoredResource, storedSelf } from "../core/model/resource";
-import { secretPathsOf } from "../core/model/secret-paths";
-import { CONCEALED, quote } from "../core/model/text";
+import { holdsSecret, secretPathsOf } from "../core/model/secret-paths";
+import { quote, shown } from "../core/model/text";
 import { hasUnknown, type Props } from "../core/model/values";
 import { spell } from "../core/output/spelling";
 import type { Run } from "../core/run";
@@ -36,12 +36,12 @@ export const scheduleStatesEverySize: PolicyDefinition = {
     const omitted = leftOut.filter((key) => sent(key) !== 0 || !canOnlyBeZero(key, props));
     if (omitted.length === 0) return [];
 
-    function shown(key: string): string {
-      if (secretPathsOf(resource, stored).includes(key)) return CONCEALED;
-      return sent(key) === "unknown" ? "a value that is not known yet" : String(sent(key));
+    function valueText(key: string): string {
+      const value = sent(key) === "unknown" ? "a value that is not known yet" : sent(key);
+      return shown(value, holdsSecret(secretPathsOf(resource, stored), key));
     }
 
-    const settings = SIZE_KEYS.filter((key) => sent(key) !== LEAVE_ALONE).map((key) => `${key} to ${shown(key)}`);
+    const settings = SIZE_KEYS.filter((key) => sent(key) !== LEAVE_ALONE).map((key) => `${key} to ${valueText(key)}`);
     const effect = settings.length > 0 ? `the group's ${list(settings)}` : "no size";
     const refusal = isRefused(SIZE_KEYS.map(sent)) ? ", which AWS refuses" : "";
     const lines = [

@@ -44,7 +44,7 @@ export async function checkStack(
   for (const verdict of verdicts) findings.push(...(await leftBehindFindings(session, verdict, resources)));
   const watch = await session.watch();
   const deleted = (await watch?.deleted(policy)) ?? [];
-  findings.push(...(await removalFindings(session, deleted)));
+  findings.push(...removalFindings(session, deleted));
 
   const rows = report.groups().filter(({ type }) => kinds.get(type)?.policy === policy);
   const counts = tally(rows, noun);

@@ -1,5 +1,5 @@
 import { storedSelf } from "../core/model/resource";
-import { quote } from "../core/model/text";
+import { quote, shown } from "../core/model/text";
 import { at, isObject, listOf, structured, UNKNOWN } from "../core/model/values";
 import type { PolicyDefinition } from "./adapter";
 
@@ -16,7 +16,8 @@ export const subnetKeepsKubernetesTags: PolicyDefinition = {
   remediationSteps: "Add the prefix kubernetes.io/ to the provider's ignoreTags, or the tag to ignoreChanges.",
   covers: (type) => type === "aws:ec2/subnet:Subnet" || type === "aws:ec2/defaultSubnet:DefaultSubnet",
   async checkResource({ run }, resource) {
-    const stored = storedSelf(await run().state.get(), resource)?.outputs ?? {};
+    const self = storedSelf(await run().state.get(), resource);
+    const stored = self?.outputs ?? {};
     const held = new Set([...keysOf(stored.tags), ...keysOf(stored.tagsAll)].filter((key) => KUBERNETES_TAG.test(key)));
     const { ignoreChanges, props, provider } = resource;
     if (held.size === 0 || ignoreChanges.includes("tags")) return [];
@@ -37,10 +38,13 @@ export const subnetKeepsKubernetesTags: PolicyDefinition = {
       const message = `${subnet} has tags that this preview cannot know. The check is deferred to \`pulumi up\`.`;
       return [{ about: resource, message, status: "warning" }];
     }
+    // The keys are secrets only where the whole map is one.
+    const areSecret = self?.secretPaths.includes("tags") ?? false;
+    const keys = dropped.map((key) => shown(quote(key), areSecret));
     const lines = [
-      `${subnet} would lose ${dropped.length === 1 ? "the tag" : "the tags"} ${dropped.map(quote).join(", ")}.`,
+      `${subnet} would lose ${dropped.length === 1 ? "the tag" : "the tags"} ${keys.join(", ")}.`,
       "The state holds what the program does not set, and load balancers find their subnets by these tags.",
-      `Fix: set ignoreTags: { keyPrefixes: ["kubernetes.io/"] } on the aws provider, or add ${dropped.map(pathOf).join(" and ")} to the subnet's ignoreChanges option.`,
+      `Fix: set ignoreTags: { keyPrefixes: ["kubernetes.io/"] } on the aws provider, or add ${keys.map((key) => `tags[${key}]`).join(" and ")} to the subnet's ignoreChanges option.`,
     ];
     return [{ about: resource, message: lines.join("\n"), status: "violation" }];
   },

@@ -1,5 +1,5 @@
 // Runs after `npm pack`, and makes its tarball what members of an organization need. Their CLI runs a plain
-// `npm install` inside it, so it gets a shrinkwrap, and no devDependencies or scripts.
+// `npm install` inside it, so it gets a lock file, and no devDependencies or scripts.
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -26,7 +26,10 @@ try {
   const lock = read("package-lock.json");
   const needed = Object.entries(lock.packages).filter(([, entry]) => !entry.dev && !entry.devOptional);
   const packages = needed.map(([path, entry]) => [path, { ...entry, devDependencies: undefined, resolved: undefined }]);
-  write("npm-shrinkwrap.json", json({ ...lock, packages: Object.fromEntries(packages) }));
+  // npm 12 reads only package-lock.json. An older npm also heeds a shrinkwrap where the package is a dependency.
+  for (const name of ["npm-shrinkwrap.json", "package-lock.json"]) {
+    write(name, json({ ...lock, packages: Object.fromEntries(packages) }));
+  }
 
   // It keeps a member's own settings from leaving out the peers. npm itself never packs it.
   write(".npmrc", readFileSync(".npmrc"));

@@ -1,5 +1,6 @@
 // Words the transform's decision on one group: why it stops the run, or what it has to tell.
-import { regionAndAccount } from "../core/match/place";
+import { placeAt } from "../core/match/place";
+import { type Secrecy, secrecyOf } from "../core/match/secrecy";
 import type { Problem } from "../core/model/doubt";
 import { boundsInPlace } from "../core/model/keep/bounds";
 import type { Decision, Need, Notice, StopCause } from "../core/model/keep/decide";
@@ -11,8 +12,7 @@ import type { Situation } from "../core/model/situation";
 import { known, type Sizes } from "../core/model/sizes";
 import { quote } from "../core/model/text";
 import { resizeCommand } from "../core/output/aws-command";
-import { conceal } from "../core/output/conceal";
-import { secretsOf } from "../core/output/secrets";
+import { sizeText } from "../core/output/phrases";
 import { spell } from "../core/output/spelling";
 import type { Language } from "../core/stack/project";
 import type { DeclaredGroup, Sources } from "./observe";
@@ -27,6 +27,7 @@ interface Decided {
 interface Facts {
   declared: DeclaredGroup;
   situation: Situation;
+  secrecy: Secrecy;
   place?: AwsPlace;
   language?: Language;
 }
@@ -43,19 +44,18 @@ export async function decisionText(sources: Sources, decided: Decided, decision:
   if (live.status !== "found") return title + unreadText(declared, live, topic as Need | "unreadable");
 
   const place = await placeOfStored(sources, decided);
-  const facts = { declared, situation: { ...situation, live }, place, language: sources.run.cli.language() };
-  const resource = { ...declared, aliases: [self.urn], provider: place?.provider };
-  const sizes = [programOf(situation), situation.stored?.outputs];
-  const secrets = await secretsOf(sources.run, resource, sizes, place?.locator);
-  return `${title} ${conceal(runningText(facts, topic as RunningTopic), secrets)}`;
+  const secrecy = secrecyOf(declared.kind, sources.run.memo, declared, self);
+  const facts = { declared, situation: { ...situation, live }, secrecy, place, language: sources.run.cli.language() };
+  return `${title} ${runningText(facts, topic as RunningTopic)}`;
 }
 
 /** A transform is not shown the default provider's settings, but the state has them. */
 async function placeOfStored({ state }: Sources, { declared, self }: Decided): Promise<AwsPlace | undefined> {
   const locator = declared.kind.locate(self.outputs);
-  const stored = (await state.get())?.resources.get(self.providerUrn ?? "");
+  const loaded = await state.get();
+  const stored = loaded?.resources.get(self.providerUrn ?? "");
   const provider = stored && { urn: stored.urn, props: stored.inputs };
-  return locator && { locator, provider, ...regionAndAccount(self.outputs) };
+  return locator && placeAt(locator, self.outputs, provider, loaded);
 }
 
 /** Where the command line cannot be seen, the transform would not know of the flag. */
@@ -90,9 +90,12 @@ type RunningTopic = Exclude<StopCause | Notice, Need | "unreadable" | "gone">;
 function runningText(facts: Facts, topic: RunningTopic): string {
   const { declared, situation, language } = facts;
   const { paths, wording } = declared.kind.rules;
-  const now = situation.live.sizes.desired;
-  const size = known(programOf(situation).desired) ?? 0;
-  const max = known(programOf(situation).max) ?? now;
+  const liveSizes = situation.live.sizes;
+  const statedSize = known(programOf(situation).desired) ?? 0;
+  const statedMax = known(programOf(situation).max) ?? liveSizes.desired;
+  const now = sizeText(facts, liveSizes.desired);
+  const size = sizeText(facts, statedSize);
+  const max = sizeText(facts, statedMax);
   const aboveMax = `runs ${now}, above its ${paths.max} of ${max}`;
   const raiseMax = `Fix: raise ${spell(paths.max, language)} to at least ${now}.`;
 
@@ -100,7 +103,7 @@ function runningText(facts: Facts, topic: RunningTopic): string {
     case "above-max":
       return (
         `${aboveMax}, and this update would lower it to that. That stops the run. ${raiseMax} ` +
-        `If ${max} is meant, ${resizeText(facts, situation.live.sizes, max)}, and run again.`
+        `If ${max} is meant, ${resizeText(facts, liveSizes, statedMax)}, and run again.`
       );
     case "may-be-replaced":
       return `${aboveMax}. The run stops if it has to create the group anew. ${raiseMax}`;
@@ -120,22 +123,22 @@ function runningText(facts: Facts, topic: RunningTopic): string {
         `That stops the run. Fix: take the size out of ${spell("replaceOnChanges", language)}.`
       );
     case "not-lowered": {
-      const sizesAfter = { ...boundsInPlace(situation), desired: now };
+      const sizesAfter = { ...boundsInPlace(situation), desired: liveSizes.desired };
       return (
         `runs ${now}, and stays as it is: keepLiveSize() does not lower it to its new ${paths.desired} of ${size}. ` +
-        `If ${size} is meant, ${resizeText(facts, sizesAfter, size, " after this update")}.`
+        `If ${size} is meant, ${resizeText(facts, sizesAfter, statedSize, " after this update")}.`
       );
     }
     case "above-count":
       return (
         `runs ${now}, above its ${paths.desired} of ${size}, and stays as it is: keepLiveSize() has no record that the ` +
-        `program set ${now}. If an autoscaler sizes it, ${spell(wording.sizeFix(declared.urn, 0), language)}. ` +
-        `If ${size} is meant, ${resizeText(facts, situation.live.sizes, size)}.`
+        `program set ${now}. If an autoscaler sizes it, ${spell(wording.sizeFix(declared.urn), language)}. ` +
+        `If ${size} is meant, ${resizeText(facts, liveSizes, statedSize)}.`
       );
     case "raise-not-recorded":
       return (
         `runs ${now}, below its ${paths.desired} of ${size}, and is not raised: keepLiveSize() cannot tell an edit on ` +
-        `its first run, or of a secret size. If ${size} is meant, ${resizeText(facts, situation.live.sizes, size)}.`
+        `its first run, or of a secret size. If ${size} is meant, ${resizeText(facts, liveSizes, statedSize)}.`
       );
     case "sent-after-upgrade":
       return (
@@ -146,9 +149,10 @@ function runningText(facts: Facts, topic: RunningTopic): string {
 }
 
 /** `sizes` are those that the group has when the command is run. */
-function resizeText({ declared, situation, place }: Facts, sizes: Sizes, size: number, when = ""): string {
+function resizeText(facts: Facts, sizes: Sizes, size: number, when = ""): string {
+  const { declared, situation, secrecy, place } = facts;
   // A replacement gives the group a name that is not known yet.
   const isNameKnown = !when || situation.plan.action !== "replace";
-  const command = isNameKnown && resizeCommand({ group: declared.kind, place }, sizes, size);
-  return command ? `run ${command}${when}` : `set its size to ${size} in AWS${when}`;
+  const command = isNameKnown && resizeCommand({ group: { rules: declared.kind.rules, secrecy }, place }, sizes, size);
+  return command ? `run ${command}${when}` : `set its size to ${sizeText(facts, size)} in AWS${when}`;
 }

@@ -16,15 +16,18 @@ export function createExclusions(patterns: string[], { run, state }: Sources, en
   }
 
   /** A stored group counts as a match too, since a run that fails may never reach it. */
+  let hasMatchedStoredGroups = false;
   async function matchStoredGroups(): Promise<void> {
-    if (patterns.length === 0) return;
-    for (const stored of (await state.get())?.resources.values() ?? []) {
+    const loaded = await state.inBackground;
+    if (!loaded || patterns.length === 0) return;
+    for (const stored of loaded.resources.values()) {
       if (transformKinds.has(stored.type)) includes(stored);
     }
+    hasMatchedStoredGroups = true;
     // An old CLI stops printing before a transform can learn that the program has ended.
     if (run.cli.isBefore(249)) await warn("deployed group");
   }
-  const storedGroupsMatched = matchStoredGroups();
+  void matchStoredGroups();
 
-  return { includes, warnOfUnmatched: () => storedGroupsMatched.then(() => warn("group")) };
+  return { includes, warnOfUnmatched: async () => (hasMatchedStoredGroups ? warn("group") : undefined) };
 }

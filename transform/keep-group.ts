@@ -11,7 +11,7 @@ import type { Engine } from "./engine/client";
 import { withValueAt, wrapped } from "./engine/wrapped-values";
 import { ignoreList } from "./ignore-list";
 import { namesakesText, NO_SIZE } from "./notices";
-import { type DeclaredGroup, ownSizesOf, situationOf, type Sources } from "./observe";
+import { type DeclaredGroup, hasDependencies, ownSizesOf, situationOf, type Sources } from "./observe";
 
 export interface Registration {
   /** As the engine sends them. Undefined leaves the program's. */
@@ -58,9 +58,10 @@ export async function keepGroup(
 
   const mayBeGone = live.status === "missing" || (live.status === "found" && live.mayBeDeleted);
   const mayBeDroppedByRefresh = mayBeGone && plan.refresh !== "no" && !self.awaitsReplacement;
-  if (mayBeDroppedByRefresh) {
-    // The update may find no trace of the group, and must still do what its plan says.
-    if (flags.usesPlan && live.status === "missing") return onlyIgnored(firstRecord);
+  // The update may find no trace of the group, and must still do what its plan says.
+  if (mayBeDroppedByRefresh && flags.usesPlan && live.status === "missing") return onlyIgnored(firstRecord);
+  const mayGoWithDependency = plan.refresh !== "no" && hasDependencies(self);
+  if (mayBeDroppedByRefresh || mayGoWithDependency) {
     const hasSecrets = self.secretPaths.length + secretSizesOf(declared).length > 0;
     const start = hasSecrets ? undefined : sizePutIn(decision);
     if (sources.run.mode === "preview" && typeof start === "number") sources.lastSizes.leave({ [declared.urn]: start });

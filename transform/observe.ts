@@ -2,7 +2,7 @@
 import { nodeGroup } from "../core/kinds/node-group";
 import type { SingleGroupKind } from "../core/kinds/single-group";
 import { type StoredGroup, storedGroups } from "../core/match/groups";
-import { latestSelf } from "../core/match/in-state";
+import { laterSelf } from "../core/match/in-state";
 import { goneIfDeleted, haveBoundsMoved, type Live } from "../core/model/live";
 import type { Action, StoredSizes } from "../core/model/plan";
 import { lastApplied, readRecord } from "../core/model/program-record";
@@ -38,7 +38,7 @@ export interface Sources {
   run: Run;
   state: StateSources;
   readLiveSize: ReadLiveSize;
-  /** The last known sizes of groups that are gone, by URN. An update's refresh drops those from the state. */
+  /** The sizes that a preview hands over, by URN, for groups of which its update may find no trace. */
   lastSizes: Handover<number>;
   /** The props of the program's explicit providers, by URN. */
   providers: Map<string, Props>;
@@ -60,7 +60,7 @@ export async function situationOf(
   if (!pair?.stored || pair.group.hasNoSize || (await isImported(sources, declared, stored))) return undefined;
 
   const plan = planOf(run, change, pair);
-  const { live, outputs } = await readingOf(sources, pair.stored, options);
+  const { live, outputs } = await readingOf(sources, declared.urn, pair.stored, options);
   const replacement = { ...plan.replacement, start: ownSizesOf(declared) };
   return {
     plan: { ...plan, action: withOwnDoubts(plan.action, change, options), replacement, isManagedByTransform: true },
@@ -146,7 +146,8 @@ async function isImported(sources: Sources, { kind, props, options }: DeclaredGr
 
 /** The live size, and the latest sizes that the state has. */
 async function readingOf(
-  { run, readLiveSize }: Sources,
+  { run, readLiveSize, lastSizes }: Sources,
+  urn: string,
   { kind, resource, sizes }: StoredGroup,
   options: Options,
 ): Promise<{ live: Live; outputs: StoredSizes["outputs"] }> {
@@ -155,10 +156,18 @@ async function readingOf(
     // A refresh stores EKS's own figures. Without the name of the Auto Scaling group, the reader asks for those too.
     live = await readLiveSize(kind, { ...resource.outputs, resources: undefined }, options);
   }
+  if (live.status === "found") return { live, outputs: sizes };
+
   // This update may have deleted the group ahead of a resource that it depends on, and refreshed its size before that.
-  const hasDependencies = Object.values(resource.propertyDependencies).flat().length > 0;
-  const self = live.status !== "found" && hasDependencies ? await latestSelf(run, resource) : resource;
-  if (live.status === "found" || !self.awaitsReplacement) return { live, outputs: sizes };
-  const desired = known(storedGroups(run, self)[0]?.sizes.desired) ?? sizes.desired;
-  return { live: goneIfDeleted(live, self.awaitsReplacement), outputs: { ...sizes, desired } };
+  const mayBeJustDeleted = run.mode === "update" && !resource.awaitsReplacement && hasDependencies(resource);
+  const self = mayBeJustDeleted ? laterSelf(run, resource, await run.state.latest()) : resource;
+  const refreshed = self.awaitsReplacement ? known(storedGroups(run, self)[0]?.sizes.desired) : undefined;
+  // A later export need not show either step, so the size that the preview has read comes first.
+  const previewed = mayBeJustDeleted ? lastSizes.take(urn) : undefined;
+  const desired = previewed ?? refreshed ?? sizes.desired;
+  const reading = goneIfDeleted(live, self.awaitsReplacement);
+  return { live: reading, outputs: reading.status === "missing" ? { ...sizes, desired } : sizes };
 }
+
+export const hasDependencies = ({ propertyDependencies }: StoredResource): boolean =>
+  Object.values(propertyDependencies).flat().length > 0;

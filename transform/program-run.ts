@@ -1,6 +1,7 @@
 // What the Pulumi SDK knows of the run of a Node.js program.
 import type * as Pulumi from "@pulumi/pulumi";
 import { createRequire } from "node:module";
+import { transformKinds } from "../core/catalog";
 import type { GrpcClient } from "./engine/client";
 import type { Earlier, KeepRequest } from "./keep-request";
 import { withoutFrames } from "./without-frames";
@@ -21,7 +22,6 @@ interface SdkStore {
 interface SdkResource {
   __pulumiType?: string;
   __name?: string;
-  __pulumiCustomResource?: boolean;
   __remote?: boolean;
   __childResources?: Set<SdkResource>;
 }
@@ -63,7 +63,8 @@ export function findProgramRun(): ProgramRun | "mocked" {
 function declaredUnder(parent: SdkResource | undefined): Earlier[] {
   return [...(parent?.__childResources ?? [])].flatMap((child) => {
     const { __pulumiType: type = "", __name: name = "" } = child;
-    const own = child.__pulumiCustomResource || child.__remote ? [{ type, name }] : [];
+    // A remote component may hold groups that this process never sees.
+    const own = transformKinds.has(type) || child.__remote ? [{ type, name }] : [];
     return [...own, ...declaredUnder(child)];
   });
 }

@@ -87,7 +87,10 @@ export function createStackTransform(request: KeepRequest, engine: Engine) {
   return {
     transform,
     checkEarlierGroups: () => earlierGroups.check(request.earlier),
-    atRunEnd: exclusions.warnOfUnmatched,
+    async atRunEnd(): Promise<void> {
+      sources.run.cli.stop();
+      await exclusions.warnOfUnmatched();
+    },
   };
 }
 
@@ -101,6 +104,8 @@ function sourcesOf({ address }: KeepRequest, engine: Engine): Sources {
     env: cliProcess?.env ?? process.env,
     now: Date.now,
     timeLimit: { seconds: EXPORT_SECONDS },
+    // A program with no group has no need of the state.
+    exportsInBackground: true,
     // The transform has its own words for an export that fails.
     warn: () => undefined,
   };

@@ -37,7 +37,13 @@ export function createStateSources(run: Run, engine: Engine) {
   const state = load().catch(() => undefined);
 
   return {
-    get: () => state,
+    /** The export does not keep the program alive, so a timer does while it is awaited. */
+    get(): Promise<State | undefined> {
+      const keepAlive = setInterval(() => undefined, 60_000);
+      return state.finally(() => clearInterval(keepAlive));
+    },
+    /** The same, for a caller that the program need not wait for. */
+    inBackground: state,
     whyNone: () => run.state.error() ?? "the export has failed, or is from another backend than this run's",
 
     /** Only the outputs can be had decrypted, so they stand in for each input that is a secret. */

@@ -28,7 +28,7 @@ jobs:
           go-version: "1.26"
           cache-dependency-path: tests/support/go/*/go.sum
       # With no command, this only installs the released CLI, which the tests then take in place of building one.
-      - uses: pulumi/actions@v6
+      - uses: pulumi/actions@v7
         if: matrix.part != 'quick'
         with:
           pulumi-version: ^3.277.0

@@ -1,6 +1,5 @@
 // A refresh covers the whole stack, so before one is advised for a group, every other group is asked what it would do.
-import { kinds } from "../catalog";
-import type { ProgramGroup } from "../match/groups";
+import { type ProgramGroup, quickStoredGroups } from "../match/groups";
 import { placeOf } from "../match/place";
 import { OUTCOMES } from "../model/codes";
 import { findFix, harmByRefresh } from "../model/fixes/search";
@@ -26,8 +25,6 @@ export interface RefreshHarm extends Pair {
   size?: number;
   /** What keeps it safe. */
   steps?: Step[];
-  /** Takes this group's secrets out of what another group's message says of it. */
-  conceal?: (text: string) => string;
 }
 
 export async function refreshHarmsIn(run: Run, changes: Change[]): Promise<RefreshHarm[]> {
@@ -43,13 +40,11 @@ export async function changesInState(run: Run, shownProviders: Provider[]): Prom
   const state = await run.state.get();
   const changes: Change[] = [];
   for (const resource of state?.resources.values() ?? []) {
-    const kind = kinds.get(resource.type);
-    if (!kind) continue;
     const stored = state?.resources.get(resource.providerUrn ?? "");
     const shown = shownProviders.find(({ urn }) => urn === resource.providerUrn);
     const provider = shown ?? (stored && { urn: stored.urn, props: stored.inputs });
-    const groups = kind.quickGroups(resource.outputs, run.memo).filter((group) => !group.hasNoSize);
-    changes.push(...groups.map((group) => unchanged(run, { ...group, kind, resource }, provider).change));
+    const groups = quickStoredGroups(run, resource).filter((group) => !group.hasNoSize);
+    changes.push(...groups.map((group) => unchanged(run, group, provider).change));
   }
   return changes;
 }

@@ -1,13 +1,19 @@
 // Builds the provider's credentials from the SDK's credential providers.
 import type { AssumeRoleCommandInput, STSClientConfig } from "@aws-sdk/client-sts";
 import { readFile } from "node:fs/promises";
-import { quote } from "../model/text";
+import { quote, shown } from "../model/text";
 import type { Identity, Role } from "./identity";
 import { CredentialsFault, Fault, noCredentials, toFault } from "./faults";
 import type { Profile } from "./profile";
 
 type Keys = NonNullable<Identity["keys"]> & { expiration?: Date };
 export type Credentials = () => Promise<Keys>;
+
+interface Sts {
+  config: STSClientConfig;
+  /** How a message names a profile or a role. */
+  nameOf: (name: string | undefined) => string;
+}
 
 /** Plain keys need none of it, and it is slow to load. */
 const loadSdk = () => import("@aws-sdk/credential-providers");
@@ -16,9 +22,10 @@ const loadSdk = () => import("@aws-sdk/credential-providers");
 export function credentialsFor(
   identity: Identity,
   profile: Profile,
-  sts: STSClientConfig,
+  config: STSClientConfig,
   now: () => number,
 ): Credentials {
+  const sts: Sts = { config, nameOf: (name) => shown(quote(name), identity.hasSecretName ?? false) };
   let current: Promise<Keys> | undefined;
   let renewAt = Infinity;
   const resolve = async () => {
@@ -40,11 +47,11 @@ export function credentialsFor(
   };
 }
 
-async function baseKeys(identity: Identity, profile: Profile, sts: STSClientConfig): Promise<Keys> {
+async function baseKeys(identity: Identity, profile: Profile, sts: Sts): Promise<Keys> {
   if (identity.webIdentity) return assumeWithToken(identity.webIdentity, sts);
   if (identity.keys) return { ...identity.keys };
 
-  const name = quote(profile.name);
+  const name = sts.nameOf(profile.name);
   const section = profile.section(profile.name);
   if (identity.profile && !section) throw noCredentials(`for the profile ${name}, which no shared file has`);
   if (Object.keys(section ?? {}).some((key) => /^(aws_|role_arn|sso_|credential_|login_)/.test(key))) {
@@ -72,7 +79,7 @@ async function baseKeys(identity: Identity, profile: Profile, sts: STSClientConf
 }
 
 /** `fromIni` alone misses keys in capitals, and looks for an SSO profile in the default files whatever it is given. */
-async function profileKeys(profile: Profile, chain: string[], sts: STSClientConfig): Promise<Keys> {
+async function profileKeys(profile: Profile, chain: string[], sts: Sts): Promise<Keys> {
   const [name = "", ...dependents] = chain;
   const { role_arn: roleArn, source_profile: source, ...values } = profile.section(name) ?? {};
   const {
@@ -91,7 +98,7 @@ async function profileKeys(profile: Profile, chain: string[], sts: STSClientConf
     );
   }
   // Not all of `sts`: the same config would also send an SSO sign-in to the STS endpoint.
-  const init = { ...profile.files, profile: name, clientConfig: { requestHandler: sts.requestHandler } };
+  const init = { ...profile.files, profile: name, clientConfig: { requestHandler: sts.config.requestHandler } };
   const sdk = await loadSdk();
   if (values.sso_account_id) return sdk.fromSSO(init)();
   return sdk.fromIni({
@@ -113,23 +120,23 @@ const parameters = (role: Role) => ({
   PolicyArns: role.policyArns?.map((arn) => ({ arn })),
 });
 
-const failedAt = (action: string, roleArn: unknown) => (error: unknown) => {
-  throw toFault(error, `${action} on ${quote(String(roleArn))}`);
+const failedAt = (action: string, role: string) => (error: unknown) => {
+  throw toFault(error, `${action} on ${role}`);
 };
 
-async function assume(masterCredentials: Keys, params: AssumeRoleCommandInput, clientConfig: STSClientConfig) {
-  const provider = (await loadSdk()).fromTemporaryCredentials({ masterCredentials, params, clientConfig });
-  return provider().catch(failedAt("sts:AssumeRole", params.RoleArn));
+async function assume(masterCredentials: Keys, params: AssumeRoleCommandInput, sts: Sts) {
+  const provider = (await loadSdk()).fromTemporaryCredentials({ masterCredentials, params, clientConfig: sts.config });
+  return provider().catch(failedAt("sts:AssumeRole", sts.nameOf(params.RoleArn)));
 }
 
-async function assumeWithToken(role: Role, clientConfig: STSClientConfig): Promise<Keys> {
+async function assumeWithToken(role: Role, sts: Sts): Promise<Keys> {
   const token =
     role.webIdentityToken ||
     (await readFile(role.webIdentityTokenFile ?? "", "utf8").catch(() => {
       throw noCredentials("in the web identity token file, which cannot be read");
     }));
   const { RoleSessionName: roleSessionName, Policy: policy, PolicyArns: policyArns } = parameters(role);
-  const init = { roleArn: role.roleArn, roleSessionName, policy, policyArns, clientConfig };
+  const init = { roleArn: role.roleArn, roleSessionName, policy, policyArns, clientConfig: sts.config };
   const provider = (await loadSdk()).fromWebToken({ ...init, webIdentityToken: token.trim() });
-  return provider().catch(failedAt("sts:AssumeRoleWithWebIdentity", role.roleArn));
+  return provider().catch(failedAt("sts:AssumeRoleWithWebIdentity", sts.nameOf(role.roleArn)));
 }

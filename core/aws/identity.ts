@@ -26,6 +26,8 @@ export interface Identity {
   /** Whether EC2's metadata service may be asked last, or "elsewhere" if the provider moves it. */
   metadata: boolean | "elsewhere";
   roles: Role[];
+  /** Its profile or a role is a secret, so that no message may name either of them, or their account. */
+  hasSecretName?: boolean;
 }
 
 // The provider's order is its own keys, its own profile, the environment's keys, and only then AWS_PROFILE. The

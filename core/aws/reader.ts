@@ -53,10 +53,14 @@ export function createReader(options: { env: Env; folder?: string; timeLimit: Ti
 
   /** Providers that reach AWS in the same way share a session, and so share calls. */
   async function session(place: AwsPlace) {
-    const [access, key] = remember(accesses, JSON.stringify([idOf(place), place.envMappings]), () => {
-      const made = accessOf(place, options.env, options.folder);
-      return [made, JSON.stringify(made)] as [Access, string];
-    });
+    const [access, key] = remember(
+      accesses,
+      JSON.stringify([idOf(place), place.envMappings, place.secretSettings]),
+      () => {
+        const made = accessOf(place, options.env, options.folder);
+        return [made, JSON.stringify(made)] as [Access, string];
+      },
+    );
     return remember(sessions, `${key} ${place.region ?? access.region}`, () => open(access, place.region));
   }
 
@@ -70,7 +74,8 @@ export function createReader(options: { env: Env; folder?: string; timeLimit: Ti
 
     // In the wrong account every group looks gone, or worse, is a stranger with the same name.
     const account = group ? group.account : await accountOf(access, connection);
-    if (account && account !== place.account) return inOtherAccount(place.account, account);
+    if (account && account !== place.account)
+      return inOtherAccount(place.account, account, access.identity.hasSecretName);
     return group || account ? live : UNCONFIRMED;
   }
 

@@ -35,10 +35,11 @@ function typeAndWeightOf(override: unknown): TypeAndWeight {
   return [at(override, "instanceType"), at(override, "weightedCapacity")];
 }
 
-const resizeCommand: Wording["resizeCommand"] = ({ name }, { min, max, desired }) => {
+const resizeCommand: Wording["resizeCommand"] = ({ name }, { min, max, desired }, shown) => {
   const flags = Object.entries({ "--desired-capacity": desired, "--min-size": min, "--max-size": max });
-  const sizes = flags.flatMap(([flag, size]) => (size === undefined ? [] : [flag, String(size)]));
-  return name ? ["autoscaling", "update-auto-scaling-group", "--auto-scaling-group-name", name, ...sizes] : undefined;
+  const sizes = flags.flatMap(([flag, size]) => (size === undefined ? [] : [flag, size]));
+  if (!name) return undefined;
+  return ["autoscaling", "update-auto-scaling-group", "--auto-scaling-group-name", shown(name), ...sizes];
 };
 
 function sizeFix(urn: string): string {

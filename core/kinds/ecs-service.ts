@@ -19,10 +19,10 @@ function locate({ id, name, cluster }: Props): Locator | undefined {
   return serviceName && clusterName ? { service: "ecs", clusterName, serviceName } : undefined;
 }
 
-const resizeCommand: Wording["resizeCommand"] = (locator, { desired }) => {
+const resizeCommand: Wording["resizeCommand"] = (locator, { desired }, shown) => {
   if (locator.service !== "ecs") return undefined;
-  const names = ["--cluster", locator.clusterName, "--service", locator.serviceName];
-  return ["ecs", "update-service", ...names, "--desired-count", String(desired)];
+  const names = ["--cluster", shown(locator.clusterName), "--service", shown(locator.serviceName)];
+  return ["ecs", "update-service", ...names, "--desired-count", desired];
 };
 
 function sizeFix(urn: string): string {

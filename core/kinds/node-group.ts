@@ -43,10 +43,10 @@ function upgradesFirst({ props, ignoreChanges }: Resource, { outputs }: StoredRe
   return diffOf(versionsIn(props), versionsIn(outputs)).changed.some((path) => !protects(ignoreChanges, path));
 }
 
-const resizeCommand: Wording["resizeCommand"] = (locator, sizes) => {
+const resizeCommand: Wording["resizeCommand"] = (locator, sizes, shown) => {
   if (locator.service !== "eks") return undefined;
   const config = Object.entries(sizes).flatMap(([name, size]) => (size === undefined ? [] : `${name}Size=${size}`));
-  const names = ["--cluster-name", locator.clusterName, "--nodegroup-name", locator.nodegroupName];
+  const names = ["--cluster-name", shown(locator.clusterName), "--nodegroup-name", shown(locator.nodegroupName)];
   return ["eks", "update-nodegroup-config", ...names, "--scaling-config", config.join()];
 };
 

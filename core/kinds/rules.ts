@@ -4,7 +4,7 @@ import { nearMisses, protects } from "../model/ignore-changes";
 import type { Locator } from "../model/locator";
 import type { SizeRules } from "../model/plan";
 import type { About } from "../model/resource";
-import { mapSizes, type SizeName, type Sizes } from "../model/sizes";
+import { mapSizes, type SizeName } from "../model/sizes";
 import { quote } from "../model/text";
 import type { Sends } from "../model/update";
 
@@ -27,17 +27,21 @@ export interface Wording {
   /** Who sets the sizes, as the subject of a sentence. */
   sender: string;
   /** How to stop an update from sending a size below `least`. */
-  sizeFix(urn: string, least: number): string;
+  sizeFix(urn: string, least?: string): string;
   /** How to have a replacement start at `least`. */
-  startFix(urn: string, least: number): string;
+  startFix(urn: string, least: string): string;
   /** How to have a create wait until the new group runs, for a type whose create may not. */
   waitFix?: string;
   /** How the user spells the max. */
   maxName(urn: string): string;
   /** A line for each entry of ignoreChanges that looks meant for the size, and does not protect it. */
   nearMissLines(ignoreChanges: string[]): string[];
-  /** The arguments of the `aws` command that gives the group these sizes. */
-  resizeCommand: (locator: Locator, sizes: Partial<Sizes>) => string[] | undefined;
+  /** The arguments of the `aws` command that gives the group these sizes. Each name goes through `shown`. */
+  resizeCommand: (
+    locator: Locator,
+    sizes: { desired: string; min?: string; max?: string },
+    shown: (name: string) => string,
+  ) => string[] | undefined;
   /** Whether the steps of the runbooks apply to it. */
   hasRunbooks: boolean;
   /** Why it cannot be located, where there is more to say than that it has no name. */

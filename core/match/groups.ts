@@ -3,16 +3,22 @@ import { kinds } from "../catalog";
 import type { Group, Kind } from "../kinds/kind";
 import { type About, aboutOf, type Resource, type StoredResource } from "../model/resource";
 import type { Run } from "../run";
+import { type Secrecy, secrecyOf } from "./secrecy";
 
 export interface ProgramGroup extends Group {
   /** With the checked inputs as its props. */
   resource: Resource;
   kind: Kind;
+  secrecy: Secrecy;
 }
+
+/** A group of the program without the state, which has to tell its secrecy too. */
+export type UnmatchedGroup = Omit<ProgramGroup, "secrecy">;
 
 export interface StoredGroup extends Group {
   resource: StoredResource;
   kind: Kind;
+  secrecy: Secrecy;
 }
 
 export const aboutGroup = ({ resource, logicalId }: ProgramGroup | StoredGroup): About => aboutOf(resource, logicalId);
@@ -27,7 +33,7 @@ export function kindOf(run: Run, { type, props }: Resource): Kind | undefined {
 }
 
 /** The groups with a size that the resource's own props give, without the state and without parsing a large template. */
-export function declaredGroups(run: Run, resource: Resource): ProgramGroup[] {
+export function declaredGroups(run: Run, resource: Resource): UnmatchedGroup[] {
   const kind = kindOf(run, resource);
   if (!kind) return [];
   const groups = kind.quickGroups(resource.props, run.memo).filter((group) => !group.hasNoSize);
@@ -35,14 +41,19 @@ export function declaredGroups(run: Run, resource: Resource): ProgramGroup[] {
 }
 
 export function storedGroups(run: Run, resource: StoredResource): StoredGroup[] {
-  const kind = kinds.get(resource.type);
-  return kind?.groups(resource.outputs, run.memo).map((group) => ({ ...group, kind, resource })) ?? [];
+  return storedGroupsBy("groups", run, resource);
 }
 
 /** The same without parsing a large template, for which one group may stand. */
 export function quickStoredGroups(run: Run, resource: StoredResource): StoredGroup[] {
+  return storedGroupsBy("quickGroups", run, resource);
+}
+
+function storedGroupsBy(reader: "groups" | "quickGroups", { memo }: Run, resource: StoredResource): StoredGroup[] {
   const kind = kinds.get(resource.type);
-  return kind?.quickGroups(resource.outputs, run.memo).map((group) => ({ ...group, kind, resource })) ?? [];
+  if (!kind) return [];
+  const secrecy = secrecyOf(kind, memo, undefined, resource);
+  return kind[reader](resource.outputs, memo).map((group) => ({ ...group, kind, resource, secrecy }));
 }
 
 /** Finds a group among those of one resource. A group without a logical id stands for any of them. */

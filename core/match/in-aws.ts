@@ -10,7 +10,7 @@ import type { PolicyName } from "../model/waivers";
 import type { Run } from "../run";
 import { type ProgramGroup, quickStoredGroups, type StoredGroup } from "./groups";
 import { hadPreview } from "./in-preview";
-import { latestSelf, type Match } from "./in-state";
+import { laterSelf, type Match } from "./in-state";
 import { placeOf } from "./place";
 
 /** A "presumed-new" group is one that the state lacks. An "unstored" one may exist, though no state says where. */
@@ -87,17 +87,22 @@ async function readStored(run: Run, place: AwsPlace, stored: StoredGroup, plan: 
   const state = await run.state.get();
   const others = () => placesYetToJudge(run, state, place.provider, stored.kind.policy);
   const live = await run.aws.read(place, ageFor(run, plan), others);
-  if (live.status !== "found") {
-    // Another export is slow, so it is made only where this very update is likely to have deleted the group.
-    const mayBeJustDeleted = live.status === "unconfirmed" || (live.status !== "missing" && plan.action === "replace");
-    const self = mayBeJustDeleted ? await latestSelf(run, stored.resource) : stored.resource;
-    return goneIfDeleted(live, self.awaitsReplacement);
-  }
+  if (live.status === "missing") return live;
+  if (live.status !== "found") return goneIfDeleted(live, await isDeletedByPulumi(run, stored, plan, live));
   const isDeleted = plan.action === "replace" && stored.kind.ownsGroups;
   if (isDeleted && live.sizes.desired === 0) return run.aws.withInService(place, live);
 
   const mayRefreshStoreOthers = plan.refresh !== "no" && haveBoundsMoved(live, stored.sizes);
   return mayRefreshStoreOthers ? run.aws.withReported(place, live) : live;
+}
+
+async function isDeletedByPulumi(run: Run, { resource }: StoredGroup, plan: Plan, live: Live): Promise<boolean> {
+  if (resource.awaitsReplacement || run.mode !== "update") return resource.awaitsReplacement;
+  // The engine deletes a group ahead of a dependency before it shows the group.
+  if (plan.replacement.cascade) return true;
+  // Another export is slow, so it is made only where this very update is likely to have deleted the group.
+  const mayBeJustDeleted = live.status === "unconfirmed" || plan.action === "replace";
+  return mayBeJustDeleted && laterSelf(run, resource, await run.state.midway()).awaitsReplacement;
 }
 
 function ageFor(run: Run, { action }: Plan): Age {

@@ -36,12 +36,11 @@ export async function decrypted(run: Run, stored: StoredResource): Promise<Store
   return candidates.find((other) => other?.urn === stored.urn && other.id === stored.id) ?? stored;
 }
 
-/** The same resource after the steps that this update has taken so far. One that its refresh has dropped counts as deleted. */
-export async function latestSelf(run: Run, stored: StoredResource): Promise<StoredResource> {
-  const latest = run.mode === "update" && !stored.awaitsReplacement ? await run.state.latest() : undefined;
-  if (!latest) return stored;
+/** The same resource in a `later` export of this update. One that its refresh has dropped counts as deleted. */
+export function laterSelf(run: Run, stored: StoredResource, later: State | undefined): StoredResource {
+  if (!later) return stored;
   const mayBeDropped = run.cli.flags().refresh !== "no";
-  return latest.resources.get(stored.urn) ?? { ...stored, awaitsReplacement: mayBeDropped };
+  return later.resources.get(stored.urn) ?? { ...stored, awaitsReplacement: mayBeDropped };
 }
 
 function isSwappedByImport(run: Run, { resource, planned }: Match, stored: StoredResource): boolean {

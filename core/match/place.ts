@@ -1,12 +1,13 @@
 // Where in AWS to look for a group, and with which provider's settings.
 import type { AwsPlace, Locator } from "../model/locator";
-import type { Provider, State } from "../model/resource";
+import { type Provider, type State, type StoredResource, storedSelf } from "../model/resource";
+import { secretPathsOf } from "../model/secret-paths";
 import { type Props, textOf } from "../model/values";
-import type { ProgramGroup, StoredGroup } from "./groups";
+import type { ProgramGroup } from "./groups";
 
 /** `props` are those of the group's resource, stored or planned. Undefined if they do not name the group. */
 export function placeOf(
-  group: ProgramGroup | StoredGroup,
+  group: Pick<ProgramGroup, "kind" | "locator">,
   props: Props,
   provider: Provider | undefined,
   state: State | undefined,
@@ -21,13 +22,14 @@ export function placeAt(
   provider: Provider | undefined,
   state: State | undefined,
 ): AwsPlace {
-  return { locator, provider, envMappings: envMappingsOf(provider, state), ...regionAndAccount(props) };
+  const stored = storedProviderOf(provider, state);
+  const secretSettings = secretPathsOf(provider, stored);
+  return { locator, provider, envMappings: stored?.envMappings, secretSettings, ...regionAndAccount(props) };
 }
 
 /** Policies are not shown a provider's envVarMappings, and only the state has them. */
-export function envMappingsOf(provider: Provider | undefined, state: State | undefined): AwsPlace["envMappings"] {
-  const urns = provider ? [provider.urn, ...(provider.aliases ?? [])] : [];
-  return urns.map((urn) => state?.resources.get(urn)?.envMappings).find(Boolean);
+export function storedProviderOf(provider: Provider | undefined, state: State | undefined): StoredResource | undefined {
+  return provider && storedSelf(state, { urn: provider.urn, aliases: provider.aliases ?? [] });
 }
 
 /** The region and the account in a resource's ARN. A CloudFormation stack's id is its ARN. */

@@ -1,6 +1,7 @@
 // What AWS shows of a group.
 import type { Problem } from "./doubt";
 import { BOUNDS, type PlannedSizes, type Sizes } from "./sizes";
+import { shown } from "./text";
 import type { Weights } from "./weights";
 
 export interface Found {
@@ -36,8 +37,8 @@ export const haveBoundsMoved = (live: Live, stored: PlannedSizes): boolean =>
 export const goneIfDeleted = (live: Live, isDeletedByPulumi: boolean): Live =>
   isDeletedByPulumi && live.status !== "found" ? MISSING : live;
 
-export const inOtherAccount = (own: string, reached: string): Live => ({
+export const inOtherAccount = (own: string, reached: string, isSecret = false): Live => ({
   status: "other-account",
-  cause: `it is in account ${own}, but the credentials in use are for account ${reached}`,
-  remedy: `use credentials for account ${own}; to move the group, add a new one and drain this one`,
+  cause: `it is in account ${shown(own, isSecret)}, but the credentials in use are for account ${shown(reached, isSecret)}`,
+  remedy: `use credentials for account ${shown(own, isSecret)}; to move the group, add a new one and drain this one`,
 });

@@ -26,6 +26,8 @@ export interface AwsPlace {
   locator: Locator;
   provider: Provider | undefined;
   envMappings?: Record<string, string>;
+  /** The paths of the provider's settings that are secrets, in the program or in the state. */
+  secretSettings?: string[];
   /** Overrides the provider's region. */
   region?: string;
   /** The account that the group is known to be in. */

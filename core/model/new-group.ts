@@ -40,7 +40,7 @@ function forecastStart({ replacement, ignored }: Plan, liveSize: number): Foreca
     if (!fits(request)) return { code: "out-of-bounds", size: desired, request };
     return { code: desired < liveSize ? "starts-smaller" : "keeps", size: desired };
   }
-  if (Math.max(min, replacement.startsAtLeast ?? 0) >= liveSize) return { code: "keeps" };
+  if ((replacement.startsAtLiveSize ? max : min) >= liveSize) return { code: "keeps" };
   if (desired === "hidden") return { code: "unverified", size: min, problem: HIDDEN_START, risk: "starts-unseen" };
   // `up` will not be shown an ignored size either, so there is nothing to defer to.
   if (ignored[startsAt]) return { code: "unverified", size: min, problem: UNKNOWN_START, risk: "starts-unseen" };
@@ -51,7 +51,6 @@ function forecastStart({ replacement, ignored }: Plan, liveSize: number): Foreca
 function forecastNewBounds({ replacement, ignored }: Plan, liveSize: number): Forecast {
   const min = known(replacement.start.min) ?? 0;
   const { max } = replacement.start;
-  if (max === "hidden" && (replacement.startsAtLeast ?? -1) >= liveSize) return { code: "keeps" };
   if (max === "hidden") return { code: "unverified", size: min, problem: HIDDEN_START, risk: "starts-unseen" };
   if (typeof max !== "number") {
     return ignored.max ? { code: "unverified", size: min, problem: UNKNOWN_START } : { code: "deferred" };

@@ -33,8 +33,8 @@ export interface Replacement {
   cascade?: Cascade;
   /** The new group's sizes. The program's value of an ignored size is "hidden" outside a preview. */
   start: Record<SizeName, PlannedSize | "hidden">;
-  /** What a preview has shown a hidden start to reach. */
-  startsAtLeast?: number;
+  /** The new group starts at whatever size the old one has, within its max. */
+  startsAtLiveSize?: boolean;
 }
 
 /** The size by which a program holds a group down. */

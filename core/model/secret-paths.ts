@@ -14,12 +14,17 @@ export function secretPathsIn(value: unknown, path: string[] = []): string[] {
 
 /** The props as an encrypted state would give them, with an unknown value at each of these paths. */
 export function withSecretsHidden(props: Props, secretPaths: string[], prefix = ""): Props {
-  const entries = Object.entries(props).map(([key, value]) => {
-    if (secretPaths.includes(prefix + key)) return [key, UNKNOWN];
-    return [key, isObject(value) ? withSecretsHidden(value, secretPaths, `${prefix}${key}.`) : value];
-  });
-  return Object.fromEntries(entries) as Props;
+  function hidden(value: unknown, path: string): unknown {
+    if (secretPaths.includes(path)) return UNKNOWN;
+    if (Array.isArray(value)) return value.map((item, index) => hidden(item, `${path}.${index}`));
+    return isObject(value) ? withSecretsHidden(value, secretPaths, `${path}.`) : value;
+  }
+  return Object.fromEntries(Object.entries(props).map(([key, value]) => [key, hidden(value, prefix + key)]));
 }
+
+/** Whether the value at a path is a secret, lies inside one, or has one inside it. */
+export const holdsSecret = (secretPaths: string[], path: string): boolean =>
+  secretPaths.some((secret) => `${secret}.`.startsWith(`${path}.`) || path.startsWith(`${secret}.`));
 
 /** What is secret in any of these forms of one resource, such as the program's and the stored one. */
 export const secretPathsOf = (...forms: ({ secretPaths?: string[] } | undefined)[]): string[] =>

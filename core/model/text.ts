@@ -3,6 +3,14 @@
 /** Stands in the place of a secret. */
 export const CONCEALED = "[secret]";
 
+/** Every value that may be a secret goes into a message through this function. */
+export const shown = (value: string | number | undefined, isSecret: boolean): string =>
+  isSecret ? CONCEALED : String(value);
+
+/** The same for a size in JSON, which is null if it is a secret or not known. */
+export const shownInJson = (size: unknown, isSecret: boolean): number | null =>
+  typeof size === "number" && !isSecret ? size : null;
+
 const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 /**

@@ -149,6 +149,9 @@ export interface Claim {
   size?: number;
   /** Its size now, if that was read. */
   live?: number;
+  /** Whether `size` and `live` are secrets. */
+  isSizeSecret?: boolean;
+  isLiveSecret?: boolean;
   /** AWS will refuse the change, so no waiver can let it through. */
   isRefused?: boolean;
   /** The update will judge it on values that this preview lacks, and hold the waiver's sizes against those. */

@@ -3,12 +3,12 @@ import type { Advice } from "../advice/gather";
 import type { RefreshHarm } from "../advice/refresh-harms";
 import type { Verdict } from "../check";
 import type { Step } from "../model/fixes/steps";
-import { amountOf, titleOf, UNDRAINED, UNDRAINED_FIX } from "./phrases";
+import { amountOf, sizeText, titleOf, UNDRAINED, UNDRAINED_FIX } from "./phrases";
 import { transformCall } from "./spelling";
 import { stepsText, type Subject } from "./step-text";
 
 /** A longer list would bury the fix. */
-export const MOST_HARMS_NAMED = 3;
+const MOST_HARMS_NAMED = 3;
 
 const RUN_AGAIN = "run again, since the group has grown after the transform read it";
 const NO_FIX = "undo the edit, since no change of its sizes alone is sure to keep the live one";
@@ -29,7 +29,7 @@ export function fixLine(verdict: Verdict, advice: Advice): string {
 export function scaleDownLine(verdict: Verdict, advice: Advice): string | undefined {
   const { wayThrough, fix = [], refreshHarms } = advice;
   if (wayThrough?.action !== "scale-down") return undefined;
-  const way = `If ${wayThrough.size} is meant, ${stepsText(wayThrough.steps, subjectOf(verdict, advice))}.`;
+  const way = `If ${sizeText(verdict.group, wayThrough.size)} is meant, ${stepsText(wayThrough.steps, subjectOf(verdict, advice))}.`;
   if (refreshHarms.length > 0 && hasRefresh(fix)) return `${way} Mend the same groups first.`;
   return [way, ...refreshWarning(advice)].join(" ");
 }
@@ -44,15 +44,15 @@ function refreshWarning({ refreshHarms, language }: Advice): string[] {
   if (refreshHarms.length === 0) return [];
   const sentences = refreshHarms.slice(0, MOST_HARMS_NAMED).map((harm) => {
     const steps = harm.steps && stepsText(harm.steps, { ...harm, language });
-    const sentence = `${titleOf(harm.group)} ${harmText(harm)}, so first ${steps ?? "deploy it by itself"}.`;
-    return harm.conceal?.(sentence) ?? sentence;
+    return `${titleOf(harm.group)} ${harmText(harm)}, so first ${steps ?? "deploy it by itself"}.`;
   });
   const more = refreshHarms.length - MOST_HARMS_NAMED;
   if (more > 0) sentences.push(`\`pulumi preview --refresh\` shows ${more} more.`);
   return ["But a refresh does harm elsewhere:", ...sentences];
 }
 
-function harmText({ live, size }: RefreshHarm): string {
-  if (!live) return `could not be read, and would go back to ${size}`;
-  return size === undefined ? "would have its update refused" : `would shrink from ${amountOf(live)} to ${size}`;
+function harmText({ group, live, size }: RefreshHarm): string {
+  if (!live) return `could not be read, and would go back to ${sizeText(group, size)}`;
+  if (size === undefined) return "would have its update refused";
+  return `would shrink from ${amountOf(group, live)} to ${sizeText(group, size)}`;
 }

@@ -3,9 +3,10 @@ import type { Verdict } from "../check";
 import { componentOf } from "../kinds/components";
 import type { Dip } from "../model/dips";
 import type { Step } from "../model/fixes/steps";
+import { shown } from "../model/text";
 import { unitName } from "../model/units";
 import type { Language } from "../stack/project";
-import { counted, titleOf } from "./phrases";
+import { amountText, sizeText, titleOf } from "./phrases";
 import { spell } from "./spelling";
 import { stepsText } from "./step-text";
 
@@ -20,7 +21,7 @@ export function dipMessage(
   language?: Language,
 ): string {
   const { group, live } = verdict;
-  const amount = counted(now, live.status === "found" ? unitName(live) : "nodes");
+  const amount = amountText(group, now, live.status === "found" ? unitName(live) : "nodes");
   const { what, why, fix } = wordsFor(dip, verdict, now, amount);
   const unread =
     "cause" in live ? ` That size is the stored one, since the live one could not be read: ${live.cause}.` : "";
@@ -29,13 +30,14 @@ export function dipMessage(
 }
 
 function wordsFor(dip: Dip, { group }: Verdict, now: number, amount: string): Record<"what" | "why" | "fix", string> {
-  const inService = `would have only ${dip.left} of its ${amount} in service for a while`;
+  const inService = `would have only ${sizeText(group, dip.left)} of its ${amount} in service for a while`;
+  const share = shown(shareText(dip.left / now), group.secrecy.sizes);
   switch (dip.cause) {
     case "smaller-size":
       return {
         what: "would get smaller nodes",
-        why: `${now} × ${dip.from} becomes ${dip.count} × ${dip.to}, about ${shareText(dip.left / now)} of the capacity`,
-        fix: `keep the instance size, or match the capacity with ${dip.matchingCount} nodes`,
+        why: `${sizeText(group, now)} × ${dip.from} becomes ${sizeText(group, dip.count)} × ${dip.to}, about ${share} of the capacity`,
+        fix: `keep the instance size, or match the capacity with ${sizeText(group, dip.matchingCount)} nodes`,
       };
     case "instance-refresh":
       return {

@@ -2,7 +2,10 @@
 import { aboutGroup, type ProgramGroup, type StoredGroup } from "../match/groups";
 import type { Problem } from "../model/doubt";
 import type { Found, Live } from "../model/live";
+import { shown } from "../model/text";
 import { unitName } from "../model/units";
+
+type HasSecrecy = Pick<StoredGroup, "secrecy">;
 
 export const titleOf = (group: ProgramGroup | StoredGroup): string => group.rules.wording.title(aboutGroup(group));
 
@@ -10,7 +13,17 @@ export const titleOf = (group: ProgramGroup | StoredGroup): string => group.rule
 export const counted = (count: number, plural: string): string =>
   `${count} ${count === 1 ? plural.replace(/s$/, "") : plural}`;
 
-export const amountOf = (live: Found): string => counted(live.sizes.desired, unitName(live));
+/** A size of this group, or a figure that follows from one. */
+export const sizeText = ({ secrecy }: HasSecrecy, size: number | undefined): string => shown(size, secrecy.sizes);
+
+/** Such as "12 nodes". */
+export function amountText({ secrecy }: HasSecrecy, count: number, unit: string): string {
+  const plural = secrecy.unit ? "units" : unit;
+  return secrecy.sizes ? `${shown(count, true)} ${plural}` : counted(count, plural);
+}
+
+export const amountOf = (group: HasSecrecy, live: Found): string =>
+  amountText(group, live.sizes.desired, unitName(live));
 
 export const UNDRAINED =
   "Its desired size is 0, but these are still in service, as they stay if they are protected from scale-in.";
@@ -27,7 +40,7 @@ export function unverifiedMessage(title: string, problem: Problem, risk: string,
 }
 
 /** What a waiver of an unverified group means. */
-export function acceptedDrop(size: number, live: Live): string {
-  const now = live.status === "found" ? `the ${amountOf(live)} that it has` : "whatever size the group has";
+export function acceptedDrop(group: HasSecrecy, size: string, live: Live): string {
+  const now = live.status === "found" ? `the ${amountOf(group, live)} that it has` : "whatever size the group has";
   return `A waiver would accept a drop to ${size}, from ${now} now.`;
 }

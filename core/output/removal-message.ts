@@ -9,7 +9,7 @@ import type { Removal } from "../preview/removals";
 import { type Rename, startOf } from "../preview/renames";
 import type { Language } from "../stack/project";
 import { resizeCommand } from "./aws-command";
-import { amountOf, titleOf, UNDRAINED, UNDRAINED_FIX, unverifiedMessage } from "./phrases";
+import { amountOf, sizeText, titleOf, UNDRAINED, UNDRAINED_FIX, unverifiedMessage } from "./phrases";
 import { aliasOption, spell } from "./spelling";
 
 const MAY_BE_IN_APPLY =
@@ -26,7 +26,7 @@ export function removalMessage(removal: Removal, language?: Language): string | 
   if (live.status !== "found") return unverifiedMessage(subject, live, "The update deletes it, which leaves 0");
 
   const fate = mayBeInApply ? " as this preview ran it, and may" : ", and would";
-  const deleted = `${subject}${fate} be deleted with its ${amountOf(live)}.`;
+  const deleted = `${subject}${fate} be deleted with its ${amountOf(group, live)}.`;
   const causes = [rename && renameLine(removal, rename), mayBeInApply && MAY_BE_IN_APPLY].filter(Boolean).join(" ");
   const moveOut = mayBeInApply
     ? " But if it is declared inside apply(), move it out, and pass it the output itself."
@@ -43,7 +43,7 @@ export function removalMessage(removal: Removal, language?: Language): string | 
 
   if (live.isUndrained) return [deleted, UNDRAINED, `Fix: ${UNDRAINED_FIX}.`].join("\n");
   // A daemon cannot be drained.
-  const drain = !group.hasNoSize && resizeCommand(removal, live.sizes, 0);
+  const drain = !group.hasNoSize && resizeCommand(removal, live.sizes, "drain");
   const howToDrain = drain ? ` Only if it is to be deleted: move its work, and drain it with ${drain}.` : "";
   return [deleted, `Fix: ${spell(fix, language)}.${howToDrain}`].join("\n");
 }
@@ -67,14 +67,16 @@ export function unseenRemovalsMessage(stack: About, noun: string, stateError: st
 }
 
 function deletedMessage({ group, live }: Removal): string {
-  const amount = live.status === "found" ? ` with its ${amountOf(live)}` : ", and its size had not been read";
+  const amount = live.status === "found" ? ` with its ${amountOf(group, live)}` : ", and its size had not been read";
   return `${titleOf(group)} was gone from the program, and has been deleted${amount}. Only a preview that lacks it too can block that.`;
 }
 
 function twinMessage(removal: Removal, language?: Language): string {
   const { group, live, rename } = removal;
   const amount =
-    live.status === "found" ? `with its ${amountOf(live)}` : `at a size that could not be read (${whyUnread(live)})`;
+    live.status === "found"
+      ? `with its ${amountOf(group, live)}`
+      : `at a size that could not be read (${whyUnread(live)})`;
   const what = `${titleOf(group)} may be gone from the program, and would then be deleted ${amount}.`;
   const ifBothStay = `If both stay, ${PREVIEW_FIRST}, or give the new one the option ${spell("dependsOn", language)} on the old one.`;
   const changes = removal.changesSincePreview ?? [];
@@ -123,7 +125,7 @@ function renameLine({ group: old, droppedBy }: Removal, { group }: Rename): stri
   const newName = droppedBy ? group.logicalId : group.resource.name;
   const isMove = !droppedBy && newName === old.resource.name;
   const what = isMove ? `a move: ${quote(newName)} has another parent` : `a rename: ${quote(newName)} is new`;
-  return `This looks like ${what}${start === undefined ? "" : `, and starts at ${start}`}.`;
+  return `This looks like ${what}${start === undefined ? "" : `, and starts at ${sizeText(group, start)}`}.`;
 }
 
 function renameFix({ group: old, droppedBy }: Removal, rename: Rename, language?: Language): string {

@@ -5,9 +5,10 @@ import type { Step } from "../model/fixes/steps";
 import type { Found } from "../model/live";
 import type { Cascade } from "../model/plan";
 import { rootOf } from "../model/property-path";
-import { quote } from "../model/text";
+import { quote, shown } from "../model/text";
 import type { Language } from "../stack/project";
 import { resizeCommand } from "./aws-command";
+import { sizeText } from "./phrases";
 import { spell, transformCall } from "./spelling";
 
 /** The group that the steps are for. */
@@ -31,16 +32,17 @@ function stepText(step: Step, subject: Subject): string {
     case "untaint":
       return "run `pulumi state untaint` on its URN, or the next update replaces it";
     case "ignore": {
-      if (step.names.includes("desired")) return spell(wording.sizeFix(group.resource.urn, 0), language);
+      if (step.names.includes("desired")) return spell(wording.sizeFix(group.resource.urn), language);
       const entries = step.names.map((name) => `"${paths[name]}"`).join(" and ");
-      const inAws = live ? `, since something else has set them to ${live.sizes.min} and ${live.sizes.max}` : "";
+      const bounds = live && `${sizeText(group, live.sizes.min)} and ${sizeText(group, live.sizes.max)}`;
+      const inAws = bounds ? `, since something else has set them to ${bounds}` : "";
       return spell(`add ${entries} to the resource's ignoreChanges option${inAws}`, language);
     }
     case "set":
       return spell(setText(step, subject), language);
     case "resize-in-aws": {
       const command = live && resizeCommand(subject, live.sizes, step.size);
-      return command ? `run ${command}` : `set its size to ${step.size} in AWS`;
+      return command ? `run ${command}` : `set its size to ${sizeText(group, step.size)} in AWS`;
     }
     case "ignore-inputs": {
       const entries = new Set(step.inputs.map((path) => quote(rootOf(path))));
@@ -73,17 +75,19 @@ function setText(
 ): string {
   const { paths, wording } = group.rules;
   const { urn } = group.resource;
+  const size = sizeText(group, value);
   if (name === "max") {
     const isAwsMax = value === live?.sizes.max && value > live.sizes.desired;
-    const raise = `raise ${wording.maxName(urn)} to at least ${value}${isAwsMax ? " (its max in AWS)" : ""}`;
+    const raise = `raise ${wording.maxName(urn)} to at least ${size}${isAwsMax ? " (its max in AWS)" : ""}`;
     return unignores ? `${raise} and take it out of ignoreChanges` : raise;
   }
   if (isForStart) {
-    const room = leavesRoom ? `, which leaves room for it to grow past ${live?.sizes.desired} before you deploy` : "";
-    return wording.startFix(urn, value) + room;
+    const now = sizeText(group, live?.sizes.desired);
+    const room = leavesRoom ? `, which leaves room for it to grow past ${now} before you deploy` : "";
+    return wording.startFix(urn, size) + room;
   }
-  if (!group.rules.hasSizeInputs) return wording.sizeFix(urn, value);
-  const set = `set ${paths.desired} to ${value}`;
+  if (!group.rules.hasSizeInputs) return wording.sizeFix(urn, size);
+  const set = `set ${paths.desired} to ${size}`;
   if (!unignores) return set;
   return `${set}, take it out of ignoreChanges for this one update, and waive ${group.kind.ignorePolicy} if it objects`;
 }
@@ -113,11 +117,13 @@ export function referenceText({ noun, key, resource }: PlainReference, language:
   return `build the ${spell(key, language)} of ${noun} ${quote(resource.name)} from this resource's name output, since it has the old name in plain text`;
 }
 
-function unitText({ plan, live, language }: Subject): string {
+function unitText({ group, plan, live, language }: Subject): string {
   const liveUnit = live?.unit ?? "units";
   const isUnitKept = (plan.unit ?? "units") === liveUnit;
   if (isUnitKept) return "leave the instance weights as AWS has them";
   const input = spell("desiredCapacityType", language);
   // To state the default is an edit too, after which the provider waits.
-  return live?.unit === undefined ? `leave ${input} out` : `keep ${input} as ${quote(liveUnit)}`;
+  return live?.unit === undefined
+    ? `leave ${input} out`
+    : `keep ${input} as ${shown(quote(liveUnit), group.secrecy.unit)}`;
 }

@@ -6,10 +6,11 @@ import { type Harm, isHarm, OUTCOMES } from "../model/codes";
 import { changedSincePreview } from "../model/doubt";
 import type { Found } from "../model/live";
 import type { Replacement } from "../model/plan";
-import { quote } from "../model/text";
+import { mapSizes } from "../model/sizes";
+import { quote, shown } from "../model/text";
 import type { Language } from "../stack/project";
 import { fixLine } from "./advice-text";
-import { amountOf, titleOf, unverifiedMessage } from "./phrases";
+import { amountOf, sizeText, titleOf, unverifiedMessage } from "./phrases";
 import { referenceText } from "./step-text";
 
 /** For a verdict that is a harm or is unverified. */
@@ -17,7 +18,7 @@ export function verdictMessage(verdict: Verdict, advice: Advice): string {
   const { group, live } = verdict;
   if (verdict.code === "unverified") {
     const fix = advice.fix?.length ? fixLine(verdict, advice) : undefined;
-    return unverifiedMessage(titleOf(group), verdict.problem, riskOf(verdict), fix);
+    return unverifiedMessage(titleOf(group), verdict.problem, riskText(verdict), fix);
   }
   if (!isHarm(verdict) || live.status !== "found") throw new Error(`The verdict ${verdict.code} blocks nothing`);
   return harmMessage(verdict, live, advice);
@@ -51,8 +52,20 @@ function harmMessage(verdict: Verdict & Harm, live: Found, advice: Advice): stri
   ].join("\n");
 }
 
-function whatHappens({ code, size }: Harm, live: Found): string {
-  const amount = amountOf(live);
+/** The size that the group would end with. The 0 of a group that is deleted follows from no secret. */
+export const isEndSizeSecret = ({ group, ...forecast }: Verdict): boolean => {
+  const harm = forecast.code === "unverified" ? forecast.risk : forecast.code;
+  return (
+    group.secrecy.sizes && harm !== "delete-first" && harm !== "deleted-with-dependency" && harm !== "starts-empty"
+  );
+};
+
+export const endSizeText = (verdict: Verdict): string => shown(verdict.size, isEndSizeSecret(verdict));
+
+function whatHappens(verdict: Verdict & Harm, live: Found): string {
+  const { code, group } = verdict;
+  const size = endSizeText(verdict);
+  const amount = amountOf(group, live);
   if (code === "waits-in-vain") return `runs ${amount}, and its update would hang and then fail`;
   switch (OUTCOMES[code]) {
     case "armed":
@@ -67,7 +80,8 @@ function whatHappens({ code, size }: Harm, live: Found): string {
 }
 
 function whyItHappens(verdict: Verdict & Harm, live: Found): string {
-  const { code, size, plan, group } = verdict;
+  const { code, plan, group } = verdict;
+  const size = endSizeText(verdict);
   const { paths, wording } = group.rules;
   const replaced = `It would be replaced${causesText(plan.replacement)}`;
   switch (code) {
@@ -94,7 +108,7 @@ function whyItHappens(verdict: Verdict & Harm, live: Found): string {
     case "waits-in-vain":
       return whyItHangs(verdict);
     case "unit-changes":
-      return whyUnitsDiffer(plan.unit ?? "units", live.unit ?? "units");
+      return whyUnitsDiffer(plan.unit ?? "units", live.unit ?? "units", group.secrecy.unit);
   }
 }
 
@@ -111,22 +125,22 @@ function whatItDependsOn({ cascade }: Replacement): string {
   return `${cascade.input ? `Its ${cascade.input}` : "It"} depends on ${quote(cascade.origin)}, which`;
 }
 
-function whyUnitsDiffer(planned: string, live: string): string {
+function whyUnitsDiffer(planned: string, live: string, isSecret: boolean): string {
   if (planned === live) return "The plan gives its instances more weight, so the same size would be fewer of them";
-  return `AWS counts its capacity in ${quote(live)}, and the plan in ${quote(planned)}`;
+  return `AWS counts its capacity in ${shown(quote(live), isSecret)}, and the plan in ${shown(quote(planned), isSecret)}`;
 }
 
 function whatProgramSets({ size, limitedBy, plan, group }: Verdict & Harm, ifStated = ""): string {
   const { paths, wording } = group.rules;
   const path = paths[limitedBy ?? plan.limitingSize];
   if (plan.isDesiredLeftOut && path === paths.desired)
-    return `${wording.sender} leaves ${path} out, and that counts as ${size}`;
-  return `${wording.sender} sets ${path} to ${size}${ifStated}`;
+    return `${wording.sender} leaves ${path} out, and that counts as ${sizeText(group, size)}`;
+  return `${wording.sender} sets ${path} to ${sizeText(group, size)}${ifStated}`;
 }
 
 function whyStaleSizeIsSent({ size, isRefreshed, plan, group }: Verdict & Harm): string {
   const source = isRefreshed ? "that the refresh read from EKS" : "in Pulumi's state";
-  const stale = `the ignored ${group.rules.paths[plan.limitingSize]} ${source} is still ${size}`;
+  const stale = `the ignored ${group.rules.paths[plan.limitingSize]} ${source} is still ${sizeText(group, size)}`;
   if (plan.ignoredFrom === "old-input") {
     return `This provider does not read ignoreChanges, so an update can send an old size, and ${stale}`;
   }
@@ -139,19 +153,19 @@ function whyItHangs({ awaited, size, plan, group }: Verdict & Harm): string {
   const { min, desired } = group.rules.paths;
   const isForElb = awaited === plan.wait?.elbCapacity;
   const source = isForElb ? "its waitForElbCapacity" : `the larger of ${min} and the ${desired} in Pulumi's state`;
-  return `After this edit the provider waits for exactly ${awaited}, ${source}, but the group will have ${size}`;
+  return `After this edit the provider waits for exactly ${sizeText(group, awaited)}, ${source}, but the group will have ${sizeText(group, size)}`;
 }
 
 function whyOutOfBounds({ request, plan, group }: Verdict & Harm): string {
   const { paths } = group.rules;
-  const { min, max, desired } = request ?? {};
+  const { min, max, desired } = mapSizes((name) => sizeText(group, request?.[name]));
   if (plan.limitingSize === "max") return `The request's ${paths.min} of ${min} is above its ${paths.max} of ${max}`;
   const isStale = plan.ignored.desired && plan.action !== "replace";
   const aside = isStale ? ", the ignored value in Pulumi's state," : "";
   return `The request's ${paths.desired} of ${desired}${aside} is outside its bounds of ${min} to ${max}`;
 }
 
-const IF_REPLACED: Partial<Record<string, (size: number) => string>> = {
+const IF_REPLACED: Partial<Record<string, (size: string) => string>> = {
   "starts-smaller": (size) => `the new group starts at ${size}`,
   "starts-unseen": (size) => `the new group may start as low as ${size}`,
   "starts-empty": () => "it is deleted before the new group runs anything",
@@ -160,7 +174,9 @@ const IF_REPLACED: Partial<Record<string, (size: number) => string>> = {
 };
 
 /** What the update would do to a group that is large enough. */
-function riskOf({ risk, size, plan, live }: Verdict & { code: "unverified" }): string {
+function riskText(verdict: Verdict & { code: "unverified" }): string {
+  const { risk, group, plan, live } = verdict;
+  const size = endSizeText(verdict);
   const limitingSize = plan.limitingSize === "max" ? "max" : "desired size";
   const deleted = "The update deletes the group before it creates another, which leaves 0";
   const replaces = `The update replaces it${causesText(plan.replacement)}`;
@@ -185,17 +201,17 @@ function riskOf({ risk, size, plan, live }: Verdict & { code: "unverified" }): s
   if (!risk) return `What the update sends cannot be worked out, and could be ${size}`;
   const ifReplaced = plan.action === "update-or-replace" && plan.canDefer ? IF_REPLACED[risk] : undefined;
   if (!ifReplaced) return sentences[risk];
-  const runs = live.status === "found" ? `runs ${amountOf(live)}, and ` : "";
+  const runs = live.status === "found" ? `runs ${amountOf(group, live)}, and ` : "";
   return `It ${runs}may be replaced, in which case ${ifReplaced(size)}`;
 }
 
 /** For a verdict that blocks nothing, but has something to tell. */
-function noticeOf({ code, plan, live, changesSincePreview: changes }: Verdict): string | undefined {
+function noticeOf({ code, group, plan, live, changesSincePreview: changes }: Verdict): string | undefined {
   const toPreview =
     changes.length > 0
       ? `Its preview does not count, since ${changedSincePreview(changes)}. Keep that the same in both`
       : "Run `pulumi up` without --skip-preview";
-  const amount = live.status === "found" ? `(${amountOf(live)}) ` : "";
+  const amount = live.status === "found" ? `(${amountOf(group, live)}) ` : "";
   const unknown = plan.hasUnknownWeights ? "an instance weight" : "a size";
   const notices: Partial<Record<Verdict["code"], string>> = {
     deferred: `has ${unknown} that this preview cannot know. The check is deferred to \`pulumi up\`, which enforces it`,

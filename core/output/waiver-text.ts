@@ -1,12 +1,14 @@
 // Words what became of each waiver, and the one that would cover a finding.
-import { quote } from "../model/text";
+import { quote, shown, shownInJson } from "../model/text";
 import { type Claim, dayOf, isBounded, type WaiverSet, STACK_KEY, type Standing, type Waiver } from "../model/waivers";
-import type { Secrets } from "./secrets";
-import { NO_SECRETS, shownSize } from "./conceal";
 
 const DAY = 24 * 3_600_000;
 
-export function standingText({ resource, reason, expires, allowDownTo, from }: Waiver, standing: Standing): string {
+/** A waiver for a group with a secret size has that size in it. */
+export function standingText(waiver: Waiver, standing: Standing, { isLiveSecret = false }: Claim): string {
+  const { resource, reason, expires } = waiver;
+  const allowDownTo = shown(waiver.allowDownTo, isLiveSecret);
+  const from = shown(waiver.from, isLiveSecret);
   const text = {
     applies: "applies",
     refused: "cannot let through an update that will fail",
@@ -21,20 +23,15 @@ export function standingText({ resource, reason, expires, allowDownTo, from }: W
 }
 
 export function usedText({ expires, reason }: Waiver, policy: string, message: string): string {
-  const placeholder = reason === "TODO: say why" ? " Replace that reason with a real one." : "";
-  return `${policy} is waived${expires ? ` through ${expires}` : ""}, reason ${quote(reason)}: ${message.split("\n")[0]}${placeholder}`;
+  return `${policy} is waived${expires ? ` through ${expires}` : ""}, reason ${quote(reason)}: ${message.split("\n")[0]}`;
 }
 
 /** A waiver is reviewed and deployed hours after it is offered, and an autoscaler does not wait for that. */
 const withRoomToGrow = (size: number) => size + Math.max(2, Math.ceil(size / 4));
 
 /** The last line is JSON, which is also YAML, so it can be pasted into either kind of config. */
-export function waiverToPaste(
-  { about, size, live, isLeftToUpdate }: Claim,
-  waiverSet: WaiverSet,
-  now: number,
-  secrets: Secrets = NO_SECRETS,
-): string {
+export function waiverToPaste(claim: Claim, waiverSet: WaiverSet, now: number): string {
+  const { about, size, live, isLeftToUpdate, isSizeSecret = false, isLiveSecret = false } = claim;
   const { policy, allowStackWaivers } = waiverSet;
   const waiver = {
     ...(allowStackWaivers && { policy }),
@@ -43,9 +40,8 @@ export function waiverToPaste(
     reason: "",
     // Without a starting size it accepts a drop from any, so it is short-lived.
     ...(size !== undefined && { expires: dayOf(now + (live === undefined ? 1 : 7) * DAY) }),
-    ...(isBounded(policy) && { allowDownTo: shownSize(size, secrets) }),
-    // A live size that equals a secret one would be given away by any figure that follows from it.
-    ...(live !== undefined && { from: shownSize(live, secrets) && (isLeftToUpdate ? live : withRoomToGrow(live)) }),
+    ...(isBounded(policy) && { allowDownTo: shownInJson(size, isSizeSecret) }),
+    ...(live !== undefined && { from: shownInJson(isLeftToUpdate ? live : withRoomToGrow(live), isLiveSecret) }),
   };
   const fill = Object.values(waiver).includes(null) ? "a reason and the secret sizes" : "a reason";
   const how = allowStackWaivers

@@ -1,7 +1,7 @@
 // Works out what replaces a resource, which the engine never tells a policy.
 import type { Kind } from "../kinds/kind";
 import type { Match } from "../match/in-state";
-import { envMappingsOf, regionAndAccount } from "../match/place";
+import { regionAndAccount, storedProviderOf } from "../match/place";
 import { type Diff, diffOf, mayDiffer } from "../model/diff";
 import { protects } from "../model/ignore-changes";
 import { isDotted, rootOf } from "../model/property-path";
@@ -105,7 +105,7 @@ function diffOfIdentity(kind: Kind, { props, ignoreChanges }: Resource, { inputs
 }
 
 function providerRegionOf({ env: shell }: Run, provider: Provider | undefined, state: State | undefined): unknown {
-  const env = mappedEnv(shell, envMappingsOf(provider, state));
+  const env = mappedEnv(shell, storedProviderOf(provider, state)?.envMappings);
   return provider?.props.region ?? textOf(env.AWS_REGION) ?? textOf(env.AWS_DEFAULT_REGION);
 }
 

@@ -4,6 +4,7 @@ import type { Edit, EditedGroups, Group } from "../kinds/kind";
 import { kindOf, type ProgramGroup, sameGroupIn, type StoredGroup } from "../match/groups";
 import { asPreviewed, hadPreview } from "../match/in-preview";
 import { type Match, matchInState } from "../match/in-state";
+import { secrecyOf } from "../match/secrecy";
 import type { Resource, State } from "../model/resource";
 import { at, type Props, structured } from "../model/values";
 import type { Run } from "../run";
@@ -41,10 +42,12 @@ export async function changeOfMatch(run: Run, match: Match): Promise<Change> {
   const causes = causesOf(run, match, state);
   const { before, after, dropped, effect } = kind.readEdit(await editOf(run, match, causes), run.memo);
 
-  const asStored = (groups: Group[]) => (stored ? groups.map((group) => ({ ...group, kind, resource: stored })) : []);
+  const secrecy = secrecyOf(kind, run.memo, resource, stored);
+  const asStored = (groups: Group[]) =>
+    stored ? groups.map((group) => ({ ...group, kind, resource: stored, secrecy })) : [];
   const storedGroups = asStored(before);
   const pairs = after.map((group) => ({
-    group: { ...group, kind, resource },
+    group: { ...group, kind, resource, secrecy },
     stored: sameGroupIn(storedGroups, group),
   }));
   const isServiceWithoutTarget = kind === ecsService && !hasScalableTarget(match, state);

@@ -8,6 +8,7 @@ import type { Action, Cascade, Plan, Replacement } from "../model/plan";
 import type { Previewed, PreviewedReplacement } from "../model/previewed";
 import { hasRecord } from "../model/program-record";
 import { covers } from "../model/property-path";
+import type { Resource } from "../model/resource";
 import { known, mapSizes } from "../model/sizes";
 import { at } from "../model/values";
 import type { Run } from "../run";
@@ -17,8 +18,7 @@ import type { Change, Pair } from "./change";
 import { orderOf } from "./order";
 
 /** In a program, a mark without the record was written by hand. A stored mark may be older than the record's format. */
-export function isManagedByTransform({ mode }: Run, { resource }: ProgramGroup): boolean {
-  const { type, ignoreChanges } = resource;
+export function isManagedByTransform({ mode }: Run, { type, ignoreChanges }: Resource): boolean {
   const isMarked = transformKinds.has(type) && ignoreChanges.includes(TRANSFORM_MARK);
   return isMarked && (mode === "analyze" || hasRecord(ignoreChanges));
 }
@@ -56,7 +56,7 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
       drifted: change.causes.drifted,
       order,
       cascade,
-      startsAtLeast: handedOver?.startsAtLeast,
+      startsAtLiveSize: handedOver?.startsAtLiveSize && isManagedByTransform(run, group.resource),
       start: (isReplaced ? plannedStart(change, group) : undefined) ?? inferredStart(change, pair, ignored, handedOver),
       ...(group.hasNoSize && startOfDaemon(becomesDaemon)),
     },
@@ -68,7 +68,7 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
     sizes: mapSizes((name) => (group.unsent?.includes(name) ? undefined : group.sizes[name])),
     ignored,
     canUseTransform: transformKinds.has(group.kind.type) && !group.hasNoSize,
-    isManagedByTransform: isManagedByTransform(run, group) && !group.hasNoSize,
+    isManagedByTransform: isManagedByTransform(run, group.resource) && !group.hasNoSize,
     // Only the state shows a policy this option.
     isSizeWatched: covers(change.stored?.replaceOnChanges ?? [], rules.paths.desired),
     isFrozen: covers(group.resource.ignoreChanges, "*"),
@@ -94,9 +94,9 @@ const BECOMES_DAEMON = {
 };
 
 /** A daemon has a task on each instance, and so has the daemon that replaces it. */
-function startOfDaemon(becomesDaemon: boolean): Pick<Replacement, "start" | "startsAtLeast"> {
+function startOfDaemon(becomesDaemon: boolean): Pick<Replacement, "start" | "startsAtLiveSize"> {
   const start = { min: 0, max: undefined, desired: "unknown" as const };
-  return { start, startsAtLeast: becomesDaemon ? undefined : Number.MAX_SAFE_INTEGER };
+  return { start, startsAtLiveSize: !becomesDaemon };
 }
 
 function previewedOf(run: Run, { group, stored }: Pair): Previewed | undefined {

@@ -12,6 +12,7 @@ import {
   startsRefresh,
   templateReference,
 } from "../kinds/nodes";
+import { hadPreview } from "../match/in-preview";
 import type { NodeEdit } from "../model/dips";
 import { type Resource, type State, type StoredResource } from "../model/resource";
 import { withSecretsHidden } from "../model/secret-paths";
@@ -56,6 +57,7 @@ export async function nodeEditOf(run: Run, change: Change, around: Surroundings)
 
 /** No type that is a secret is judged, since the ratio would give it away. */
 const plainProps = ({ props, secretPaths = [] }: Resource) => withSecretsHidden(props, secretPaths);
+const plainOutputs = ({ outputs, secretPaths }: StoredResource) => withSecretsHidden(outputs, secretPaths);
 
 async function instanceTypes(
   run: Run,
@@ -68,8 +70,8 @@ async function instanceTypes(
   const old = storedTemplateOf(stored.outputs, around.state);
   const oldVersion = templateReference(stored.outputs)?.version;
   const wasOnLatest = [old?.outputs.latestVersion, "$Latest", "$Default"].map(String).includes(String(oldVersion));
-  const storedTypes = ownInstanceTypes(stored.outputs);
-  const before = storedTypes.length > 0 || !wasOnLatest ? storedTypes : [old?.outputs.instanceType];
+  const storedTypes = ownInstanceTypes(plainOutputs(stored));
+  const before = storedTypes.length > 0 || !wasOnLatest ? storedTypes : [old && plainOutputs(old).instanceType];
 
   const own = ownInstanceTypes(props);
   const reference = templateReference(props);
@@ -111,8 +113,18 @@ async function templateOf(
   }
   const named = templates.find(({ props }) => textOf(reference?.name) && props.name === reference?.name);
   const isEdited = reference?.id !== undefined && reference.id !== templateReference(stored.outputs)?.id;
-  const self = storedTemplateOf(resource.props, isEdited && !successors ? await run.state.latest() : state);
-  return named ?? templates.find(({ urn, aliases }) => self && [urn, ...aliases].includes(self.urn));
+  if (named) return named;
+  let self = storedTemplateOf(resource.props, state);
+  if (!self && isEdited && !successors) {
+    self = storedTemplateOf(resource.props, await run.state.midway());
+    if (!self) warnOfUnseen(run, "launch template");
+  }
+  return templates.find(({ urn, aliases }) => self && [urn, ...aliases].includes(self.urn));
+}
+
+function warnOfUnseen(run: Run, source: "launch template" | "cluster"): void {
+  if (hadPreview(run)) return;
+  run.warn(`A group gets another ${source}, which only a preview shows, so no-capacity-dip could not check it.`);
 }
 
 async function followsReplacedCluster(
@@ -125,8 +137,13 @@ async function followsReplacedCluster(
   const name = clusterNameOf(resource.props);
   const cluster = oldName && state.byType.get(CLUSTER)?.find(({ outputs }) => outputs.name === oldName);
   if (!cluster) return false;
-  if (!successors)
-    return name !== oldName && (await run.state.latest())?.resources.get(cluster.urn)?.outputs.name === name;
+  if (!successors) {
+    const isStored = state.byType.get(CLUSTER)?.some(({ outputs }) => outputs.name === name);
+    if (name === undefined || isStored) return false;
+    const isReplaced = (await run.state.midway())?.resources.get(cluster.urn)?.outputs.name === name;
+    if (!isReplaced) warnOfUnseen(run, "cluster");
+    return isReplaced;
+  }
   const planned = successors.get(cluster.urn)?.props ?? {};
   return planOnBridge(planned).status === "created" && (name === UNKNOWN || name === planned.name);
 }

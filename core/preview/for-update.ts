@@ -1,27 +1,32 @@
 // Leaves for an update what only its preview can see.
 import type { Verdict } from "../check";
 import { noteOn, notesOnStack } from "../match/in-preview";
-import { OUTCOMES } from "../model/codes";
 import { NO_HANDOVER, type Problem } from "../model/doubt";
-import type { Plan, Replacement } from "../model/plan";
-import type { Note, Previewed } from "../model/previewed";
+import { forecastReplacement } from "../model/new-group";
+import type { Plan } from "../model/plan";
+import type { Note, PreviewedReplacement } from "../model/previewed";
 import { type Resource, type State, storedSelf } from "../model/resource";
-import { secretPathsOf } from "../model/secret-paths";
-import { mapSizes } from "../model/sizes";
-import { hasUnknown } from "../model/values";
+import { holdsSecret, secretPathsOf } from "../model/secret-paths";
+import { mapSizes, type SizeName } from "../model/sizes";
+import { hasUnknown, remember } from "../model/values";
 import { hasAnyCause } from "../plan/causes";
 import { mayUpdateFollow, type Run } from "../run";
-import { twinFinder } from "./twins";
+import { type Lookalikes, twinFinder } from "./twins";
 
 const UNWRITABLE = {
   cause: "the preview could not write its file under $PULUMI_HOME/capacity-guard/, which the update needs",
   remedy: "make that folder writable, or set PULUMI_HOME to one that is",
 };
 
+const SECRET_START = {
+  cause: "the ignored size at which it starts is a secret, which a preview does not hand over to its update",
+  remedy: "pass the group's URN to --replace, which shows the update the program's own size",
+};
+
 const mayBeBlockedText = ({ cause, remedy }: Problem) => `An update may be blocked halfway: ${cause}. Fix: ${remedy}.`;
 
 /**
- * Gives the verdicts back. If the file cannot be written, what the update would block halfway is blocked now. `program`
+ * Gives the verdicts back. What a plain `pulumi up` would block halfway, for want of a note, is blocked now. `program`
  * has each resource of the program that can hold groups.
  */
 export async function leaveForUpdate(run: Run, previewed: Verdict[], program: Resource[]): Promise<Verdict[]> {
@@ -36,24 +41,28 @@ export async function leaveForUpdate(run: Run, previewed: Verdict[], program: Re
   if (!isPlainUp && state) notes.push(...notesOnAdded(run, verdicts, state, program));
   const ofStack = verdicts.length > 0 ? notesOnStack(verdicts.flatMap(({ change }) => change.stored ?? [])) : [];
   const isWritten = run.handover.leave(Object.fromEntries([...notes, ...ofStack]));
-  if (isWritten || notes.length === 0) return verdicts;
+  const isUnwritten = !isWritten && notes.length > 0;
+  if (isUnwritten) run.warn(mayBeBlockedText(UNWRITABLE));
 
-  run.warn(mayBeBlockedText(UNWRITABLE));
-  if (!isPlainUp) return verdicts;
-  return verdicts.map((verdict) =>
-    needsItsStartHandedOver(verdict)
-      ? { ...verdict, code: "unverified", size: 0, problem: UNWRITABLE, risk: "starts-unseen" }
-      : verdict,
-  );
+  return verdicts.map((verdict) => {
+    const isCutOff = isUnwritten ? needsItsStartHandedOver(verdict) : hangsOnSecretStart(verdict);
+    if (!isCutOff) return verdict;
+    const problem = isUnwritten ? UNWRITABLE : SECRET_START;
+    if (isPlainUp) return { ...verdict, code: "unverified", size: 0, problem, risk: "starts-unseen" };
+    run.warn(mayBeBlockedText(problem));
+    return verdict;
+  });
 }
 
-/** The update would take a new resource for a renamed one, if it came to that before it came to its twins. */
+/** If the update sees a new group before its twin, it mistakes it for a rename. These notes say that both stay. */
 function notesOnAdded(run: Run, verdicts: Verdict[], state: State, program: Resource[]): [string, Note][] {
   const staying = new Set(program.map((resource) => storedSelf(state, resource)));
   const twinsOf = twinFinder(run, state);
+  const answers = new Map<Lookalikes, boolean>();
+  const allStay = (twins: Lookalikes) => remember(answers, twins, () => twins.every((twin) => staying.has(twin)));
   return verdicts.flatMap(({ change: { resource } }) => {
     const twins = storedSelf(state, resource) ? [] : twinsOf(resource);
-    const isAdded = twins.length > 0 && twins.every((twin) => staying.has(twin));
+    const isAdded = twins.length > 0 && twins.every(allStay);
     return isAdded ? [noteOn(run, { resource }, "added")] : [];
   });
 }
@@ -89,23 +98,38 @@ function noteFor(run: Run, verdict: Verdict, state: State | undefined): [string,
   const whole = { resource, stored: stored.resource };
   const group = { ...whole, logicalId: stored.logicalId };
   if (change.isLeftOut) return run.cli.flags().followsDependents ? noteOn(run, whole, "left-out") : undefined;
-  if (mayBeReplaced(plan)) {
-    const hasSecrets = secretPathsOf(resource, stored.resource).length > 0;
-    return noteOn(run, group, hasSecrets ? withoutSizes(verdict) : plan.replacement);
-  }
+  if (mayBeReplaced(plan)) return noteOn(run, group, withoutSecretSizes(verdict));
   if (!isInPlace) return undefined;
   // The update cannot compare a secret that it cannot decrypt.
   if (effect === "untouched" && hasUnknown(stored.resource.outputs)) return noteOn(run, whole, "untouched");
   return hasAnyCause(causes) ? noteOn(run, group, "in-place") : undefined;
 }
 
-/** The file is plain text. In the place of sizes that may be secret, it says that they cover the live size, or are unchanged. */
-function withoutSizes({ code, plan, group, live }: Verdict): Previewed {
-  const { start, ...rest } = plan.replacement;
-  const isEnough = OUTCOMES[code] === "safe" && live.status === "found";
-  const hidden = mapSizes<Replacement["start"]["min"] | "as-shown">((name) => {
-    if (start[name] === undefined) return undefined;
-    return start[name] === group.sizes[name] ? "as-shown" : "hidden";
+/** The file is plain text, so of a secret size it only says whether the update will be shown it. */
+function withoutSecretSizes(verdict: Verdict): PreviewedReplacement {
+  const { code, plan, group } = verdict;
+  const start = mapSizes<PreviewedReplacement["start"]["min"]>((name) => {
+    const size = plan.replacement.start[name];
+    if (size === undefined || !isSecretStart(verdict, name)) return size;
+    return size === group.sizes[name] ? "as-shown" : "hidden";
   });
-  return { ...rest, start: hidden, startsAtLeast: isEnough ? live.sizes.desired : undefined };
+  return { ...plan.replacement, start, startsAtLiveSize: plan.isManagedByTransform && code === "keeps" };
+}
+
+/** The transform puts the live size in, and a template's sizes have no path of their own. */
+function isSecretStart({ plan, group, stored }: Verdict, name: SizeName): boolean {
+  if (plan.isManagedByTransform || !plan.hasSizeInputs) return group.secrecy.sizes;
+  return holdsSecret(secretPathsOf(group.resource, stored?.resource), group.rules.paths[name]);
+}
+
+/** Whether the update would need a start that is a secret, which no file may hand over. */
+function hangsOnSecretStart(verdict: Verdict): boolean {
+  if (!needsItsStartHandedOver(verdict)) return false;
+  const replacement = withoutSecretSizes(verdict);
+  const start = mapSizes((name) => {
+    const size = replacement.start[name];
+    return size === "as-shown" || !verdict.plan.ignored[name] ? verdict.plan.replacement.start[name] : size;
+  });
+  const asInUpdate = { ...verdict.plan, replacement: { ...replacement, start } };
+  return verdict.live.status === "found" && forecastReplacement(asInUpdate, verdict.live).code !== "keeps";
 }

@@ -1,7 +1,7 @@
 // The export can come from another backend than the run's. Its ids then disagree with the engine's, but so do those of an
 // import, and AWS tells the two apart.
 import type { Planned } from "../kinds/kind";
-import { declaredGroups, type ProgramGroup } from "../match/groups";
+import { declaredGroups, type UnmatchedGroup } from "../match/groups";
 import { placeOf } from "../match/place";
 import { isNotShown } from "../model/live";
 import { type Resource, type State, storedSelf } from "../model/resource";
@@ -21,7 +21,7 @@ export interface IdEvidence {
 }
 
 interface Existing {
-  group: ProgramGroup;
+  group: UnmatchedGroup;
   planned: Planned;
 }
 

@@ -17,7 +17,7 @@ import { hasUnknown, once } from "../model/values";
 import type { PolicyName } from "../model/waivers";
 import type { Change } from "../plan/change";
 import type { Run } from "../run";
-import { type Alias, aliasFrom, areOfOneType, pairRenames, type Rename, renameOf, startOf } from "./renames";
+import { type Alias, aliasFrom, areOfOneType, pairRenames, type Rename, renameOf } from "./renames";
 import type { Preview } from "./survey";
 
 /**
@@ -44,8 +44,16 @@ export interface Removal extends Loss {
   mayBeInApply?: boolean;
 }
 
-/** The providers of the program, by URN. */
-type ShownProviders = Map<string | undefined, Provider | undefined>;
+/** What the engine has shown of the program, by URN. */
+export interface Shown {
+  resources: Map<string, Resource>;
+  providers: Map<string | undefined, Provider | undefined>;
+}
+
+const indexed = (resources: Resource[]): Shown => ({
+  resources: new Map(resources.map((resource) => [resource.urn, resource])),
+  providers: new Map(resources.map(({ provider }) => [provider?.urn, provider])),
+});
 
 const NAMELESS = { cause: "its name is a secret in the state", remedy: "check by hand that it is drained" };
 
@@ -71,30 +79,26 @@ export async function removalsOf(
   }
   const deleted = (await Promise.all(deletions)).flat();
   const dropped = changes.flatMap((change) => lossesThrough(run, change));
-  return measure(run, state, [...deleted, ...dropped], changes, preview.resources);
+  return measure(run, state, [...deleted, ...dropped], changes, indexed(preview.resources));
 }
 
 /** The groups that leave the template of a resource that stays, which `up` too can see in time. */
 export async function removalsFrom(run: Run, change: Change): Promise<Removal[]> {
   const state = await run.state.get();
-  return state ? measure(run, state, lossesThrough(run, change), [change], [change.resource]) : [];
+  return state ? measure(run, state, lossesThrough(run, change), [change], indexed([change.resource])) : [];
 }
 
-/** The groups of these `twins` that lose capacity if a new resource takes their place. */
+/** The groups that go if these `twins` are gone from the program. One of the `changes` may take a twin's place. */
 export async function removalsOfTwins(
   run: Run,
   state: State,
-  change: Change,
   twins: StoredResource[],
-  shown: Resource[],
+  changes: Change[],
+  shown: Shown,
+  policy: PolicyName,
 ): Promise<Removal[]> {
-  const losses = await Promise.all(twins.map((twin) => lossesIn(run, state, twin, "twinned", change.kind.policy)));
-  const removals = await measure(run, state, losses.flat(), [change], shown);
-  // The old group goes before the tasks or instances of one that starts empty have come.
-  const start = Math.min(...change.pairs.map(({ group }) => (group.startsEmpty ? 0 : (startOf(group) ?? 0))));
-  return removals.filter(({ live }) =>
-    live.status === "found" ? start < live.sizes.desired : live.status !== "missing",
-  );
+  const losses = await Promise.all(twins.map((twin) => lossesIn(run, state, twin, "twinned", policy)));
+  return measure(run, state, losses.flat(), changes, shown);
 }
 
 /** The stored resource in whose place an import puts another. */
@@ -124,20 +128,13 @@ function lossesThrough(run: Run, change: Change): Loss[] {
   return change.dropped.map((group) => ({ code: "removed", group, droppedBy: change }));
 }
 
-async function measure(
-  run: Run,
-  state: State,
-  losses: Loss[],
-  changes: Change[],
-  shown: Resource[],
-): Promise<Removal[]> {
+async function measure(run: Run, state: State, losses: Loss[], changes: Change[], shown: Shown): Promise<Removal[]> {
   const newResources = changes.filter(({ resource, planned }) => {
     return planned.status !== "in-place" && !storedSelf(state, resource);
   });
 
-  const withUnknowns = once(() => shown.filter(({ props }) => hasUnknown(props)));
-  const shownByUrn = once(() => new Map(shown.map((resource) => [resource.urn, resource])));
-  const providers = new Map(shown.map(({ provider }) => [provider?.urn, provider]));
+  const { providers } = shown;
+  const withUnknowns = once(() => [...shown.resources.values()].filter(({ props }) => hasUnknown(props)));
 
   const deleted = losses.filter(({ group }) => !group.outlivesRemoval);
   const successors = new Map<StoredGroup, ProgramGroup>();
@@ -167,7 +164,7 @@ async function measure(
     if (!mayBeRenamed(code)) return removal;
 
     const successor = successors.get(group);
-    const rename = successor && renameOf(group, successor, state, shownByUrn());
+    const rename = successor && renameOf(group, successor, state, shown.resources);
     if (code === "twinned" || live.status !== "found") return { ...removal, rename };
     const candidates =
       rename || droppedBy ? [] : (unpaired.get(undefined) ?? []).filter((next) => areOfOneType(group, next));
@@ -196,7 +193,7 @@ const newGroupsIn = ({ pairs }: Change): ProgramGroup[] =>
   pairs.filter(({ stored }) => !stored).map(({ group }) => group);
 
 /** To delete the old half of a replacement takes nothing away once the new half is as large. */
-async function isSucceeded(run: Run, state: State, removal: Removal, providers: ShownProviders): Promise<boolean> {
+async function isSucceeded(run: Run, state: State, removal: Removal, providers: Shown["providers"]): Promise<boolean> {
   const { code, group, live } = removal;
   const resource = state.resources.get(group.resource.urn);
   if (code !== "awaits-deletion" || live.status !== "found" || !resource || resource.failed) return false;
@@ -213,7 +210,11 @@ async function readRemoved(run: Run, group: StoredGroup, place: AwsPlace | undef
 }
 
 /** A provider goes with its last resource, and then only the state still has its settings. */
-function providerOf({ providerUrn = "" }: StoredResource, state: State, shown: ShownProviders): Provider | undefined {
+function providerOf(
+  { providerUrn = "" }: StoredResource,
+  state: State,
+  shown: Shown["providers"],
+): Provider | undefined {
   const current = shown.get(providerUrn);
   const stored = state.resources.get(providerUrn);
   return current ?? (stored && { urn: providerUrn, props: stored.inputs });

@@ -1,42 +1,43 @@
 // Finds the stored resources that a new one may be under another name: those with the same inputs apart from their names
 // and tags, and those with the same logical name under another parent.
 import { kinds } from "../catalog";
-import type { Kind } from "../kinds/kind";
 import { canonical } from "../kinds/props";
 import { asLastDeclared, declaredGroups, quickStoredGroups } from "../match/groups";
 import { hasRecord, readRecord } from "../model/program-record";
 import { withoutPaths } from "../model/property-path";
 import { isDefaultProvider, type Resource, type State, type StoredResource } from "../model/resource";
-import { known } from "../model/sizes";
+import { known, type PlannedSize } from "../model/sizes";
 import { at, hasUnknown, isObject, once, type Props, remember } from "../model/values";
 import type { Run } from "../run";
 
-/** The stored resources of one type that are compared without the same paths, by what is left of their inputs. */
-interface Shelf {
-  leftOut: string[];
-  byInputs: Map<string, StoredResource[]>;
-}
+/** Stored resources that are alike. A finder gives the same list each time, so that work on it is done only once. */
+export type Lookalikes = StoredResource[];
 
-export function twinFinder(run: Run, state: State): (resource: Resource) => StoredResource[] {
+export function twinFinder(run: Run, state: State): (resource: Resource) => Lookalikes[] {
   const index = once(() => indexOf(run, state));
 
   return (resource) => {
     const { type, name, props, provider } = resource;
-    const { byName, shelvesByType } = index();
-    const shelves = [...(shelvesByType.get(type)?.values() ?? [])];
-    const alike = shelves.flatMap(({ leftOut, byInputs }) => byInputs.get(inputsKey(props, leftOut)) ?? []);
-    const [group] = declaredGroups(run, resource);
-    const hasSameSize = (stored: StoredResource) =>
-      [undefined, group?.sizes.desired].includes(sizeLastSaid(run, stored));
-    // The same inputs under another provider are the same pool in another region or account.
-    const own = [provider?.urn ?? "", ...(provider?.aliases ?? [])];
-    const hasSameProvider = ({ providerUrn = "" }: StoredResource) =>
-      own.includes(providerUrn) || (isDefaultProvider(providerUrn) && own.some(isDefaultProvider));
-    return [
-      ...new Set([...(byName.get(`${type} ${name}`) ?? []), ...alike.filter(hasSameProvider).filter(hasSameSize)]),
-    ];
+    const { lookalikes, leftOutByType } = index();
+    const providers = [provider?.urn ?? "", ...(provider?.aliases ?? [])].map(providerKey);
+    const sizes = [undefined, declaredGroups(run, resource)[0]?.sizes.desired];
+
+    const keys = [nameKey(type, name)];
+    for (const leftOut of leftOutByType.get(type)?.values() ?? []) {
+      const inputs = inputsKey(props, leftOut);
+      keys.push(...providers.flatMap((own) => sizes.map((size) => likenessKey(type, own, size, leftOut, inputs))));
+    }
+    return [...new Set(keys)].map((key) => lookalikes.get(key)).filter((found) => found !== undefined);
   };
 }
+
+const nameKey = (type: string, name: string) => JSON.stringify([type, name]);
+
+/** The same inputs under another provider are the same pool in another region or account. */
+const providerKey = (urn: string) => (isDefaultProvider(urn) ? "default" : urn);
+
+const likenessKey = (type: string, provider: string, size: PlannedSize, leftOut: string[], inputs: string) =>
+  JSON.stringify([type, provider, size, leftOut, inputs]);
 
 /** Undefined where the stored input may be no size of the program's: a refresh, or the transform, stores the live one. */
 function sizeLastSaid(run: Run, stored: StoredResource): number | undefined {
@@ -48,25 +49,26 @@ function sizeLastSaid(run: Run, stored: StoredResource): number | undefined {
 }
 
 function indexOf(run: Run, state: State) {
-  const byName = new Map<string, StoredResource[]>();
-  const shelvesByType = new Map<string, Map<string, Shelf>>();
+  const lookalikes = new Map<string, Lookalikes>();
+  // A stored secret cannot be compared, so the resources of one type can differ in the paths that are left out.
+  const leftOutByType = new Map<string, Map<string, string[]>>();
   for (const stored of state.resources.values()) {
-    const { type, name, inputs, secretPaths } = stored;
+    const { type, name, inputs, secretPaths, providerUrn = "" } = stored;
     const kind = kinds.get(type);
     if (!kind?.ownsGroups) continue;
-    remember(byName, `${type} ${name}`, () => []).push(stored);
 
+    const namesAndTags = [kind.nameKey, `${kind.nameKey}Prefix`, "tags", "tagsAll"];
     const sizePaths = quickStoredGroups(run, stored).map(({ rules }) => rules.paths.desired);
     const secretInputs = secretPaths.filter((path) => hasUnknown(at(inputs, path)));
-    const leftOut = [...new Set([...namesAndTags(kind), ...sizePaths, ...secretInputs])].sort();
-    const shelves = remember(shelvesByType, type, () => new Map<string, Shelf>());
-    const shelf = remember(shelves, leftOut.join(), (): Shelf => ({ leftOut, byInputs: new Map() }));
-    remember(shelf.byInputs, inputsKey(inputs, leftOut), () => []).push(stored);
-  }
-  return { byName, shelvesByType };
-}
+    const leftOut = [...new Set([...namesAndTags, ...sizePaths, ...secretInputs])].sort();
+    remember(leftOutByType, type, () => new Map<string, string[]>()).set(leftOut.join(), leftOut);
 
-export const namesAndTags = ({ nameKey }: Kind): string[] => [nameKey, `${nameKey}Prefix`, "tags", "tagsAll"];
+    const size = sizeLastSaid(run, stored);
+    const likeness = likenessKey(type, providerKey(providerUrn), size, leftOut, inputsKey(inputs, leftOut));
+    for (const key of [nameKey(type, name), likeness]) remember(lookalikes, key, () => []).push(stored);
+  }
+  return { lookalikes, leftOutByType };
+}
 
 export const inputsKey = (inputs: Props, leftOut: string[]): string =>
   canonical(loosely(withoutPaths(inputs, leftOut)));

@@ -2,17 +2,17 @@
 // once the program has ended. But a violation on a new resource ends the run before that.
 import { kinds } from "../catalog";
 import { quickStoredGroups } from "../match/groups";
-import { asPreviewed, changesSincePreview, hasPreviewSeenGroups, wasDeclaredInPreview } from "../match/in-preview";
+import { asPreviewed, hasPreviewSeenGroups, wasDeclaredInPreview } from "../match/in-preview";
 import { placeOf } from "../match/place";
 import type { Live } from "../model/live";
 import { type Provider, type Resource, type State, type StoredResource, storedSelf } from "../model/resource";
-import { hasUnknown, once, remember } from "../model/values";
+import { remember } from "../model/values";
 import type { PolicyName } from "../model/waivers";
 import type { Change } from "../plan/change";
 import type { Run } from "../run";
 import { movedTargetOf } from "./moved-targets";
-import { lossesIn, type Removal, removalsOfTwins } from "./removals";
-import { twinFinder } from "./twins";
+import { lossesIn, type Removal, type Shown } from "./removals";
+import { type IsWaived, renameSuspecter } from "./suspected-renames";
 
 const UNREAD: Live = {
   status: "unreadable",
@@ -32,10 +32,9 @@ export async function watchUpdate(run: Run) {
 function createWatch(run: Run, state: State) {
   // The preview of a plain `pulumi up` has judged the renames and removals that it saw.
   const isPlainUp = run.cli.flags().command === "up";
-  const twinsOf = twinFinder(run, state);
-  const decryptedFinder = once(() => run.state.decrypted().then((plain) => plain && twinFinder(run, plain)));
-  const shown = new Map<string, Resource>();
+  const shown: Shown = { resources: new Map(), providers: new Map() };
   const declared = new Set<StoredResource | undefined>();
+  const suspectedRename = renameSuspecter(run, state, declared, shown);
   const readings = new Map<string, Live>();
   const readingsByProvider = new Map<string, Promise<unknown>>();
 
@@ -53,18 +52,11 @@ function createWatch(run: Run, state: State) {
     );
   }
 
-  /** If the secrets cannot be decrypted, they are taken to be the same. */
-  async function alikeInSecretsToo(twins: StoredResource[], resource: Resource): Promise<StoredResource[]> {
-    const findDecrypted = twins.some(({ inputs }) => hasUnknown(inputs)) ? await decryptedFinder() : undefined;
-    if (!findDecrypted) return twins;
-    const urns = new Set(findDecrypted(resource).map(({ urn }) => urn));
-    return twins.filter(({ urn }) => urns.has(urn));
-  }
-
   return {
     async noteShown(resource: Resource, policy: PolicyName): Promise<void> {
       const { urn, provider } = resource;
-      remember(shown, urn, () => withoutProps(resource));
+      remember(shown.resources, urn, () => withoutProps(resource));
+      shown.providers.set(provider?.urn, provider);
       declared.add(storedSelf(state, resource));
       // A group's own check shares the reading. Any other resource may yet take groups along, so no check may use that one.
       const age = kinds.has(resource.type) ? "recent" : "now";
@@ -72,16 +64,14 @@ function createWatch(run: Run, state: State) {
         await remember(readingsByProvider, `${policy} ${provider.urn}`, () => readAllUnder(provider, policy, age));
     },
 
-    movedTargetOf: (change: Change) => (isPlainUp ? undefined : movedTargetOf(run, state, change, declared, shown)),
+    movedTargetOf: (change: Change) =>
+      isPlainUp ? undefined : movedTargetOf(run, state, change, declared, shown.resources),
 
-    /** The running groups whose place a new resource may take, at a smaller size. */
-    async renamesTo(change: Change): Promise<Removal[]> {
+    /** The running group whose place a new resource may take, at a smaller size. */
+    async renameTo(change: Change, isWaived: IsWaived): Promise<Removal | undefined> {
       const { resource } = change;
-      if (isPlainUp || storedSelf(state, resource) || asPreviewed(run, { resource }) === "added") return [];
-      const undeclared = twinsOf(resource).filter((twin) => !declared.has(twin));
-      const twins = await alikeInSecretsToo(undeclared, resource);
-      const removals = twins.length > 0 ? await removalsOfTwins(run, state, change, twins, [...shown.values()]) : [];
-      return removals.map((removal) => ({ ...removal, changesSincePreview: changesSincePreview(run, { resource }) }));
+      const isNoRename = isPlainUp || storedSelf(state, resource) || asPreviewed(run, { resource }) === "added";
+      return isNoRename ? undefined : suspectedRename(change, isWaived);
     },
 
     /** At the end of the update, the groups that it has deleted, but for those that were seen to be drained or gone. */

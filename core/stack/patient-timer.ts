@@ -12,5 +12,6 @@ export function startPatientTimer(seconds: number, expire: () => void): () => vo
     clearInterval(timer);
     expire();
   }, TICK_MILLISECONDS);
+  timer.unref();
   return () => clearInterval(timer);
 }

@@ -25,7 +25,10 @@ export const psAndLsof: ProcessTable = {
   environmentOf(pid) {
     const words = printed("ps", ["eww", "-o", "args=", "-p", `${pid}`]).trimEnd();
     const variables = words.split(/ (?=\w+=)/).filter((variable) => /^(PULUMI|AWS)_/.test(variable));
-    return { ...process.env, ...envFrom(variables) };
+    const differing = Object.entries(envFrom(variables)).filter(
+      ([name, text]) => !mayStandFor(text, process.env[name]),
+    );
+    return { ...process.env, ...Object.fromEntries(differing) };
   },
 
   listenersOn(port, name) {
@@ -33,6 +36,12 @@ export const psAndLsof: ProcessTable = {
     return pids.split("\n").map(Number).filter(Boolean);
   },
 };
+
+/** `ps` garbles every character outside ASCII, so its text is compared with a value by the rest alone. */
+function mayStandFor(text = "", value = ""): boolean {
+  const pieces = value.split(/[^ -~]+/).map((piece) => piece.replace(/\W/g, "\\$&"));
+  return new RegExp(`^${pieces.join(".+")}$`).test(text);
+}
 
 function entryOf(pid: number): ProcessEntry {
   const columns = ["ppid=", "lstart=", "ucomm=", "args="].flatMap((column) => ["-o", column]);

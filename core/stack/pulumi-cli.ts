@@ -1,5 +1,6 @@
 // The Pulumi CLI of this run: its flags, its version, and `pulumi stack export`.
 import { type ChildProcess, execFile, type ExecFileException, spawnSync } from "node:child_process";
+import type { Socket } from "node:net";
 import { promisify } from "node:util";
 import type { TimeLimit } from "../model/time-limit";
 import { attempt, type Env, once } from "../model/values";
@@ -21,7 +22,8 @@ export interface Cli {
   stop(): void;
 }
 
-export function createCli(running: CliProcess | undefined, env: Env, timeLimit: TimeLimit): Cli {
+/** The commands of a CLI that runs `inBackground` do not keep this process alive. */
+export function createCli(running: CliProcess | undefined, env: Env, timeLimit: TimeLimit, inBackground = false): Cli {
   const isOption = (name: string) => name.startsWith("PULUMI_OPTION_");
   // The run's own flags must not reach the export, where one of them would print secrets.
   const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !isOption(name)));
@@ -32,11 +34,10 @@ export function createCli(running: CliProcess | undefined, env: Env, timeLimit: 
     killSignal: "SIGKILL" as const,
     maxBuffer: MAX_MEGABYTES * 1024 * 1024,
   };
+  // The one on PATH may be too old for the state, as where SST or the Automation API brings a CLI of its own.
+  const program = running?.program ?? "pulumi";
   const version = once(() =>
-    String(
-      spawnSync(running?.program ?? "pulumi", ["version"], { ...options, timeout: Math.ceil(timeLimit.seconds * 1000) })
-        .stdout,
-    ),
+    String(spawnSync(program, ["version"], { ...options, timeout: Math.ceil(timeLimit.seconds * 1000) }).stdout),
   );
   const isBefore = (minor: number) => Number(/^v?3\.(\d+)/.exec(version())?.[1]) < minor;
 
@@ -54,32 +55,25 @@ export function createCli(running: CliProcess | undefined, env: Env, timeLimit: 
   const stop = () => children.forEach((child) => child.kill("SIGTERM"));
 
   async function print(args: string[]) {
-    const start = (program: string) => {
-      const started = promisify(execFile)(program, [...args, "--non-interactive"], { ...options, encoding: "buffer" });
-      const { child } = started;
-      child.stdin?.end();
-      children.add(child);
-      const cancelTimer = startPatientTimer(timeLimit.seconds, () => {
-        child.kill("SIGKILL");
-        // A process that it has started may hold these open.
-        child.stdout?.destroy();
-        child.stderr?.destroy();
-      });
-      return started.finally(() => {
-        cancelTimer();
-        children.delete(child);
-      });
-    };
-    const command = ["pulumi", ...args.slice(0, 2)].join(" ");
-    const { stdout } = await start("pulumi")
-      .catch((error: ExecFileException) => {
-        // The Automation API can bring a CLI of its own, and the one on PATH may be too old for its state.
-        const isUnfit = error.code === "ENOENT" || /is newer than/.test(error.message);
-        if (isUnfit && running?.program) return start(running.program);
-        throw error;
-      })
-      .catch((error: ExecFileException) => Promise.reject(cliErrorOf(error, command, timeLimit)));
-    return stdout.toString();
+    const started = promisify(execFile)(program, [...args, "--non-interactive"], { ...options, encoding: "buffer" });
+    const { child } = started;
+    child.stdin?.end();
+    children.add(child);
+    if (inBackground) for (const handle of [child, child.stdout as Socket, child.stderr as Socket]) handle.unref();
+    const cancelTimer = startPatientTimer(timeLimit.seconds, () => {
+      child.kill("SIGKILL");
+      // A process that it has started may hold these open.
+      child.stdout?.destroy();
+      child.stderr?.destroy();
+    });
+    try {
+      return (await started).stdout.toString();
+    } catch (error) {
+      throw cliErrorOf(error as ExecFileException, ["pulumi", ...args.slice(0, 2)].join(" "), timeLimit);
+    } finally {
+      cancelTimer();
+      children.delete(child);
+    }
   }
 
   async function exportStack(stack: string, secrets: "encrypted" | "decrypted") {

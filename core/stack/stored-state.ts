@@ -8,8 +8,13 @@ export interface StoredState {
   get(): Promise<State | undefined>;
   /** A second export, for the rare verdict that hangs on the old value of a secret. */
   decrypted(): Promise<State | undefined>;
-  /** A new export, which shows the steps that this update has taken so far. */
+  /**
+   * A new export, which may show the steps that this update has taken so far. It need not: Pulumi Cloud keeps those in
+   * a journal, and PULUMI_SKIP_CHECKPOINTS keeps them in memory.
+   */
   latest(): Promise<State | undefined>;
+  /** The same, but made only once. The engine waits for a policy, so an export for each group would slow an update. */
+  midway(): Promise<State | undefined>;
   discard(): void;
   /** Why it could not be used, once that has turned out. */
   error(): string | undefined;
@@ -40,6 +45,7 @@ export function storedState(load: LoadState | undefined, warn: (message: string)
     get: async () => (error === undefined ? first() : undefined),
     decrypted: once(async () => load?.("decrypted").catch(() => undefined)),
     latest,
+    midway: once(latest),
     discard: () => giveUp("it does not match what the engine shows, so it may come from another backend"),
     error: () => error,
   };

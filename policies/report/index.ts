@@ -1,7 +1,10 @@
 // What a run has found. docs/cloud-and-ci.md has the JSON form, which later releases must keep readable.
 import { kinds } from "../../core/catalog";
+import type { Secrecy } from "../../core/match/secrecy";
 import type { Outcome } from "../../core/model/codes";
-import type { SizeName } from "../../core/model/sizes";
+import type { Live } from "../../core/model/live";
+import { mapSizes, type PlannedSizes, type SizeName } from "../../core/model/sizes";
+import { shownInJson } from "../../core/model/text";
 import type { About } from "../../core/model/resource";
 import { remember } from "../../core/model/values";
 import type { Waiver } from "../../core/model/waivers";
@@ -22,6 +25,11 @@ export interface Figures {
   stored: Record<SizeName, number | null> | null;
   live: Record<SizeName, number | null> | null;
   forecast: number | null;
+}
+
+export function storedAndLive(stored: PlannedSizes | undefined, live: Live, secrecy: Secrecy) {
+  const shown = (sizes?: PlannedSizes) => (sizes ? mapSizes((name) => shownInJson(sizes[name], secrecy.sizes)) : null);
+  return { stored: shown(stored), live: shown(live.status === "found" ? live.sizes : undefined) };
 }
 
 export type ReportRow = Omit<About, "logicalId"> & Figures & { logicalId: string | null; findings: Entry[] };

@@ -113,7 +113,8 @@ describe("a stack with no groups", () => {
          return load.apply(this, arguments);
        };`,
     );
-    const env = { ...bed.interceptCli(`touch "${bed.dir}/exported"`), NODE_OPTIONS: `--require ${spy}` };
+    const env = bed.interceptCli(`touch "${bed.dir}/exported"`);
+    env.NODE_OPTIONS += ` --require ${spy}`;
     const templateBody = "Resources:\n  Topic:\n    Type: AWS::SNS::Topic\n";
     const program = () => {
       resource("aws:s3/bucket:Bucket", "bucket", {});

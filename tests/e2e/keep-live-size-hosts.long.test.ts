@@ -15,6 +15,7 @@ const PROGRAM = `
     keepLiveSize();
     const version = "${PROVIDER_VERSION}";
     if (process.env.AFTER) eval(process.env.AFTER);
+    if (process.env.NO_GROUP) return;
     const scalingConfig = { minSize: 1, maxSize: Number(process.env.MAX), desiredSize: Number(process.env.SIZE ?? 2) };
     const props = { ...${JSON.stringify(nodeGroupDefaults)}, scalingConfig };
     new pulumi.CustomResource("aws:eks/nodeGroup:NodeGroup", "own", { ...props, labels: { a: pulumi.secret("SECRET-label") } }, { version });
@@ -148,6 +149,24 @@ describe("keepLiveSize() from the installed package", () => {
         assert.deepEqual([run.code !== 0, groups()], [true, Array(2).fill([max, 23])], run.output);
       });
     }
+  }
+
+  it("finds a backend with a name outside ASCII, which ps garbles", async () => {
+    symlinkSync(bed.dir, join(bed.dir, "café"));
+    grow(23);
+    const url = `file://${bed.dir}/café`;
+    const env = { ...bed.env, ...NO_PROC, PULUMI_BACKEND_URL: url, MAX: ++max };
+    succeeded(await exec(process.execPath, ["automation.js", url], { cwd: bed.dir, env }));
+    assert.deepEqual(groups(), Array(2).fill([max, 23]));
+  });
+
+  for (const [title, up] of Object.entries(hosts).filter(([title]) => !title.includes("/proc"))) {
+    it(`does not wait for the export in a program with no group, ${title}`, async () => {
+      const restore = bed.snapshot();
+      const neverEnding = bed.interceptCli('case "$*" in *export*) exec sleep 600;; esac');
+      const BEFORE = `new pulumi.CustomResource("aws:s3/bucket:Bucket", "logs", {}, { version: "${PROVIDER_VERSION}" })`;
+      succeeded(await up({ ...neverEnding, BEFORE, NO_GROUP: "true" }, []).finally(restore));
+    });
   }
 
   it("stops an inline program whose backend it cannot find without the command line", async () => {

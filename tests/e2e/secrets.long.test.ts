@@ -2,10 +2,11 @@ import * as aws from "@pulumi/aws";
 import { secret } from "@pulumi/pulumi";
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { keepLiveSize } from "../../transform";
 import { awsError } from "../support/aws";
 import { AUTOMATED, succeeded, useBed } from "../support/bed";
 import { STACK, template } from "../support/eks-fixtures";
-import { asg, ignoreCapacity, ignoreSize, nodeGroup, POLICY, resource } from "../support/programs";
+import { ASG, asg, ignoreCapacity, ignoreSize, nodeGroup, POLICY, resource, urnOf } from "../support/programs";
 
 const ROLE = "arn:aws:iam::987654321098:role/SECRET-role";
 
@@ -35,9 +36,9 @@ describe("values that the state marks as secret", () => {
     assert.deepEqual(run.flagged(), ["cluster", "name", "role", "size", "stale", "template"]);
     assert.match(
       run.about("size"),
-      /from 5000 nodes to \[secret\][^]*a reason and the secret sizes[^]*"allowDownTo":null/,
+      /from \[secret\] nodes to \[secret\][^]*a reason and the secret sizes[^]*"allowDownTo":null/,
     );
-    assert.match(run.about("cluster"), /--cluster-name \[secret\]/);
+    assert.match(run.about("cluster"), /--cluster-name '\[secret\]'/);
     assert.match(run.output, /"removed" is gone/);
     assert.doesNotMatch(
       run.output + bed.read("report.json") + bed.read("summary.md"),
@@ -47,8 +48,8 @@ describe("values that the state marks as secret", () => {
     assert.deepEqual(
       [live, stored],
       [
-        { min: 1, max: null, desired: 5000 },
-        { min: 1, max: null, desired: null },
+        { min: null, max: null, desired: null },
+        { min: null, max: null, desired: null },
       ],
     );
   });
@@ -103,6 +104,11 @@ describe("values that this run is the first to make secret", () => {
     assert.doesNotMatch(said(run), LEAK);
   });
 
+  it("leave alone a name that happens to hold the same number", async () => {
+    const run = await bed.preview(() => nodeGroup("pool 2", { desired: secret(2) }));
+    assert.match(run.about("pool 2", "nodegroup-ignores-desired-size"), /"pool 2" does not[^]*back to \[secret\]/);
+  });
+
   it("do not reach the file that a preview hands over", async () => {
     const program = (name, desired) => () =>
       asg("web", { name, max, desired }, { ...ignoreCapacity, deleteBeforeReplace: false });
@@ -111,10 +117,27 @@ describe("values that this run is the first to make secret", () => {
     const hidden = program(secret("SECRET-new"), secret(4242));
     succeeded(await bed.preview(hidden, { flags: AUTOMATED }));
     const handedOver = bed.handedOver();
-    succeeded(await bed.up(hidden, { flags: AUTOMATED }));
     assert.match(handedOver, /create-first/);
     assert.doesNotMatch(handedOver, LEAK);
+
+    // So the update could not tell where the new group starts, and a plain `pulumi up` says so before it begins.
+    const blocked = await bed.previewAndUp(hidden);
+    assert.match(blocked.about("web"), /is a secret[^]*Fix: pass the group's URN to --replace/);
+    assert.doesNotMatch(blocked.output, /Updating/);
+    succeeded(await bed.previewAndUp(hidden, { flags: ["--replace", urnOf(ASG, "web")] }));
+    assert.equal(bed.aws.lowest.get("web"), 30);
     assert.equal(bed.aws.size("web"), 4242);
+  });
+
+  it("do not hold up a replacement that keepLiveSize() sizes", async () => {
+    const program = (diskSize) => () => {
+      keepLiveSize();
+      nodeGroup("kept", { max: secret(max), desired: secret(2), diskSize });
+    };
+    await bed.deploy(program(20));
+    bed.aws.scale("kept", 4242);
+    succeeded(await bed.previewThenUp(program(30)));
+    assert.equal(bed.aws.lowest.get("kept"), 4242);
   });
 
   it("are not given away by a waiver, and nor is its secret reason", async () => {

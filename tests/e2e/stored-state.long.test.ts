@@ -78,7 +78,8 @@ describe("the stored state", () => {
     assertFellBack(await bed.preview(program(30), { env: printing({ version: 3, deployment: {} }) }), /does not match/);
   });
 
-  it("is exported by the running CLI when PATH has none, and without the run's own flags", async () => {
+  it("is exported by the running CLI and not by an older one on PATH, and without the run's own flags", async () => {
+    bed.write("only-node/pulumi", '#!/bin/sh\necho "error: unsupported checkpoint version 4" >&2; exit 255\n', 0o755);
     const node = bed.write("only-node/node", `#!/bin/sh\nexec "${process.execPath}" "$@"\n`, 0o755);
     const env = { PATH: `${dirname(node)}:/bin`, PULUMI_OPTION_CWD: "only-node/..", PULUMI_OPTION_VERSION: "7" };
     const run = await bed.preview(program(30), { env });

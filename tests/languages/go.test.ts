@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import manifest from "../../package.json";
-import { exec, succeeded, useBed } from "../support/bed";
+import { exec, ONE_CHECKPOINT, succeeded, useBed } from "../support/bed";
 import { assertDaemonsEnd, withDaemonKilled } from "../support/languages";
 import { PROVIDER_VERSION } from "../support/programs";
 import { cache, root } from "../support/tools";
@@ -28,6 +28,13 @@ describe("a node group that stateMigrations renames, together with a new max", (
 
   it("fails a preview, which cannot see the migration", async () => {
     assert.match((await bed.preview(program, { env })).about("second"), /from 23 nodes to 2/);
+  });
+
+  it("is stopped by the pack where an export in the middle of the update shows no migration", async () => {
+    const restore = bed.snapshot();
+    const run = await bed.up(program, { env: { ...env, ...ONE_CHECKPOINT } });
+    assert.deepEqual([run.code !== 0, bed.aws.lowest.get("first")], [true, 23], run.output);
+    restore();
   });
 
   it("keeps its 23 nodes in an update", async () => {

@@ -39,6 +39,8 @@ def program(max_size=None, exclude=()):
         Path("paused").touch()
         while Path("paused").exists():
             time.sleep(0.05)
+    if "NO_GROUP" in os.environ:
+        return None
     if "RAISE" in os.environ:
         raise Exception("the program is broken")
     return declare(max_size)
@@ -283,6 +285,10 @@ describe("keep_live_size()", () => {
     bed.aws.scale("pool", 27);
     succeeded(await inline(["dev"], { ...NO_PROC, SIZE: 25, MAX: 60 }));
     assert.deepEqual(pool(), [60, 27]);
+  });
+
+  it("does not wait for the export in a program with no group", async () => {
+    succeeded(await up({ ...bed.interceptCli("exec sleep 600"), NO_GROUP: "" }));
   });
 
   it("works behind an https_proxy", async () => {

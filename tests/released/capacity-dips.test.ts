@@ -168,3 +168,22 @@ describe("no-capacity-dip", () => {
     });
   }
 });
+
+describe("no-capacity-dip, for groups that each get a new launch template", () => {
+  const bed = useBed();
+  const names = ["a", "b", "c", "d", "e", "f"];
+  // One after the other, so that no export can show the next group's template.
+  const program = (suffix) => () =>
+    names.reduce((dependsOn, name) => {
+      const template = new aws.ec2.LaunchTemplate(`${name}-${suffix}`, { instanceType: "m5.large" }, { dependsOn });
+      return asg(name, { launchTemplate: latest(template) }, ignoreCapacity);
+    }, undefined);
+
+  it("exports the state twice in an update, and says that it could not check them all", async () => {
+    await bed.deploy(program("old"));
+    const env = bed.interceptCli(`echo export >> "${bed.dir}/exports"`);
+    const run = succeeded(await bed.up(program("new"), { env, config: only(POLICY) }));
+    assert.equal(bed.read("exports"), "export\n".repeat(2));
+    assert.match(run.warnings.join(), /another launch template, .* could not check it/);
+  });
+});

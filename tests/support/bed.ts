@@ -9,6 +9,7 @@ import { Aws, listen } from "./aws";
 import { REGION } from "./cloud-model";
 import { providerHost, serveCommand, serveProgram } from "./grpc";
 import { MotoFront } from "./moto/front";
+import "./plugins/intercept-cli.cjs";
 import { PROVIDER_VERSION, WRAPPING_VERSION } from "./programs";
 import { isReleasedProvider, pulumiCli, root } from "./tools";
 import { Vault, VAULT_KEY } from "./vault";
@@ -267,10 +268,11 @@ export class Bed {
     };
   }
 
-  /** Puts a shell script in the way of the `pulumi` that the pack starts. Returns the environment for the run. */
+  /** Puts a shell script in the way of the exports of the pack, the transform and the audit. Returns the environment for the run. */
   interceptCli(script) {
     const path = this.write("intercept/pulumi", `#!/bin/sh\n${script}\nexec "${pulumiCli()}" "$@"\n`, 0o755);
-    return { PATH: dirname(path) + delimiter + this.env.PATH };
+    const preloads = [this.env.NODE_OPTIONS, `--require ${join(__dirname, "plugins/intercept-cli.cjs")}`];
+    return { PATH: dirname(path) + delimiter + this.env.PATH, INTERCEPT_CLI: path, NODE_OPTIONS: preloads.join(" ") };
   }
 }
 

@@ -5,6 +5,7 @@ import { cascadeOf } from "../../core/plan/cascade";
 import { changeOf } from "../../core/plan/change";
 import { removalsOf } from "../../core/preview/removals";
 import { survey } from "../../core/preview/survey";
+import { watchUpdate } from "../../core/preview/without-preview";
 import { ASG, created, entry, fakeRun, found, NODE_GROUP, shown, urnOf } from "../support/core";
 
 /** The object, with a count of the reads of one of its keys. */
@@ -45,6 +46,27 @@ describe("the work", () => {
     const change = await changeOf(run, shown(NODE_GROUP, next), created(next));
     assert.equal(cascadeOf(change, await run.state.get(), successors), undefined);
     assert.equal(counter.reads, subnets.length);
+  });
+
+  it("for new groups beside their twins, in an update without a preview, is in proportion to their number", async () => {
+    async function workFor(count, liveSize) {
+      const props = { minSize: 1, maxSize: 40, desiredCapacity: 2 };
+      const indexes = Array.from({ length: count }, (_, index) => index);
+      const state = indexes.map((index) => entry(ASG, { ...props, name: `old-${index}` }, { name: `old-${index}` }));
+      const run = fakeRun({ state, live: { "*": found(liveSize) } });
+      const counter = { reads: 0 };
+      for (const stored of (await run.state.get()).resources.values()) counting(stored, "urn", counter);
+
+      const watch = await watchUpdate(run);
+      for (const index of indexes) {
+        const resource = shown(ASG, { ...props, name: `new-${index}` }, { name: `new-${index}` });
+        await watch.noteShown(resource, "no-shrink-below-live");
+        const removal = await watch.renameTo(await changeOf(run, resource), () => false);
+        assert.equal(removal?.live.sizes.desired, liveSize > 2 ? liveSize : undefined);
+      }
+      return counter.reads + run.reads.length;
+    }
+    for (const liveSize of [2, 9]) assert.ok((await workFor(400, liveSize)) < 2.2 * (await workFor(200, liveSize)));
   });
 
   it("for renamed groups is in proportion to their number, and each finds its twin", async () => {

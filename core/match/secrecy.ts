@@ -1,0 +1,49 @@
+// Which of a group's values must not be printed or written. Whatever is worked out from a secret is a secret too.
+import type { Kind, Memo } from "../kinds/kind";
+import { NO_PATH } from "../kinds/rules";
+import type { Resource, StoredResource } from "../model/resource";
+import { holdsSecret, secretPathsOf, withSecretsHidden } from "../model/secret-paths";
+import { SIZES } from "../model/sizes";
+import type { Props } from "../model/values";
+
+export interface Secrecy {
+  /** One secret size makes all secret, the live one too: AWS keeps the size within the bounds, and often at one. */
+  sizes: boolean;
+  /** The names of the group and its cluster in AWS. */
+  names: boolean;
+  /** What its sizes count. */
+  unit: boolean;
+  region: boolean;
+}
+
+/** A value is a secret if the program or the state marks it as one. */
+export function secrecyOf(
+  kind: Kind,
+  memo: Memo,
+  shown: Pick<Resource, "props" | "secretPaths"> | undefined,
+  stored: StoredResource | undefined,
+): Secrecy {
+  const paths = secretPathsOf(shown, stored);
+  if (paths.length === 0) return { sizes: false, names: false, unit: false, region: false };
+
+  const { nameKey, scopeKey = nameKey, otherNamingKeys = [] } = kind;
+  const sides = [shown?.props, stored?.inputs, stored?.outputs].filter((props) => props !== undefined);
+  return {
+    sizes: sides.some((props) => hasSecretSize(kind, memo, props, paths)),
+    names: [nameKey, `${nameKey}Prefix`, scopeKey, ...otherNamingKeys].some((key) => holdsSecret(paths, key)),
+    unit: holdsSecret(paths, "desiredCapacityType"),
+    region: holdsSecret(paths, "region"),
+  };
+}
+
+function hasSecretSize(kind: Kind, memo: Memo, props: Props, paths: string[]): boolean {
+  return kind.groups(withSecretsHidden(props, paths), memo).some(({ rules, sizes, doubts }) => {
+    if (rules.hasSizeInputs) {
+      const inputs = [...Object.values(rules.paths), "waitForElbCapacity"];
+      return inputs.some((path) => path !== NO_PATH && holdsSecret(paths, path));
+    }
+    // A size in a template is a secret if it is unknown without the secrets, and no doubt names another cause.
+    const hasOtherCause = doubts?.every(({ problem }) => problem) ?? false;
+    return SIZES.some((name) => sizes[name] === "unknown") && !hasOtherCause;
+  });
+}
