@@ -1,5 +1,5 @@
 // The calls to AWS of one identity in one region. All of them only read.
-import { AutoScalingClient, DescribeAutoScalingGroupsCommand, type Filter } from "@aws-sdk/client-auto-scaling";
+import { AutoScalingClient, type Filter, paginateDescribeAutoScalingGroups } from "@aws-sdk/client-auto-scaling";
 import { ConfiguredRetryStrategy } from "@smithy/core/retry";
 import pLimit from "p-limit";
 import type { TimeLimit } from "../model/time-limit";
@@ -91,10 +91,9 @@ export async function connect(access: Access, groupRegion: string | undefined, c
       const action = "autoscaling:DescribeAutoScalingGroups";
       return read("autoscaling", action, async (abortSignal) => {
         const groups: LiveGroup[] = [];
-        let NextToken: string | undefined;
-        do {
-          const input = { IncludeInstances: false, ...query, NextToken, MaxRecords: 100 };
-          const page = await autoScaling.send(new DescribeAutoScalingGroupsCommand(input), { abortSignal });
+        const paging = { client: autoScaling, pageSize: 100 };
+        const input = { IncludeInstances: false, ...query };
+        for await (const page of paginateDescribeAutoScalingGroups(paging, input, { abortSignal })) {
           // The SDK takes any 200 for a success.
           if (!page.AutoScalingGroups) throw notTheApi(action);
           for (const group of page.AutoScalingGroups) {
@@ -108,9 +107,8 @@ export async function connect(access: Access, groupRegion: string | undefined, c
               tags: Object.fromEntries((group.Tags ?? []).map(({ Key = "", Value }) => [Key, Value])),
             });
           }
-          NextToken = page.NextToken;
-          if (NextToken && --pages === 0) throw new Fault("there are too many groups to list", "look each one up");
-        } while (NextToken);
+          if (page.NextToken && --pages === 0) throw new Fault("there are too many groups to list", "look each one up");
+        }
         return groups;
       });
     },

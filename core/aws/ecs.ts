@@ -42,18 +42,15 @@ export const ecsCalls = ({ read, config }: Calls) => ({
   describeTargets(ResourceIds: string[]): Promise<Map<string | undefined, Partial<Sizes>>> {
     const action = "application-autoscaling:DescribeScalableTargets";
     return read("appautoscaling", action, async (abortSignal) => {
-      const { ApplicationAutoScalingClient, DescribeScalableTargetsCommand } =
+      const { ApplicationAutoScalingClient, paginateDescribeScalableTargets } =
         await import("@aws-sdk/client-application-auto-scaling");
       const client = new ApplicationAutoScalingClient(config("appautoscaling"));
       const bounds = new Map<string | undefined, Partial<Sizes>>();
-      let NextToken: string | undefined;
-      do {
-        const input = { ServiceNamespace: "ecs" as const, ResourceIds, NextToken };
-        const page = await client.send(new DescribeScalableTargetsCommand(input), { abortSignal });
+      const input = { ServiceNamespace: "ecs" as const, ResourceIds };
+      for await (const page of paginateDescribeScalableTargets({ client }, input, { abortSignal })) {
         if (!page.ScalableTargets) throw notTheApi(action);
         for (const it of page.ScalableTargets) bounds.set(it.ResourceId, { min: it.MinCapacity, max: it.MaxCapacity });
-        NextToken = page.NextToken;
-      } while (NextToken);
+      }
       return bounds;
     });
   },

@@ -37,6 +37,12 @@ export function finderFor(connection: Connection) {
   const byName = async (name?: string) =>
     name ? (await describeNamed(name)).find((group) => group.name === name) : undefined;
 
+  const describeWithInstances = batched(NAMES_PER_CALL, String, (names: string[]) =>
+    connection.describeGroups({ AutoScalingGroupNames: [...new Set(names)], IncludeInstances: true }),
+  );
+  const withInstances = async (name?: string) =>
+    name ? (await describeWithInstances(name)).find((group) => group.name === name) : undefined;
+
   // One query for five clusters or CloudFormation stacks, narrowed by the other tag while its values fit in a filter.
   const tagQueries = new Map<string, (tags: Tags) => Promise<LiveGroup[]>>();
   const query = (wanted: Tags[]) => {
@@ -97,7 +103,7 @@ export function finderFor(connection: Connection) {
     return !listing.some(isMeant);
   }
 
-  return async ({ locator, presumedNew }: AwsPlace): Promise<LiveGroup | undefined> => {
+  async function find({ locator, presumedNew }: AwsPlace): Promise<LiveGroup | undefined> {
     if (locator.service === "ecs") return byService(locator);
     const { stackPrefix, except } = locator.service === "autoscaling" ? locator : {};
     if (stackPrefix) return presumedNew ? undefined : byStack(stackPrefix);
@@ -114,5 +120,15 @@ export function finderFor(connection: Connection) {
     const { clusterName, nodegroupName } = locator;
     const inEks = await connection.describeNodeGroup({ clusterName, nodegroupName });
     return (await byName(inEks?.name)) ?? inEks;
-  };
+  }
+
+  /** How many of a group's instances or tasks are in service. */
+  async function countInService(place: AwsPlace): Promise<number | undefined> {
+    if (place.locator.service === "ecs") return (await find(place))?.inService;
+    const named = await withInstances(place.locator.name);
+    if (named && !hasOtherTags(named, tagsOf(place.locator))) return named.inService;
+    return (await withInstances((await find(place))?.name))?.inService;
+  }
+
+  return { find, countInService };
 }

@@ -48,7 +48,7 @@ export function createReader(options: { env: Env; folder?: string; timeLimit: Ti
 
   async function open(access: Access, region: string | undefined) {
     const connection = await (await import("./connection")).connect(access, region, shared);
-    return { access, connection, find: finderFor(connection) };
+    return { access, connection, ...finderFor(connection) };
   }
 
   /** Providers that reach AWS in the same way share a session, and so share calls. */
@@ -104,12 +104,7 @@ export function createReader(options: { env: Env; folder?: string; timeLimit: Ti
 
   async function withInService(place: AwsPlace, live: Live): Promise<Live> {
     if (live.status !== "found" || live.sizes.desired > 0) return live;
-    const { connection, find } = await session(place);
-    let group = await find(place);
-    if (group?.name && place.locator.service !== "ecs") {
-      [group] = await connection.describeGroups({ AutoScalingGroupNames: [group.name], IncludeInstances: true });
-    }
-    const desired = group?.inService;
+    const desired = await (await session(place)).countInService(place);
     return desired ? { ...live, sizes: { ...live.sizes, desired }, isUndrained: true } : live;
   }
 

@@ -1,4 +1,5 @@
 // Times a Python preview of 64 resources in a folder, against the same with no pack and plain ignore_changes.
+import { join } from "node:path";
 import { Bed, succeeded } from "../support/bed";
 import { python } from "../support/languages";
 import { root } from "../support/tools";
@@ -28,6 +29,7 @@ export async function measurePython(rounds) {
     const sides = {
       bare: { program: withPlainIgnoreChanges(edited), pack: null },
       transform: { program: edited, pack: null },
+      empty: { program: withPlainIgnoreChanges(edited), pack: join(__dirname, "floor") },
       pack: { program: withPlainIgnoreChanges(edited), pack: root },
       both: { program: edited, pack: root },
     };
@@ -49,7 +51,12 @@ export async function measurePython(rounds) {
         range: `${Math.min(...ratios).toFixed(2)}-${Math.max(...ratios).toFixed(2)}`,
       };
     };
-    return { "python-transform": rowOf("transform"), "python-pack": rowOf("pack"), "python-both": rowOf("both") };
+    return {
+      "python-transform": rowOf("transform"),
+      "python-empty-pack": rowOf("empty"),
+      "python-pack": rowOf("pack"),
+      "python-both": rowOf("both"),
+    };
   } finally {
     await bed.stop();
   }

@@ -23,7 +23,7 @@ const stacks = {
   "200-groups-transform": { groups: 200, transform: true },
   "10-of-310-transform": { groups: 10, transform: true, programOf: amongOthers },
   // Each run deletes the groups of the one before. They are empty, or the pack would warn of each.
-  "100-new-groups-up": { groups: 100, command: "up", programOf: newGroups, live: 0, mostPairs: 3 },
+  "100-new-groups-up": { groups: 100, command: "up", programOf: newGroups, live: 0, mostPairs: 7 },
   "100-findings-up": { groups: 100, command: "up", programOf: armedGroups, live: 10, mostPairs: 3 },
   "100-slow-templates-up": {
     groups: 100,
