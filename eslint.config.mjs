@@ -8,10 +8,11 @@ const SDK = ["@aws-sdk/*", "@smithy/*"];
 const only = (depth, ...folders) => ({ regex: `^(\\.\\./){${depth}}(?!(${folders.join("|")})(/|$))` });
 const inCore = { group: [...HOSTS, ...SDK] };
 const LAYERS = [
-  ["core/*.ts", { group: [...HOSTS, ...SDK, "./output/*", "./advice/*", "./preview/*"] }],
+  ["core/*.ts", { group: [...HOSTS, ...SDK, "./output/*", "./advice/*", "./preview/*", "./removals/*"] }],
   ["core/output/**/*.ts", inCore],
   ["core/advice/*.ts", inCore, only(1, "check", "run", "plan", "match", "catalog", "kinds", "stack", "model")],
-  ["core/preview/*.ts", inCore, only(1, "check", "run", "plan", "match", "catalog", "kinds", "model")],
+  ["core/preview/*.ts", inCore, only(1, "removals", "check", "run", "plan", "match", "catalog", "kinds", "model")],
+  ["core/removals/*.ts", inCore, only(1, "run", "plan", "match", "catalog", "kinds", "model")],
   ["core/plan/*.ts", inCore, only(1, "run", "match", "catalog", "kinds", "model")],
   ["core/match/*.ts", inCore, only(1, "run", "aws", "stack", "catalog", "kinds", "model")],
   ["core/kinds/*.ts", inCore, only(1, "model")],

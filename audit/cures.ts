@@ -1,7 +1,7 @@
 // Words what takes a stored group out of its risk. Where that does not last, the cure says that the row will come back.
 import { findCure } from "../core/model/fixes/search";
 import { type Step, withSteps } from "../core/model/fixes/steps";
-import { type Situation, withPlan } from "../core/model/situation";
+import { type Situation, withTransform } from "../core/model/situation";
 import { stepsText, type Subject } from "../core/output/step-text";
 
 export interface Cure {
@@ -35,6 +35,6 @@ export function cureFor(situation: Situation, subject: Subject): Cure {
 /** What a program that cannot use the transform needs, besides the other steps of the cure. */
 function inPlaceOfTransform(situation: Situation, steps: Step[]) {
   const others = steps.filter(({ action }) => action !== "call-transform");
-  const cure = findCure(withPlan(withSteps(situation, others), { canUseTransform: false }));
+  const cure = findCure(withTransform(withSteps(situation, others), { canManage: false }));
   return cure?.steps.length ? cure : undefined;
 }

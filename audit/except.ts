@@ -1,7 +1,6 @@
 // What the patterns of --except match.
-import { trackPatterns } from "../core/model/patterns";
+import { matches, matchesText, trackPatterns } from "../core/model/patterns";
 import type { About } from "../core/model/resource";
-import { matches, matchesText } from "../core/model/waivers";
 import type { Source } from "./sources";
 import { parseStackName, type StackName } from "./stack-name";
 

@@ -2,14 +2,13 @@
 import { quote } from "../core/model/text";
 import { at } from "../core/model/values";
 import { type Cli, createCli } from "../core/stack/pulumi-cli";
-import { parseRequest, type AuditRequest } from "./arguments";
+import { type AuditRequest, HELP, parseRequest } from "./arguments";
 import { type Audit, auditFleet } from "./fleet";
-import { HELP } from "./help";
 import { plain } from "./output/cells";
 import { asJson, asMarkdown } from "./output/documents";
 import { asTable } from "./output/table";
 import { writeOut } from "./output/write";
-import { sourcesOf } from "./sources";
+import { statesToAudit } from "./sources";
 
 const { stdout, stderr, env } = process;
 const complain = (text: string) => stderr.write(`capacity-guard: ${text}\n`);
@@ -23,7 +22,7 @@ async function main(args: string[]): Promise<number> {
   }
   const cli = createCli(undefined, env, request.timeLimit);
   stopOnSignals(cli);
-  const sources = await sourcesOf(request, cli);
+  const sources = await statesToAudit(request, cli);
   const audit = await auditFleet(sources, request, env, showProgress).finally(() => showProgress(""));
 
   for (const { stack, cause, excepted } of audit.unreadable) {

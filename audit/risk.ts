@@ -2,7 +2,7 @@
 import { type Drop, lowestDrop } from "../core/model/at-rest";
 import type { Problem } from "../core/model/doubt";
 import type { Live } from "../core/model/live";
-import { type Situation, withPlan, withReplacement } from "../core/model/situation";
+import { type Situation, withPlan } from "../core/model/situation";
 import { mapSizes, type PlannedSizes } from "../core/model/sizes";
 import { DECRYPT } from "./stored-groups";
 
@@ -37,9 +37,8 @@ export function riskOf({ plan, stored, live }: Situation<Live>): Risk {
 function withSecretSizesAtZero(situation: Situation): Situation {
   const { plan, stored } = situation;
   const atZero = (sizes: PlannedSizes) => mapSizes((name) => (sizes[name] === "unknown" ? 0 : sizes[name]));
-  const started = withReplacement(situation, { start: atZero(plan.replacement.start as PlannedSizes) });
   return {
-    ...withPlan(started, { sizes: atZero(plan.sizes) }),
+    ...withPlan(situation, { sizes: atZero(plan.sizes), program: atZero(plan.program as PlannedSizes) }),
     stored: stored && { ...stored, outputs: atZero(stored.outputs) },
   };
 }

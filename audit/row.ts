@@ -1,6 +1,8 @@
 // One group, as the audit shows it.
+import { withoutThisRunsState } from "../core/advice/next-run";
 import type { Reader } from "../core/aws/reader";
-import { dropByRefresh } from "../core/model/at-rest";
+import { OUTCOMES } from "../core/model/codes";
+import { harmByRefresh } from "../core/model/fixes/search";
 import { goneIfDeleted, type Live } from "../core/model/live";
 import type { AwsPlace } from "../core/model/locator";
 import type { Plan } from "../core/model/plan";
@@ -8,10 +10,10 @@ import { known } from "../core/model/sizes";
 import { shownInJson } from "../core/model/text";
 import { unitName } from "../core/model/units";
 import { cureFor } from "./cures";
-import type { GroupToAudit } from "./stored-groups";
 import { type Risk, riskOf } from "./risk";
 import { hasStoredCredentials, offerShellCredentials } from "./shell-credentials";
 import type { StackName } from "./stack-name";
+import type { GroupToAudit } from "./stored-groups";
 
 /** docs/audit.md has the JSON form, which later releases must keep readable. */
 export interface Row {
@@ -50,7 +52,7 @@ export type Origin = Pick<Row, "stack" | "file" | "excepted"> & { stackName: Sta
 export async function auditGroup(aws: Reader, toAudit: GroupToAudit, origin: Origin): Promise<AuditedGroup> {
   const { urn, name, type, logicalId, group, plan, stored, where } = toAudit;
   const { stack, stackName, file, excepted } = origin;
-  const live = goneIfDeleted(await readLive(aws, where), toAudit.isDeleted);
+  const live = goneIfDeleted(await readOrExplain(aws, where), toAudit.isDeleted);
   const found = live.status === "found" ? live : undefined;
   const liveSize = found?.sizes.desired ?? 0;
   const risk = riskOf({ plan, stored, live });
@@ -63,7 +65,7 @@ export async function auditGroup(aws: Reader, toAudit: GroupToAudit, origin: Ori
     urn,
     name,
     type,
-    stored: shown(risk.size ?? known(stored.outputs[plan.limitingSize])),
+    stored: shown(risk.size ?? known(stored.outputs[plan.rules.limitingSize])),
     live: shown(found?.sizes.desired),
     risk: risk.status,
     atRisk: risk.status === "unverified" ? null : shownInJson(loss, group.secrecy.sizes && loss > 0),
@@ -86,12 +88,12 @@ export async function auditGroup(aws: Reader, toAudit: GroupToAudit, origin: Ori
 }
 
 /** A size that the program leaves to AWS is as good as an ignored one. */
-function protectionOf({ isManagedByTransform, ignored, sizes, limitingSize }: Plan): Protection {
-  if (isManagedByTransform) return "transform";
+function protectionOf({ transform, ignored, sizes, rules: { limitingSize } }: Plan): Protection {
+  if (transform.manages) return "transform";
   return ignored[limitingSize] || sizes[limitingSize] === undefined ? "ignored-size" : "nothing";
 }
 
-async function readLive(aws: Reader, where: GroupToAudit["where"]): Promise<Live> {
+async function readOrExplain(aws: Reader, where: GroupToAudit["where"]): Promise<Live> {
   if (!("locator" in where)) return { status: "unreadable", ...where };
   const live = await aws.read(where, "any");
   const isRejected = live.status === "unreadable" && live.isAboutCredentials;
@@ -102,5 +104,6 @@ function effectOfRefresh({ plan, stored }: GroupToAudit, live: Live, risk: Risk)
   // A refresh sends nothing to a template that is not edited.
   if (plan.action === "none") return "keeps";
   if (risk.status === "unverified") return "unknown";
-  return live.status === "found" && dropByRefresh({ plan, stored, live }) ? "shrinks" : "keeps";
+  const harm = live.status === "found" ? harmByRefresh(withoutThisRunsState({ plan, stored, live })) : undefined;
+  return harm && OUTCOMES[harm.code] === "shrinks" ? "shrinks" : "keeps";
 }

@@ -3,8 +3,8 @@ import { readFile } from "node:fs/promises";
 import { quote } from "../core/model/text";
 import { at, attempt, listOf, textOf } from "../core/model/values";
 import { isWanted } from "../core/run";
-import type { Cli } from "../core/stack/pulumi-cli";
 import { toState } from "../core/stack/deployment";
+import type { Cli } from "../core/stack/pulumi-cli";
 import type { LoadState } from "../core/stack/stored-state";
 import type { AuditRequest } from "./arguments";
 
@@ -17,7 +17,7 @@ export interface Source {
 }
 
 /** Rejects, in the same way, when there are no stacks to name. */
-export async function sourcesOf(request: AuditRequest, cli: Cli): Promise<Source[]> {
+export async function statesToAudit(request: AuditRequest, cli: Cli): Promise<Source[]> {
   if (request.scope === "files") {
     return request.names.map((name) => ({ name, isFile: true, load: (secrets) => fromFile(name, secrets) }));
   }

@@ -9,8 +9,8 @@ import type { StoredSizes } from "../core/model/plan";
 import type { About, State } from "../core/model/resource";
 import type { Situation } from "../core/model/situation";
 import { attempt, type Env, hasUnknown } from "../core/model/values";
+import { unchanged } from "../core/plan/change";
 import { planOf } from "../core/plan/group-plan";
-import { unchanged } from "../core/plan/unchanged";
 import type { Run } from "../core/run";
 import { offerShellCredentials, withShellCredentials } from "./shell-credentials";
 
@@ -78,7 +78,7 @@ function whereIs({ env }: Run, group: StoredGroup, state: State, credentials: Cr
   const provider = state.resources.get(group.resource.providerUrn ?? "");
   if (!provider) return NO_PROVIDER;
   const place = placeOf(group, group.resource.outputs, { urn: provider.urn, props: provider.inputs }, state);
-  if (!place) return group.rules.wording.nameless ?? NAMELESS;
+  if (!place) return group.rules.nameless ?? NAMELESS;
 
   const byShell = withShellCredentials(place);
   const chosen = credentials === "shell" ? byShell : place;

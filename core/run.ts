@@ -6,11 +6,10 @@ import type { Note } from "./model/previewed";
 import { quote } from "./model/text";
 import type { TimeLimit } from "./model/time-limit";
 import type { Env } from "./model/values";
-import type { CliError } from "./stack/cli-error";
-import { type Cli, createCli } from "./stack/pulumi-cli";
 import { toState } from "./stack/deployment";
 import { createHandover, digestOf, type Digests, type Handover, noHandover } from "./stack/handover";
 import type { CliProcess } from "./stack/process";
+import { type Cli, type CliError, createCli } from "./stack/pulumi-cli";
 import { type LoadState, type StoredState, storedState } from "./stack/stored-state";
 
 /** What a host knows of the run. */

@@ -1,10 +1,10 @@
 // Fits a policy to the engine's hooks. It reads the options, passes findings on, and turns an error into a finding.
 import type * as sdk from "@pulumi/policy";
 import { kinds } from "../core/catalog";
+import type { PolicyName } from "../core/model/policy-names";
 import { type About, aboutStack, type Resource } from "../core/model/resource";
 import { quote } from "../core/model/text";
 import { at, type Props, remember } from "../core/model/values";
-import type { PolicyName } from "../core/model/waivers";
 import { emit, type Finding } from "./findings";
 import { type Config, type Option, parseConfig, WAIVER_OPTIONS } from "./options";
 import type { Session } from "./session";

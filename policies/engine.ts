@@ -7,8 +7,7 @@ import { attempt, type Env, once, type Props, remember, UNKNOWN } from "../core/
 import type { Host } from "../core/run";
 import { findCli } from "../core/stack/process";
 import { isPlainConfig } from "../core/stack/project";
-import { onRequest } from "./engine-requests";
-import type { SecretMarks } from "./secret-marks";
+import { onRequest, type SecretMarks } from "./engine-requests";
 
 export interface PackHost extends Host {
   config: Env;

@@ -2,13 +2,15 @@
 import { kinds, transformKinds } from "../core/catalog";
 import { declaredGroups, type UnmatchedGroup } from "../core/match/groups";
 import { secrecyOf } from "../core/match/secrecy";
+import type { PolicyName } from "../core/model/policy-names";
 import { storedSelf } from "../core/model/resource";
 import { secretPathsOf } from "../core/model/secret-paths";
 import { known } from "../core/model/sizes";
 import type { Props } from "../core/model/values";
-import { type PolicyName, type WaiverSet, waiverFor } from "../core/model/waivers";
+import { waiverFor, type WaiverSet } from "../core/model/waivers";
+import { ignoreSizeText, nearMissLines, titleFor } from "../core/output/group-wording";
 import { sizeText } from "../core/output/phrases";
-import { spell, transformCall } from "../core/output/spelling";
+import { spellingFor, transformCall } from "../core/output/spelling";
 import { isManagedByTransform } from "../core/plan/group-plan";
 import type { Language } from "../core/stack/project";
 import type { PolicyDefinition } from "./adapter";
@@ -39,11 +41,11 @@ export const ignorePolicy = (
     const size = typeof sizes.desired === "number" ? sizeText({ secrecy }, sizes.desired) : "the program's size";
     const why = explanation(size, secretPathsOf(resource, stored));
 
-    const nearMisses = rules.wording.nearMissLines(resource.ignoreChanges);
+    const nearMisses = nearMissLines(rules, resource.ignoreChanges);
     const wantsIgnoring = isAutoscaled || nearMisses.length > 0;
     const message = [
-      [`${rules.wording.title(resource)} ${why}`, ...nearMisses].join(" "),
-      fixLine(group, wantsIgnoring, session.run().cli.language()),
+      [`${titleFor(rules, resource)} ${why}`, ...nearMisses].join(" "),
+      ignoringFix(group, wantsIgnoring, session.run().cli.language()),
     ].join("\n");
     const status = isScalingDown(session, group, config.waiverSet) ? "warning" : "violation";
     return [{ about: resource, message, status, link: `${name}.md#how-to-fix` }];
@@ -51,9 +53,9 @@ export const ignorePolicy = (
 });
 
 /** A group with no autoscaler cannot grow once it ignores its size. The transform suits a group with one and without. */
-function fixLine(group: UnmatchedGroup, wantsIgnoring: boolean, language: Language | undefined): string {
-  const { kind, rules, resource, sizes } = group;
-  const ignore = spell(rules.wording.sizeFix(resource.urn), language);
+function ignoringFix(group: UnmatchedGroup, wantsIgnoring: boolean, language: Language | undefined): string {
+  const { kind, sizes } = group;
+  const ignore = ignoreSizeText(group, spellingFor(language));
   const call = transformKinds.has(kind.type) ? transformCall(language) : undefined;
   const isFixedSize = known(sizes.min) !== undefined && sizes.min === sizes.max;
   const exempt = "turn on the policy's option exemptFixedSize, since its min equals its max";

@@ -1,8 +1,8 @@
 // Importing this starts nothing, so that another pack can include these policies.
 import type { Policies } from "@pulumi/policy";
 import { engineHost, onEarlyOptions } from "./engine";
+import { watchSecretMarks } from "./engine-requests";
 import { createPolicies } from "./list";
-import { watchSecretMarks } from "./secret-marks";
 
 const secretMarks = watchSecretMarks();
 

@@ -1,15 +1,9 @@
 // A policy's options and waivers. The engine checks the types of those in the schema, but lets a misspelt name through.
 import type { PolicyConfigSchema } from "@pulumi/policy";
+import type { PolicyName } from "../core/model/policy-names";
 import { quote } from "../core/model/text";
 import type { Props } from "../core/model/values";
-import {
-  FIELDS,
-  parseStackWaivers,
-  parseWaivers,
-  type PolicyName,
-  type WaiverSet,
-  STACK_KEY,
-} from "../core/model/waivers";
+import { FIELDS, parseStackWaivers, parseWaivers, STACK_KEY, type WaiverSet } from "../core/model/waivers";
 import type { PackHost } from "./engine";
 
 export interface Option {

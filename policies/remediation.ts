@@ -6,7 +6,7 @@ import { declaredGroups } from "../core/match/groups";
 import { findRaise } from "../core/model/fixes/search";
 import { segmentsOf } from "../core/model/property-path";
 import type { Resource } from "../core/model/resource";
-import { withPlan } from "../core/model/situation";
+import { withTransform } from "../core/model/situation";
 import { known } from "../core/model/sizes";
 import { at, type Props } from "../core/model/values";
 import { waiverFor } from "../core/model/waivers";
@@ -43,7 +43,7 @@ export function remedyFor(run: Run, verdict: Verdict): number | undefined {
   if (!staysInPlace || !isOwnInput || live.status !== "found") return undefined;
   if ((known(plan.sizes.desired) ?? Infinity) >= live.sizes.desired) return undefined;
   // A remediation comes after every transform, and has the last word on the size.
-  return findRaise(withPlan(nextRunOf(run, verdict, live), { isManagedByTransform: false }));
+  return findRaise(withTransform(nextRunOf(run, verdict, live), { manages: false }));
 }
 
 function setSize(props: Props, path: string, size: number): void {

@@ -6,7 +6,7 @@ import { type Resource, type StoredResource, storedSelf } from "../core/model/re
 import { holdsSecret, secretPathsOf } from "../core/model/secret-paths";
 import { quote, shown } from "../core/model/text";
 import { hasUnknown, type Props } from "../core/model/values";
-import { spell } from "../core/output/spelling";
+import { spellingFor } from "../core/output/spelling";
 import type { Run } from "../core/run";
 import type { PolicyDefinition } from "./adapter";
 
@@ -43,13 +43,14 @@ export const scheduleStatesEverySize: PolicyDefinition = {
 
     const settings = SIZE_KEYS.filter((key) => sent(key) !== LEAVE_ALONE).map((key) => `${key} to ${valueText(key)}`);
     const effect = settings.length > 0 ? `the group's ${list(settings)}` : "no size";
-    const refusal = isRefused(SIZE_KEYS.map(sent)) ? ", which AWS refuses" : "";
+    const refusal = areOutOfOrder(SIZE_KEYS.map(sent)) ? ", which AWS refuses" : "";
+    const spell = spellingFor(run().cli.language());
     const lines = [
       `Schedule ${quote(resource.name)} leaves out ${list(omitted)}. When it fires, it sets ${effect}${refusal}.`,
       omitted.every((key) => sent(key) === 0)
         ? "The provider sends 0 for a size that is left out."
         : "A size that is left out keeps its stored value, and becomes 0 when the schedule is created again.",
-      `Fix: set ${spell(list(omitted), run().cli.language())} to -1, which leaves a size alone, or to 0 if that is meant.`,
+      `Fix: set ${list(omitted.map((key) => spell.name(key)))} to -1, which leaves a size alone, or to 0 if that is meant.`,
     ];
     // A min of 0 only lets an autoscaler go lower.
     const emptiesGroup = omitted.some((key) => key !== "minSize" && (sent(key) === 0 || sent(key) === "unknown"));
@@ -82,7 +83,7 @@ async function isSent(run: Run, { urn, props }: Resource, staying: StoredResourc
 }
 
 /** Takes the min, the max and the desired size. One that is not sent or not known is at odds with no other. */
-function isRefused(sizes: (number | "unknown")[]): boolean {
+function areOutOfOrder(sizes: (number | "unknown")[]): boolean {
   const [min, max, desired] = sizes.map((size) => (size === "unknown" || size === LEAVE_ALONE ? undefined : size));
   const isAbove = (one?: number, other?: number) => one !== undefined && other !== undefined && one > other;
   return isAbove(min, max) || isAbove(min, desired) || isAbove(desired, max);

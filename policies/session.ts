@@ -2,13 +2,13 @@
 import { changesInState, type RefreshHarm, refreshHarmsIn } from "../core/advice/refresh-harms";
 import { check, type Verdict } from "../core/check";
 import { placesYetToJudge } from "../core/match/in-aws";
+import type { PolicyName } from "../core/model/policy-names";
 import type { Provider, Resource } from "../core/model/resource";
 import { once, remember } from "../core/model/values";
-import type { PolicyName } from "../core/model/waivers";
 import { type Change, changeOf } from "../core/plan/change";
-import { type Removal, removalsOf } from "../core/preview/removals";
 import { type Preview, survey } from "../core/preview/survey";
-import { watchUpdate } from "../core/preview/without-preview";
+import { type Removal, removalsOf } from "../core/removals/removals";
+import { watchUpdate } from "../core/removals/without-preview";
 import { createRun, type Settings } from "../core/run";
 import { type PackHost, resourceReader } from "./engine";
 import type { Config } from "./options";

@@ -7,8 +7,8 @@ import { isHarm, OUTCOMES } from "../core/model/codes";
 import { shownInJson } from "../core/model/text";
 import type { Claim } from "../core/model/waivers";
 import { scaleDownLine } from "../core/output/advice-text";
-import { acceptedDrop } from "../core/output/phrases";
 import { linkFor } from "../core/output/links";
+import { acceptedDrop } from "../core/output/phrases";
 import { endSizeText, isEndSizeSecret, noticeMessage, verdictMessage } from "../core/output/verdict-message";
 import type { Finding } from "./findings";
 import { storedAndLive } from "./report";
@@ -60,7 +60,7 @@ async function recordVerdict(session: Session, verdict: Verdict): Promise<Findin
   return {
     ...common,
     message: verdictMessage(verdict, advice),
-    status: statusOf(session, verdict),
+    status: findingStatus(session, verdict),
     waiverAccepts: whatWaiverAccepts(verdict, claim),
     noWaiver: advice.wayThrough?.action === "waive" ? undefined : { instead: insteadOfWaiver(verdict, advice) },
   };
@@ -80,7 +80,7 @@ function insteadOfWaiver(verdict: Verdict, advice: Advice): string | undefined {
 export const unverifiedStatus = ({ configs }: Session, policy: Kind["policy"]) =>
   configs.get(policy)?.values.onUnverified === "warn" ? "warning" : "violation";
 
-function statusOf(session: Session, verdict: Verdict): Finding["status"] {
+function findingStatus(session: Session, verdict: Verdict): Finding["status"] {
   if (verdict.code !== "unverified") return "violation";
   const { policy } = verdict.group.kind;
   // Most services have no autoscaler and state their count. One that this run sends nothing to is only warned of.

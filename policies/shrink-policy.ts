@@ -1,7 +1,7 @@
 // What the two policies that forecast a size share.
-import { plainReferencesTo } from "../core/advice/plain-references";
-import type { Verdict } from "../core/check";
+import { plainReferencesTo } from "../core/advice/gather";
 import { kinds } from "../core/catalog";
+import type { Verdict } from "../core/check";
 import type { Kind } from "../core/kinds/kind";
 import { aboutGroup, declaredGroups } from "../core/match/groups";
 import { hadPreview } from "../core/match/in-preview";

@@ -28,7 +28,7 @@ async function main(bed) {
   const beforeTheEdit = await bed.state();
 
   say("The outage: without the pack, someone raises maxSize from 50 to 60.");
-  show("pulumi up", await bed.deploy(workers(60)));
+  show("pulumi up --yes", succeeded(await bed.previewAndUp(workers(60), { pack: null })));
   nodes(2);
 
   say("Back to before the edit. The audit sees it coming.");
@@ -44,8 +44,9 @@ async function main(bed) {
   nodes(40);
 
   say("The cure: the same edit under keepLiveSize(), with no refresh and no ignoreChanges.");
-  const kept = await bed.up(() => [keepLiveSize(), nodeGroup("workers", { max: 60 })]);
-  show("pulumi up --policy-pack .", succeeded(kept));
+  const kept = await bed.previewAndUp(() => [keepLiveSize(), nodeGroup("workers", { max: 60 })]);
+  show("pulumi up --yes --policy-pack .", succeeded(kept));
+  assert.doesNotMatch(kept.output, /unchecked/);
   assert.equal(bed.aws.of("workers").max, 60);
   nodes(40);
 

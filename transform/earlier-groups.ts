@@ -3,9 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { transformKinds } from "../core/catalog";
 import type { About, State, StoredResource } from "../core/model/resource";
 import type { Engine } from "./engine/client";
-import { earlierGroupsText } from "./notices";
-import type { Sources } from "./observe";
 import type { Earlier } from "./keep-request";
+import { earlierGroupsText } from "./messages";
+import type { Sources } from "./observe";
 
 /** The seconds to wait before each further look. A group that was sent just before the call can wait for its provider. */
 const PAUSES = [1, 2, 4, 8];

@@ -1,10 +1,9 @@
 // The groups that are left to the program, and a warning for each of its patterns that matches none.
 import { transformKinds } from "../core/catalog";
-import { trackPatterns } from "../core/model/patterns";
+import { matches, trackPatterns } from "../core/model/patterns";
 import type { About } from "../core/model/resource";
-import { matches } from "../core/model/waivers";
 import type { Engine } from "./engine/client";
-import { unmatchedText } from "./notices";
+import { unmatchedText } from "./messages";
 import type { Sources } from "./observe";
 
 export function createExclusions(patterns: string[], { run, state }: Sources, engine: Engine) {

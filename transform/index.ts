@@ -3,9 +3,8 @@ import type * as Pulumi from "@pulumi/pulumi";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { whyNodeIsTooOld } from "../core/node-version";
 import { engineOver } from "./engine/client";
-import { findProgramRun } from "./program-run";
+import { findProgramRun, withoutFrames } from "./program-run";
 import { serveTransform } from "./serve";
-import { withoutFrames } from "./without-frames";
 
 export interface KeepLiveSizeOptions {
   /** Groups to leave to the program: logical names or URNs, with `*` as a wildcard. */

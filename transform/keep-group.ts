@@ -6,11 +6,10 @@ import { covers, segmentsOf } from "../core/model/property-path";
 import type { StoredResource } from "../core/model/resource";
 import { known, type SizeName, SIZES } from "../core/model/sizes";
 import { type Props, UNKNOWN } from "../core/model/values";
-import { decisionText } from "./decision-text";
 import type { Engine } from "./engine/client";
 import { withValueAt, wrapped } from "./engine/wrapped-values";
 import { ignoreList } from "./ignore-list";
-import { namesakesText, NO_SIZE } from "./notices";
+import { decisionText, namesakesText, NO_SIZE } from "./messages";
 import { type DeclaredGroup, hasDependencies, ownSizesOf, situationOf, type Sources } from "./observe";
 
 export interface Registration {
@@ -47,7 +46,7 @@ export async function keepGroup(
     const start = sizeFromPreview(sources, declared);
     return {
       ...onlyIgnored(firstRecord),
-      props: withSize(declared, wrappedProps, { action: "ignore", start }),
+      props: propsWithSize(declared, wrappedProps, { action: "ignore", start }),
     };
   }
 
@@ -75,7 +74,7 @@ export async function keepGroup(
 
   const record = { latest: sayingOf(declared, said), earlier: said };
   return {
-    props: withSize(declared, wrappedProps, decision),
+    props: propsWithSize(declared, wrappedProps, decision),
     ignoreChanges: ignoreList(kind, options.ignoreChanges, decision.action === "ignore", record),
   };
 }
@@ -105,7 +104,7 @@ function sayingOf(declared: DeclaredGroup, before: Said): Said {
 }
 
 /** A run is stopped through a size that the provider rejects, which it does before any step or deletion. */
-function withSize(declared: DeclaredGroup, props: Props, decision: Decision): Props | undefined {
+function propsWithSize(declared: DeclaredGroup, props: Props, decision: Decision): Props | undefined {
   const size = sizePutIn(decision);
   if (size === undefined) return undefined;
   // The size may equal a bound, so it is a secret if any size is.

@@ -17,7 +17,7 @@ const FIRST_DEADLINE_SECONDS = 60;
 const NOT_FOUND =
   /couldn't find resource|empty result|no matching|did not return any results|service with name .* not found|(Cluster|Resource)NotFoundException/;
 
-const unreadable = (cause: string): Live => ({
+const failedLookup = (cause: string): Live => ({
   status: "unreadable",
   cause,
   remedy: "let its provider make that call",
@@ -58,7 +58,7 @@ export function createLiveSizeReader(engine: Engine, isPreview: boolean): ReadLi
 
   function readingOf(lookup: Lookup, reply: Props, props: Props): Live {
     const { sizes, isDeleted } = lookup.read(reply);
-    if (typeof sizes.desired !== "number") return isPreview ? NOT_KNOWN_YET : unreadable(`${lookup.action} failed`);
+    if (typeof sizes.desired !== "number") return isPreview ? NOT_KNOWN_YET : failedLookup(`${lookup.action} failed`);
 
     const ownAccount = regionAndAccount(props).account;
     const foundAccount = regionAndAccount(reply).account;
@@ -79,7 +79,7 @@ export function createLiveSizeReader(engine: Engine, isPreview: boolean): ReadLi
 
     return limit(async (): Promise<Answer> => {
       const seconds = route.answers === 0 ? FIRST_DEADLINE_SECONDS : DEADLINE_SECONDS;
-      const timedOut = { reading: unreadable(`${lookup.action} got no answer in ${seconds} s`) };
+      const timedOut = { reading: failedLookup(`${lookup.action} got no answer in ${seconds} s`) };
       // A call that has waited through a silence gives up, so that a dead endpoint costs one deadline and not one each.
       if (route.silences > silencesBefore) return timedOut;
       const answersBefore = route.answers;
@@ -94,7 +94,7 @@ export function createLiveSizeReader(engine: Engine, isPreview: boolean): ReadLi
         }
         route.answers += 1;
         if (NOT_FOUND.test(String(error))) return { reading: MISSING, next: lookup.ifNotFound };
-        return { reading: unreadable(`${lookup.action} failed`) };
+        return { reading: failedLookup(`${lookup.action} failed`) };
       }
     });
   }

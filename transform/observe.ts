@@ -61,9 +61,9 @@ export async function situationOf(
 
   const plan = planOf(run, change, pair);
   const { live, outputs } = await readingOf(sources, declared.urn, pair.stored, options);
-  const replacement = { ...plan.replacement, start: ownSizesOf(declared) };
+  const action = withOwnDoubts(plan.action, change, options);
   return {
-    plan: { ...plan, action: withOwnDoubts(plan.action, change, options), replacement, isManagedByTransform: true },
+    plan: { ...plan, action, program: ownSizesOf(declared), transform: { ...plan.transform, manages: true } },
     stored: { inputs: kind.groups(self.inputs, run.memo)[0]?.sizes, outputs, unit: pair.stored.unit },
     live,
     said: lastApplied(

@@ -4,7 +4,6 @@ import { createRequire } from "node:module";
 import { transformKinds } from "../core/catalog";
 import type { GrpcClient } from "./engine/client";
 import type { Earlier, KeepRequest } from "./keep-request";
-import { withoutFrames } from "./without-frames";
 
 export interface ProgramRun extends Omit<KeepRequest, "except"> {
   pulumi: typeof Pulumi;
@@ -67,4 +66,13 @@ function declaredUnder(parent: SdkResource | undefined): Earlier[] {
     const own = transformKinds.has(type) || child.__remote ? [{ type, name }] : [];
     return [...own, ...declaredUnder(child)];
   });
+}
+
+/**
+ * For an error that is thrown into the user's program. Pulumi colours its stack, and Node.js 20.20 loops on the frames of
+ * Pulumi's own SDK until a string overflows. That would hold the message back for most of a minute.
+ */
+export function withoutFrames(error: Error): Error {
+  error.stack = String(error);
+  return error;
 }

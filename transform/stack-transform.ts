@@ -13,12 +13,12 @@ import { decode, decodeProps, encodeProps, withIgnoreChanges } from "./engine/pr
 import { unwrapped, wrappedSecretPaths } from "./engine/wrapped-values";
 import { createExclusions } from "./exclusions";
 import { keepGroup, type Registration } from "./keep-group";
-import { createLiveSizeReader } from "./live-size";
-import { faultText, noStateText } from "./notices";
 import type { KeepRequest } from "./keep-request";
+import { createLiveSizeReader } from "./live-size";
+import { faultText, noStateText } from "./messages";
 import type { DeclaredGroup, Sources } from "./observe";
-import { createStateSources } from "./state-sources";
 import { createRegistry, type Registered } from "./registry";
+import { createStateSources } from "./state-sources";
 
 /** A large state can take a minute to come from Pulumi Cloud, and the run stops without it. */
 const EXPORT_SECONDS = 300;
@@ -87,7 +87,7 @@ export function createStackTransform(request: KeepRequest, engine: Engine) {
   return {
     transform,
     checkEarlierGroups: () => earlierGroups.check(request.earlier),
-    async atRunEnd(): Promise<void> {
+    atRunEnd: async () => {
       sources.run.cli.stop();
       await exclusions.warnOfUnmatched();
     },

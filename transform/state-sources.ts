@@ -1,5 +1,6 @@
 // The stored state as a transform can get it. Only the CLI's export has the record. The engine has the outputs alone.
 import { transformKinds } from "../core/catalog";
+import { isForeignState, sightingsByEngine } from "../core/match/foreign-state";
 import { withOldInputs } from "../core/model/property-path";
 import type { State, StoredResource } from "../core/model/resource";
 import { at, hasUnknown, isObject, once, type Props } from "../core/model/values";
@@ -25,12 +26,11 @@ export function createStateSources(run: Run, engine: Engine) {
     if (exported && run.cliProcess?.isExact) return exported;
     const shown = await fromEngine();
     if (!shown) return exported;
-    const shownIds = groupIds([...shown.resources.values()]);
+    const groups = [...shown.resources.values()].filter(({ type }) => transformKinds.has(type));
     // A stack with no groups has no record to lose.
-    if (shownIds.length === 0) return shown;
-    // An inline program can give its CLI another backend than this process has, so the engine must agree with the export.
-    const exportedIds = new Set(groupIds([...(exported?.resources.values() ?? []), ...(exported?.lookedUp ?? [])]));
-    return shownIds.some((id) => exportedIds.has(id)) ? exported : undefined;
+    if (groups.length === 0) return shown;
+    // An inline program can give its CLI another backend than this process has.
+    return exported && !(await isForeignState(sightingsByEngine(groups, exported))) ? exported : undefined;
   }
 
   // The export runs while the program starts.
@@ -55,9 +55,4 @@ export function createStateSources(run: Run, engine: Engine) {
         : stored;
     },
   };
-}
-
-function groupIds(resources: StoredResource[]): string[] {
-  const groups = resources.filter(({ type }) => transformKinds.has(type));
-  return groups.map(({ urn, outputs }) => `${urn} ${String(outputs.id)}`);
 }

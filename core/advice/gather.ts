@@ -1,14 +1,16 @@
 // What to advise for a verdict, as data. core/output/ words it.
 import type { Verdict } from "../check";
+import type { Reference } from "../kinds/kind";
 import { hadPreview } from "../match/in-preview";
 import { isHarm, OUTCOMES } from "../model/codes";
 import { NO_HANDOVER, PREVIEW_FIRST } from "../model/doubt";
 import { findFix, findScaleDown, isCuredByTransform } from "../model/fixes/search";
 import type { Step } from "../model/fixes/steps";
+import { driftedInputs } from "../model/plan";
+import type { StoredResource } from "../model/resource";
 import type { Run } from "../run";
 import type { Language } from "../stack/project";
 import { situationForFixes } from "./next-run";
-import { type PlainReference, plainReferencesTo } from "./plain-references";
 import type { RefreshHarm } from "./refresh-harms";
 
 /** How to get through if the smaller group is meant. */
@@ -45,7 +47,7 @@ export async function adviceFor(
   if (live.status !== "found") return advice;
   const mayBeReplaced =
     verdict.code === "unverified" && plan.action === "update-or-replace" && verdict.problem.isKnownInUpdate;
-  const isReplacedForDrift = plan.action === "replace" && Boolean(plan.replacement.drifted?.length);
+  const isReplacedForDrift = plan.action === "replace" && driftedInputs(plan.replacement).length > 0;
   if (!isHarm(verdict) && !mayBeReplaced && !isReplacedForDrift) return advice;
 
   // What may be replaced is safe once its replacement would be.
@@ -86,4 +88,21 @@ function isWorthWaiving(verdict: Verdict): boolean {
   if (isRefused(verdict) || verdict.code === "sends-stale") return false;
   if (verdict.code !== "unverified") return true;
   return verdict.risk !== "sends-stale" || verdict.isRefreshed === true;
+}
+
+/** A resource that names a group in plain text, and so does not follow it to a new name. */
+export interface PlainReference extends Reference {
+  resource: StoredResource;
+}
+
+/** The stored resources that name the group, and do not take that name from the group's outputs. */
+export async function plainReferencesTo(run: Run, { change, place }: Verdict): Promise<PlainReference[]> {
+  const { kind, stored } = change;
+  const reference = place && kind.referenceTo?.(place.locator);
+  const state = await run.state.get();
+  if (!reference || !stored || !state) return [];
+  const { type, key, value } = reference;
+  const naming = [...state.resources.values()].filter((other) => other.type === type && other.inputs[key] === value);
+  const inPlainText = naming.filter((other) => !other.propertyDependencies[key]?.includes(stored.urn));
+  return inPlainText.map((resource) => ({ ...reference, resource }));
 }

@@ -1,11 +1,11 @@
 // Sets a verdict up for trying fixes on: the same program, run again.
-import { type Verdict, storedSizesOf } from "../check";
+import { storedSizesOf, type Verdict } from "../check";
 import { baselines } from "../model/baselines";
 import { decide } from "../model/keep/decide";
 import type { Found } from "../model/live";
 import type { Plan, Refresh } from "../model/plan";
 import { lastApplied, readRecord } from "../model/program-record";
-import { type Situation, withPlan, withStart } from "../model/situation";
+import { type Situation, withStart, withTransform } from "../model/situation";
 import { knownSizes } from "../model/sizes";
 import { startsAtOldInput } from "../plan/group-plan";
 import type { Run } from "../run";
@@ -25,7 +25,7 @@ export function situationForFixes(run: Run, verdict: Verdict, live: Found): Situ
   const next = nextRunOf(run, verdict, live);
   // At rest, the record is of an edit that is over.
   if (run.mode === "analyze") return next;
-  if (verdict.plan.isManagedByTransform) return beforeTransform(next, verdict);
+  if (verdict.plan.transform.manages) return beforeTransform(next, verdict);
   // To call keepLiveSize() is a cure only if it would also hold once the transform has recorded the last program.
   const { desired, max } = knownSizes(next.stored?.inputs);
   return { ...next, said: { desired, max } };
@@ -42,11 +42,11 @@ function beforeTransform(next: Situation, { group, plan }: Pick<Verdict, "group"
   };
   // The transform has seen what the pack cannot: a new replaceOnChanges, or the props before a later transform's edit.
   const hasHeldBack = plan.ignored.desired && decide(situation).action === "send";
-  return hasHeldBack ? withPlan(situation, { isSizeWatched: true }) : situation;
+  return hasHeldBack ? withTransform(situation, { isSizeWatched: true }) : situation;
 }
 
 /** What this run's engine showed of its own state no longer counts. */
-function withoutThisRunsState(situation: Situation): Situation {
+export function withoutThisRunsState(situation: Situation): Situation {
   const { plan, stored, live } = situation;
   const isFromState = plan.ignoredFrom === "stored-output";
   const states = baselines(plan, stored, live);

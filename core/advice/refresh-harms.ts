@@ -9,9 +9,8 @@ import type { AwsPlace } from "../model/locator";
 import type { Plan } from "../model/plan";
 import type { Provider, State } from "../model/resource";
 import { known } from "../model/sizes";
-import type { Change, Pair } from "../plan/change";
+import { type Change, type Pair, unchanged } from "../plan/change";
 import { planOf } from "../plan/group-plan";
-import { unchanged } from "../plan/unchanged";
 import type { Run } from "../run";
 import { nextRunOf } from "./next-run";
 
@@ -74,7 +73,7 @@ async function harmTo(
 /** Any group that states its size and does not ignore it goes back to that size, if it has grown. */
 function possibleHarm(group: ProgramGroup, plan: Plan, place: AwsPlace): RefreshHarm | undefined {
   const size = known(plan.sizes.desired);
-  const isLeftAlone = plan.action === "left-out" || plan.ignored.desired || plan.isManagedByTransform;
+  const isLeftAlone = plan.action === "left-out" || plan.ignored.desired || plan.transform.manages;
   if (size === undefined || isLeftAlone || !group.rules.hasSizeInputs) return undefined;
   return { group, plan, place, size, steps: [{ action: "ignore", names: ["desired"] }] };
 }

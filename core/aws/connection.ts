@@ -3,8 +3,8 @@ import { AutoScalingClient, type Filter, paginateDescribeAutoScalingGroups } fro
 import { ConfiguredRetryStrategy } from "@smithy/core/retry";
 import pLimit from "p-limit";
 import type { TimeLimit } from "../model/time-limit";
+import { weightsOf } from "../model/units";
 import { at, remember } from "../model/values";
-import { weightsOf } from "../model/weights";
 import type { Access } from "./access";
 import type { Calls, LiveGroup } from "./calls";
 import { type Credentials, credentialsFor } from "./credentials";

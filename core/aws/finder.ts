@@ -1,7 +1,7 @@
 // Finds groups by their locators. Look-ups made in the same tick share calls.
+import { setImmediate as nextTick } from "node:timers/promises";
 import type { AwsPlace, Locator, PresumedNew } from "../model/locator";
 import { remember } from "../model/values";
-import { batched } from "./batch";
 import type { LiveGroup } from "./calls";
 import type { Connection } from "./connection";
 
@@ -15,7 +15,7 @@ const LISTING_PAGES = 5;
 
 type Tags = Record<string, string>;
 
-function tagsOf(locator: Locator): Tags {
+function identifyingTags(locator: Locator): Tags {
   if (locator.service === "autoscaling") return locator.tags ?? {};
   if (locator.service === "ecs") return {};
   return { "eks:cluster-name": locator.clusterName, "eks:nodegroup-name": locator.nodegroupName };
@@ -97,7 +97,7 @@ export function finderFor(connection: Connection) {
     const listing = await remember(listings, cluster, list);
     // In a region that is too large to list, an import under an automatic name is too unlikely to cost a call each.
     if (!listing) return isAutoNamed;
-    const tags = tagsOf(locator);
+    const tags = identifyingTags(locator);
     const isMeant = (group: LiveGroup) =>
       Object.keys(tags).length > 0 ? hasTags(group, tags) : group.name === locator.name;
     return !listing.some(isMeant);
@@ -109,7 +109,7 @@ export function finderFor(connection: Connection) {
     if (stackPrefix) return presumedNew ? undefined : byStack(stackPrefix);
     if (presumedNew && (await isAbsentFromListing(locator, presumedNew))) return undefined;
 
-    const tags = tagsOf(locator);
+    const tags = identifyingTags(locator);
     const named = await byName(locator.name);
     if (named && !hasOtherTags(named, tags)) return named;
     const tagged = await byTags(tags, except);
@@ -126,9 +126,49 @@ export function finderFor(connection: Connection) {
   async function countInService(place: AwsPlace): Promise<number | undefined> {
     if (place.locator.service === "ecs") return (await find(place))?.inService;
     const named = await withInstances(place.locator.name);
-    if (named && !hasOtherTags(named, tagsOf(place.locator))) return named.inService;
+    if (named && !hasOtherTags(named, identifyingTags(place.locator))) return named.inService;
     return (await withInstances((await find(place))?.name))?.inService;
   }
 
   return { find, countInService };
+}
+
+interface Batch<Item, Result> {
+  items: Item[];
+  result: Promise<Result>;
+}
+
+/**
+ * Collects the items of one tick, up to `size` different keys, and gives each caller the result for its whole batch.
+ * DataLoader limits a batch by its items and not by their keys, which a filter on five clusters needs.
+ */
+export function batched<Item, Result>(
+  size: number,
+  keyOf: (item: Item) => unknown,
+  load: (items: Item[]) => Promise<Result>,
+): (item: Item) => Promise<Result> {
+  const batchesByKey = new Map<unknown, Batch<Item, Result>>();
+  let newest: Batch<Item, Result> | undefined;
+
+  async function loadSoon(items: Item[]): Promise<Result> {
+    await nextTick();
+    batchesByKey.clear();
+    return load(items);
+  }
+
+  function batchWithRoom(): Batch<Item, Result> {
+    const isFull = batchesByKey.size % size === 0;
+    if (newest && !isFull) return newest;
+    const items: Item[] = [];
+    newest = { items, result: loadSoon(items) };
+    return newest;
+  }
+
+  return (item) => {
+    const key = keyOf(item);
+    const batch = batchesByKey.get(key) ?? batchWithRoom();
+    batchesByKey.set(key, batch);
+    batch.items.push(item);
+    return batch.result;
+  };
 }

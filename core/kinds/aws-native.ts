@@ -3,7 +3,6 @@
 import { diffOf, mayDiffer } from "../model/diff";
 import { hasUnknown, textOf } from "../model/values";
 import { autoScalingGroup, locateByName, readAutoScalingGroup } from "./auto-scaling-group";
-import { ignoreFix } from "./components";
 import { locateNodeGroup, nodeGroup } from "./node-group";
 import { pick } from "./props";
 import type { GroupRules } from "./rules";
@@ -26,7 +25,6 @@ const nativeRules = (rules: GroupRules): GroupRules => ({
   sends: "all-if-any",
   ignoredFrom: "old-input",
   isResentByOtherEdits: true,
-  wording: { ...rules.wording, sizeFix: () => ignoreFix(rules.paths.desired) },
 });
 
 // Each identity is what the SDK passes as `replaceOnChanges`. The engine compares inputs, so an omission counts.

@@ -1,11 +1,8 @@
 import type { Locator } from "../model/locator";
-import { typeChain } from "../model/resource";
-import { quote } from "../model/text";
 import { at, type Props, textOf, UNKNOWN } from "../model/values";
-import { ignoreFix } from "./components";
 import { versionedServiceCauses } from "./ecs-versions";
 import { pick, sizeOf } from "./props";
-import { NO_PATH, rulesForInputs, type Wording } from "./rules";
+import { NO_PATH, rulesForInputs } from "./rules";
 import { singleGroupKind } from "./single-group";
 
 const paths = { min: NO_PATH, max: NO_PATH, desired: "desiredCount" };
@@ -17,18 +14,6 @@ function locate({ id, name, cluster }: Props): Locator | undefined {
   const defaultCluster = cluster === UNKNOWN ? undefined : "default";
   const clusterName = textOf(cluster)?.split("/").at(-1) ?? clusterInId ?? defaultCluster;
   return serviceName && clusterName ? { service: "ecs", clusterName, serviceName } : undefined;
-}
-
-const resizeCommand: Wording["resizeCommand"] = (locator, { desired }, shown) => {
-  if (locator.service !== "ecs") return undefined;
-  const names = ["--cluster", shown(locator.clusterName), "--service", shown(locator.serviceName)];
-  return ["ecs", "update-service", ...names, "--desired-count", desired];
-};
-
-function sizeFix(urn: string): string {
-  const [, component] = /^awsx:(?:x:)?ecs:(\w+)$/.exec(typeChain(urn)[1] ?? "") ?? [];
-  if (!component) return ignoreFix(paths.desired);
-  return `give the awsx.ecs.${component} a transforms option that adds "${paths.desired}" to the ignoreChanges of its child aws:ecs/service:Service, since awsx does not pass its own on`;
 }
 
 function readGroup(props: Props) {
@@ -60,13 +45,8 @@ export const ecsService = singleGroupKind({
   referenceTo(locator) {
     if (locator.service !== "ecs") return undefined;
     const value = `service/${locator.clusterName}/${locator.serviceName}`;
-    return { type: "aws:appautoscaling/target:Target", noun: "scalable target", key: "resourceId", value };
+    return { type: "aws:appautoscaling/target:Target", key: "resourceId", value };
   },
   locate,
-  rules: rulesForInputs(paths, "changed", {
-    title: ({ name }) => `ECS service ${quote(name)}`,
-    sizeFix,
-    resizeCommand,
-    waitFix: "set waitForSteadyState: true",
-  }),
+  rules: rulesForInputs("service", paths, "changed"),
 });

@@ -2,11 +2,10 @@
 import type { Doubt } from "../model/doubt";
 import type { Locator } from "../model/locator";
 import type { Refresh, Wait } from "../model/plan";
+import type { PolicyName } from "../model/policy-names";
 import type { Resource, StoredResource } from "../model/resource";
-import type { PlannedSizes, SizeName } from "../model/sizes";
+import type { PlannedSizes, SizeName, Weights } from "../model/sizes";
 import { type Props, textOf, UNKNOWN } from "../model/values";
-import type { PolicyName } from "../model/waivers";
-import type { Weights } from "../model/weights";
 import type { GroupRules } from "./rules";
 
 export interface Group {
@@ -76,8 +75,6 @@ export type VersionedCauses = Record<"certain" | "possible", string[]>;
 /** How a resource of another type names a group. */
 export interface Reference {
   type: string;
-  /** What a message calls that type. */
-  noun: string;
   key: string;
   value: string;
 }

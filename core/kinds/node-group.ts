@@ -2,11 +2,9 @@ import { diffOf } from "../model/diff";
 import { protects } from "../model/ignore-changes";
 import type { Locator } from "../model/locator";
 import type { Resource, StoredResource } from "../model/resource";
-import { quote } from "../model/text";
 import { at, type Props, textOf } from "../model/values";
-import { componentOf, ignoreFix } from "./components";
 import { pick, unordered } from "./props";
-import { rulesForInputs, type Wording } from "./rules";
+import { rulesForInputs } from "./rules";
 import { singleGroupKind } from "./single-group";
 
 const paths = { min: "scalingConfig.minSize", max: "scalingConfig.maxSize", desired: "scalingConfig.desiredSize" };
@@ -43,13 +41,6 @@ function upgradesFirst({ props, ignoreChanges }: Resource, { outputs }: StoredRe
   return diffOf(versionsIn(props), versionsIn(outputs)).changed.some((path) => !protects(ignoreChanges, path));
 }
 
-const resizeCommand: Wording["resizeCommand"] = (locator, sizes, shown) => {
-  if (locator.service !== "eks") return undefined;
-  const config = Object.entries(sizes).flatMap(([name, size]) => (size === undefined ? [] : `${name}Size=${size}`));
-  const names = ["--cluster-name", shown(locator.clusterName), "--nodegroup-name", shown(locator.nodegroupName)];
-  return ["eks", "update-nodegroup-config", ...names, "--scaling-config", config.join()];
-};
-
 export const nodeGroup = singleGroupKind({
   type: "aws:eks/nodeGroup:NodeGroup",
   policy: "no-shrink-below-live",
@@ -60,9 +51,5 @@ export const nodeGroup = singleGroupKind({
   identity,
   upgradesFirst,
   locate,
-  rules: rulesForInputs(paths, "all-if-any", {
-    title: ({ name }) => `Node group ${quote(name)}`,
-    sizeFix: (urn) => ignoreFix(paths.desired, componentOf(urn), "eks.ManagedNodeGroup"),
-    resizeCommand,
-  }),
+  rules: rulesForInputs("node-group", paths, "all-if-any"),
 });

@@ -1,7 +1,6 @@
 // The bounds within which Application Auto Scaling keeps an ECS service, which may be in another stack.
 import { diffOf } from "../model/diff";
 import type { Locator } from "../model/locator";
-import { quote } from "../model/text";
 import { at, type Props, textOf } from "../model/values";
 import type { Edit, EditedGroups } from "./kind";
 import { pick, sizesAt } from "./props";
@@ -33,12 +32,6 @@ function effectOf({ props, stored }: Edit): EditedGroups["effect"] {
   return diffOf(after, before).changed.length > 0 ? "resent" : "updated";
 }
 
-const rules = rulesForInputs(paths, "all-if-any", {
-  title: ({ name }) => `The ECS service of scalable target ${quote(name)}`,
-  sizeFix: (_, least) => `raise ${paths.max} to at least ${least}`,
-  resizeCommand: () => undefined,
-});
-
 export const scalableTarget = singleGroupKind({
   type: "aws:appautoscaling/target:Target",
   policy: "no-service-shrink-below-live",
@@ -49,5 +42,5 @@ export const scalableTarget = singleGroupKind({
   identity: (props) => pick(props, ["resourceId", "scalableDimension", "serviceNamespace"]),
   locate,
   effectOf,
-  rules: { ...rules, isResentByOtherEdits: true },
+  rules: { ...rulesForInputs("scalable-target", paths, "all-if-any"), isResentByOtherEdits: true },
 });

@@ -12,7 +12,7 @@ export interface ProgramGroup extends Group {
   secrecy: Secrecy;
 }
 
-/** A group of the program without the state, which has to tell its secrecy too. */
+/** A group that has not been matched to the state, so that its secrecy is not known yet. */
 export type UnmatchedGroup = Omit<ProgramGroup, "secrecy">;
 
 export interface StoredGroup extends Group {
@@ -32,7 +32,7 @@ export function kindOf(run: Run, { type, props }: Resource): Kind | undefined {
   return required.some((key) => props[key] !== undefined) ? kind : undefined;
 }
 
-/** The groups with a size that the resource's own props give, without the state and without parsing a large template. */
+/** A quick look at a resource's groups, from its own props alone. It leaves out daemons, and parses no large template. */
 export function declaredGroups(run: Run, resource: Resource): UnmatchedGroup[] {
   const kind = kindOf(run, resource);
   if (!kind) return [];
@@ -44,7 +44,7 @@ export function storedGroups(run: Run, resource: StoredResource): StoredGroup[] 
   return storedGroupsBy("groups", run, resource);
 }
 
-/** The same without parsing a large template, for which one group may stand. */
+/** Like `storedGroups`, but a large template is not parsed. One stand-in group then represents all of its groups. */
 export function quickStoredGroups(run: Run, resource: StoredResource): StoredGroup[] {
   return storedGroupsBy("quickGroups", run, resource);
 }

@@ -4,9 +4,9 @@ import { kinds } from "../catalog";
 import { goneIfDeleted, haveBoundsMoved, type Live, MISSING } from "../model/live";
 import type { AwsPlace } from "../model/locator";
 import type { Plan } from "../model/plan";
+import type { PolicyName } from "../model/policy-names";
 import { isAutoName, type Provider, type State, storedSelf } from "../model/resource";
 import { type Props, UNKNOWN } from "../model/values";
-import type { PolicyName } from "../model/waivers";
 import type { Run } from "../run";
 import { type ProgramGroup, quickStoredGroups, type StoredGroup } from "./groups";
 import { hadPreview } from "./in-preview";
@@ -40,7 +40,7 @@ export async function whereaboutsOf(
   const namesAnother = !stored || resource.props[kind.nameKey] !== stored.resource.id;
   if (!kind.ownsGroups && namesAnother) {
     const place = placeIn(resource.props);
-    // A name that is not known yet is that of a new service.
+    // If the service's name is not known yet, the service is new too.
     return place ? { status: "unstored", place } : { status: "new" };
   }
   if (stored) {
@@ -71,7 +71,7 @@ export async function readLive(run: Run, where: Whereabouts, group: ProgramGroup
       return run.aws.read(where.place);
     case "presumed-new": {
       const live = await run.aws.read(where.place);
-      // A preview tells an import by its plan, and an import under an automatic name is too unlikely to block for.
+      // Only an update with no preview can mistake an import for a new group. An automatic name makes an import too unlikely.
       const isNamed = !where.place.presumedNew?.isAutoNamed && !group.isStandIn;
       const mayBeImport = live.status === "unreadable" && isNamed && run.mode === "update" && !hadPreview(run);
       return live.status === "found" || mayBeImport ? live : MISSING;
@@ -79,7 +79,7 @@ export async function readLive(run: Run, where: Whereabouts, group: ProgramGroup
     case "new":
       return MISSING;
     case "nameless":
-      return { status: "unreadable", ...(group.rules.wording.nameless ?? NAMELESS) };
+      return { status: "unreadable", ...(group.rules.nameless ?? NAMELESS) };
   }
 }
 
@@ -107,7 +107,7 @@ async function isDeletedByPulumi(run: Run, { resource }: StoredGroup, plan: Plan
 
 function ageFor(run: Run, { action }: Plan): Age {
   if (action === "none" || action === "left-out") return "any";
-  // A group that went ahead of a dependency is gone by now, and a block would only keep it from coming back.
+  // This update may have deleted the group ahead of a dependency. An older reading would still show it, and block its return.
   return action === "replace" && run.mode === "update" ? "now" : "recent";
 }
 

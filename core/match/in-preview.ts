@@ -1,4 +1,4 @@
-// Matches a resource of an update to what the update's own preview saw become of it.
+// Finds the note that an update's own preview has left on a resource, and checks that the note still holds.
 import { kinds } from "../catalog";
 import { canonical } from "../kinds/props";
 import type { Note, Previewed } from "../model/previewed";
@@ -21,7 +21,7 @@ const PREVIEWED: Note = { previewed: "previewed", basis: {} };
 
 const declaredKey = ({ urn }: StoredResource) => `declared ${urn}`;
 
-/** Say that there was a preview, and which of the stored resources its program has declared. */
+/** These notes say that there was a preview, and which of the stored resources its program has declared. */
 export function notesOnStack(declared: StoredResource[]): [string, Note][] {
   return [STACK_KEY, ...declared.map(declaredKey)].map((key) => [key, PREVIEWED]);
 }
@@ -43,7 +43,7 @@ export function asPreviewed(run: Run, sighted: Sighted): Previewed | undefined {
   return note && changesSincePreview(run, sighted).length === 0 ? note.previewed : undefined;
 }
 
-/** Why what this update's own preview saw no longer counts. Empty if it does, and if there was no preview. */
+/** The names of the things that have changed since the preview, and void its note. Empty if there was no preview. */
 export function changesSincePreview(run: Run, sighted: Sighted): string[] {
   if (run.mode !== "update") return [];
   const note = noteLeftOn(run, sighted);
@@ -57,7 +57,7 @@ const keyOf = ({ resource, logicalId }: Sighted): string => JSON.stringify([reso
 
 function basisOf(run: Run, sighted: Sighted, previewed: Previewed): Note["basis"] {
   const { resource, stored } = sighted;
-  // Another update may have come in between. The run's own refresh sets that time too.
+  // The time of the last change shows whether another update came in between. Under a refresh it changes anyway.
   const modified = run.cli.flags().refresh === "no" ? stored?.modified : undefined;
   const parts: Props = {
     // A stack of the same name on another backend can have the same URN and id, but its group has another ARN.
@@ -81,7 +81,7 @@ function inputsThatCount({ memo }: Run, { resource, stored }: Sighted, previewed
   const sizePaths = kind.quickGroups(props, memo).map(({ rules }) => rules.paths.desired);
   const plain = { ...withoutPaths(props, [...sizePaths, ...secretPaths]) };
 
-  // The engine picks a new automatic name in each run, so it only counts whether the name is the stored one.
+  // The engine picks another automatic name in each run. So compare only whether the name is new, and not the name itself.
   const name = textOf(plain[kind.nameKey]);
   if (name !== undefined && name !== stored?.outputs[kind.nameKey]) plain[kind.nameKey] = "a new name";
 

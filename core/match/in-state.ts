@@ -1,11 +1,10 @@
 // Matches a resource of the program to its stored self.
 import type { Kind, Planned } from "../kinds/kind";
-import { isNotShown } from "../model/live";
 import { type Resource, type State, type StoredResource, storedSelf } from "../model/resource";
-import { hasUnknown, type Props, textOf } from "../model/values";
+import { hasUnknown } from "../model/values";
 import type { Run } from "../run";
+import { isForeignState, sightingsInUpdate } from "./foreign-state";
 import { asPreviewed } from "./in-preview";
-import { placeAt } from "./place";
 
 export interface Match {
   kind: Kind;
@@ -22,14 +21,15 @@ export async function matchInState(run: Run, kind: Kind, resource: Resource, pla
   const stored = storedSelf(state, resource);
   if (!state || !stored || isSwappedByImport(run, unmatched, stored)) return unmatched;
 
-  if (await namesAnotherBackendsGroup(run, unmatched, stored, state)) {
+  // A resource with a plan needs no such check, since the preview's survey has compared the ids of the whole stack.
+  if (planned.status === "unseen" && (await isForeignState(sightingsInUpdate(run, state, resource, stored)))) {
     run.state.discard();
     return unmatched;
   }
   return { ...unmatched, stored: hasSecretThatMatters(run, kind, stored) ? await decrypted(run, stored) : stored };
 }
 
-/** The same resource from a second export. If that fails, its secrets stay unknown. */
+/** The stored resource with its secrets decrypted, by a second export. If that export fails, they stay unknown. */
 export async function decrypted(run: Run, stored: StoredResource): Promise<StoredResource> {
   const state = await run.state.decrypted();
   const candidates = [state?.resources.get(stored.urn), ...(state?.awaitingDeletion ?? [])];
@@ -48,34 +48,11 @@ function isSwappedByImport(run: Run, { resource, planned }: Match, stored: Store
   return asPreviewed(run, { resource, stored }) === "swapped";
 }
 
-/**
- * Without a plan, a name that differs from the stored one is taken for a replacement's. But if AWS has a group by the
- * new name and none by the stored one, then the state is not this stack's.
- */
-async function namesAnotherBackendsGroup(run: Run, match: Match, stored: StoredResource, state: State) {
-  const { kind, resource, planned } = match;
-  const name = textOf(resource.props[kind.nameKey]);
-  const storedName = textOf(stored.outputs[kind.nameKey]);
-  const isRenamed = name !== undefined && storedName !== undefined && name !== storedName;
-  if (!isRenamed || planned.status !== "unseen" || !kind.ownsGroups) return false;
-
-  const placeIn = (props: Props) => {
-    const locator = kind.locate(props);
-    return locator && placeAt(locator, props, resource.provider, state);
-  };
-  const storedPlace = placeIn(stored.outputs);
-  const newPlace = placeIn(resource.props);
-  if (!storedPlace || !newPlace) return false;
-  if (!isNotShown(await run.aws.read(storedPlace))) return false;
-  const byNewName = await run.aws.read({ ...newPlace, presumedNew: { comesAlone: false, isAutoNamed: false } });
-  return byNewName.status === "found";
-}
-
 /** A second export is slow, and Pulumi Cloud may audit it, so it is made only when a verdict hangs on a secret. */
 function hasSecretThatMatters(run: Run, kind: Kind, { outputs }: StoredResource): boolean {
   if (!hasUnknown(outputs)) return false;
   if (kind.needsDecrypting(outputs, run.memo)) return true;
-  // A preview's plan shows a replacement, but `up` has to find it by comparing.
+  // An update has no plan, and finds a replacement by comparing inputs. So it needs the stored value of a secret one.
   if (run.mode === "update" && hasUnknown(kind.identity(outputs))) return true;
   // A refresh puts the live sizes in the place of the stored ones.
   const hasSecretSize = kind

@@ -20,7 +20,7 @@ export interface Drop {
 export function forecastAtRest(plan: Plan, live: Live): Forecast {
   const deployed = { plan, live };
   // keepLiveSize() reads the live size anew in each run, so the one that it last sent does not count.
-  const unedited = plan.isManagedByTransform ? withIgnored(deployed, "desired") : deployed;
+  const unedited = plan.transform.manages ? withIgnored(deployed, "desired") : deployed;
   const result = forecast(unedited.plan, undefined, live);
   if (result.code !== "keeps" || live.status !== "found") return result;
   const drop = dropByRefresh({ plan, live });
@@ -44,14 +44,14 @@ export function isSafeAtRest(situation: Situation): boolean {
 }
 
 /** A refresh puts the live sizes into the state, and the update then sends those of the program that differ. */
-export function dropByRefresh(situation: Situation): Drop | undefined {
+function dropByRefresh(situation: Situation): Drop | undefined {
   return situation.plan.action === "none" ? undefined : dropIn(withPlan(situation, { refresh: "yes" }));
 }
 
 /** An edit that does no harm by itself: that of a bound, or else of any other input that has the sizes sent. */
 function dropByEdit(situation: Situation): Drop | undefined {
-  const { isResentByOtherEdits, ignored } = situation.plan;
-  if (isResentByOtherEdits) return dropIn(withPlan(situation, { sends: "all" }));
+  const { rules, ignored } = situation.plan;
+  if (rules.isResentByOtherEdits) return dropIn(withPlan(situation, { sends: "all" }));
   const editable = BOUNDS.find((bound) => !ignored[bound]);
   return editable && dropIn(withSize(situation, editable, LOOSEST[editable]));
 }
@@ -59,7 +59,7 @@ function dropByEdit(situation: Situation): Drop | undefined {
 function dropByTaint(situation: Situation): Drop | undefined {
   const { code, size } = forecastTaint(situation);
   if (OUTCOMES[code] !== "shrinks" || size === undefined) return undefined;
-  return { size, limitedBy: situation.plan.limitingSize, isIgnored: false };
+  return { size, limitedBy: situation.plan.rules.limitingSize, isIgnored: false };
 }
 
 /** What the next update does to a group for its taint alone. */
@@ -73,7 +73,7 @@ function dropIn(situation: Situation): Drop | undefined {
   const { plan, live } = situation;
   const { sent, request, size } = updateIn(situation);
   if (size >= live.sizes.desired) return undefined;
-  const isHeldToMax = plan.isManagedByTransform && size === request.max;
+  const isHeldToMax = plan.transform.manages && size === request.max;
   const limitedBy = sent.desired === size && !isHeldToMax ? "desired" : "max";
   const { ignored } = afterTransform(situation).plan;
   return { limitedBy, size, isIgnored: ignored[limitedBy] };

@@ -4,7 +4,7 @@ import { ANY_SIZE, type Doubt, type Problem } from "./doubt";
 import { forecastInPlace } from "./in-place";
 import type { Found, Live } from "./live";
 import { forecastReplacement } from "./new-group";
-import type { Plan, StoredSizes } from "./plan";
+import { changedInputs, type Plan, type StoredSizes } from "./plan";
 
 /** Stands in for a group that could not be read: a plan that leaves this one whole leaves any group whole. */
 const ENDLESS: Found = { status: "found", sizes: { min: 0, max: Infinity, desired: Infinity } };
@@ -63,7 +63,7 @@ function forecastFound(plan: Plan, stored: StoredSizes | undefined, live: Found)
   const result = plan.action === "replace" ? forecastReplacement(plan, live) : forecastUpdate(plan, stored, live);
   const settled = withDoubts(plan, result, live.sizes.desired);
   // An unknown weight may turn out to be a higher one.
-  const hangsOnWeights = plan.hasUnknownWeights && plan.canDefer && live.sizes.desired > 0;
+  const hangsOnWeights = plan.counting.hasUnknownWeights && plan.canDefer && live.sizes.desired > 0;
   return hangsOnWeights && settled.code === "keeps" ? { code: "deferred" } : settled;
 }
 
@@ -79,7 +79,7 @@ function forecastUpdate(plan: Plan, stored: StoredSizes | undefined, live: Found
 }
 
 function unknownInputs({ replacement }: Plan): Problem {
-  const inputs = replacement.causes.join(" and ");
+  const inputs = changedInputs(replacement.causes).join(" and ");
   return {
     cause: `this preview does not know its ${inputs}, and a change there replaces the group`,
     remedy: `give ${inputs} a value that a preview can know`,

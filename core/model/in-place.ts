@@ -22,7 +22,10 @@ export function forecastInPlace(plan: Plan, stored: StoredSizes | undefined, liv
   const results = baselines(plan, stored, live).map((baseline) => forecastFrom(baseline, plan, stored, live));
   const worst = results.reduce(worseOf);
   // A change of unit can be waived, and an update that hangs must not be.
-  const result = worst.code === "waits-in-vain" ? worst : (forecastUnitChange(plan.unit, plan.weights, live) ?? worst);
+  const result =
+    worst.code === "waits-in-vain"
+      ? worst
+      : (forecastUnitChange(plan.counting.unit, plan.counting.weights, live) ?? worst);
   // What is known may already prove a shrink. Anything short of that has to wait for the real values.
   const unknownSizes = SIZES.filter((name) => plan.sizes[name] === "unknown" && !plan.ignored[name]);
   const isUnproven = ["keeps", "out-of-bounds", "waits-in-vain"].includes(result.code);
@@ -52,7 +55,7 @@ function forecastFrom(baseline: Baseline, plan: Plan, stored: StoredSizes | unde
   }
 
   // Every update ends by reading the live size into the state, so the next one finds a difference and sends it.
-  const declared = plan.ignored[plan.limitingSize] ? undefined : known(plan.sizes[plan.limitingSize]);
+  const declared = plan.ignored[plan.rules.limitingSize] ? undefined : known(plan.sizes[plan.rules.limitingSize]);
   const isArmed = declared !== undefined && declared < live.desired;
   if (isHarmless && isArmed) return { code: "armed", size: declared };
   if (isHarmless) {
@@ -83,8 +86,8 @@ function hasRefreshMovedBounds(baseline: Baseline, stored: StoredSizes | undefin
 
 function harmOf(plan: Plan, { sent, request, isRefused }: UpdateResult): Harm["code"] {
   if (isRefused) return "out-of-bounds";
-  if (plan.limitingSize === "max") return plan.ignored.max ? "sends-stale" : "max-too-low";
-  const isClampedByTransform = plan.isManagedByTransform && sent.desired === request.max;
+  if (plan.rules.limitingSize === "max") return plan.ignored.max ? "sends-stale" : "max-too-low";
+  const isClampedByTransform = plan.transform.manages && sent.desired === request.max;
   if (sent.desired === undefined || isClampedByTransform) return "max-too-low";
   return plan.ignored.desired ? "sends-stale" : "sends-desired";
 }
@@ -94,7 +97,7 @@ const MILDEST_FIRST = ["safe", "armed", "unverified", "refused", "shrinks"];
 /** A waiver is held against the size, so of two harmful results the lower one counts, and then the graver one. */
 function worseOf(one: Forecast, other: Forecast): Forecast {
   const gravityOf = ({ code }: Forecast) => MILDEST_FIRST.indexOf(OUTCOMES[code]);
-  const sizeOf = (result: Forecast) => (gravityOf(result) > 0 ? (result.size ?? 0) : Infinity);
-  if (sizeOf(one) !== sizeOf(other)) return sizeOf(other) < sizeOf(one) ? other : one;
+  const harmfulSize = (result: Forecast) => (gravityOf(result) > 0 ? (result.size ?? 0) : Infinity);
+  if (harmfulSize(one) !== harmfulSize(other)) return harmfulSize(other) < harmfulSize(one) ? other : one;
   return gravityOf(other) > gravityOf(one) ? other : one;
 }

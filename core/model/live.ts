@@ -1,8 +1,7 @@
 // What AWS shows of a group.
 import type { Problem } from "./doubt";
-import { BOUNDS, type PlannedSizes, type Sizes } from "./sizes";
+import { BOUNDS, type PlannedSizes, type Sizes, type Weights } from "./sizes";
 import { shown } from "./text";
-import type { Weights } from "./weights";
 
 export interface Found {
   status: "found";

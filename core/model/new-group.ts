@@ -18,17 +18,17 @@ const UNKNOWN_START = {
 export function forecastReplacement(plan: Plan, live: Found): Forecast {
   const { order, cascade } = plan.replacement;
   const liveSize = live.sizes.desired;
-  if (plan.limitingSize === "max") return forecastNewBounds(plan, liveSize);
+  if (plan.rules.limitingSize === "max") return forecastNewBounds(plan, liveSize);
   if (order === "retained") return { code: "retained", size: liveSize };
   if (cascade && liveSize > 0) return { code: "deleted-with-dependency", size: 0 };
   if (order !== "create-first" && liveSize > 0) return { code: order, size: 0 };
-  const start = forecastUnitChange(plan.unit ?? "units", plan.weights, live) ?? forecastStart(plan, liveSize);
-  const losesAllMeanwhile = plan.startsEmpty && liveSize > 0 && start.code !== "out-of-bounds";
+  const start =
+    forecastUnitChange(plan.counting.unit ?? "units", plan.counting.weights, live) ?? forecastStart(plan, liveSize);
+  const losesAllMeanwhile = plan.replacement.startsEmpty && liveSize > 0 && start.code !== "out-of-bounds";
   return losesAllMeanwhile ? { code: "starts-empty", size: 0 } : start;
 }
 
-function forecastStart({ replacement, ignored }: Plan, liveSize: number): Forecast {
-  const { start } = replacement;
+function forecastStart({ program: start, replacement, ignored }: Plan, liveSize: number): Forecast {
   const min = known(start.min) ?? 0;
   const max = known(start.max) ?? Infinity;
   // A group without a desired size starts at its min.
@@ -48,9 +48,9 @@ function forecastStart({ replacement, ignored }: Plan, liveSize: number): Foreca
 }
 
 /** A new scalable target moves a service that is already there inside its bounds. */
-function forecastNewBounds({ replacement, ignored }: Plan, liveSize: number): Forecast {
-  const min = known(replacement.start.min) ?? 0;
-  const { max } = replacement.start;
+function forecastNewBounds({ program, ignored }: Plan, liveSize: number): Forecast {
+  const min = known(program.min) ?? 0;
+  const { max } = program;
   if (max === "hidden") return { code: "unverified", size: min, problem: HIDDEN_START, risk: "starts-unseen" };
   if (typeof max !== "number") {
     return ignored.max ? { code: "unverified", size: min, problem: UNKNOWN_START } : { code: "deferred" };

@@ -1,8 +1,7 @@
 // What the engine is about to do to a group, as the forecast takes it.
 import type { Doubt } from "./doubt";
-import type { PlannedSize, PlannedSizes, SizeName } from "./sizes";
+import type { PlannedSize, PlannedSizes, SizeName, Weights } from "./sizes";
 import type { Update } from "./update";
-import type { Weights } from "./weights";
 
 export type Action =
   | "left-out" // by --target or --exclude
@@ -22,20 +21,47 @@ export interface Cascade {
   isOnlyAwaited: boolean;
 }
 
+/** What makes the engine replace a resource, where its provider would not. */
+export type EngineReason =
+  | "flag" // --replace
+  | "taint"
+  | "region" // that of its provider
+  | "provider" // before CLI 3.151, a move to or from an explicit one
+  | "provider-of-unknown-region"
+  | "watched-input" // replaceOnChanges
+  | "trigger" // replacementTrigger
+  | "other-resource"; // replaceWith or deletedWith
+
+export type Cause =
+  /** A drifted input is one that the program leaves out, and for which a refresh has stored a value. */
+  | { reason: "input"; path: string; isDrifted?: boolean }
+  /** The input may replace it: the stored value cannot be compared, or the provider's version is not known. */
+  | { reason: "secret-input" | "versioned-input"; path: string }
+  | { reason: EngineReason };
+
+export const changedInputs = (causes: Cause[]): string[] =>
+  causes.flatMap((cause) => (cause.reason === "input" ? cause.path : []));
+
+export const driftedInputs = ({ causes }: Replacement): string[] =>
+  changedInputs(causes.filter((cause) => cause.reason === "input" && cause.isDrifted));
+
 export interface Replacement {
-  causes: string[];
+  causes: Cause[];
   /** It happens whatever the diff: by --replace, for a taint, or since the old group is deleted already. */
   isForced: boolean;
-  /** Those of the causes that are inputs which the program leaves out, and for which a refresh has stored a value. */
-  drifted?: string[];
   /** What becomes of the old group, unless a cascade has deleted it already. */
   order: "create-first" | "delete-first" | "name-taken" | "retained";
   cascade?: Cascade;
-  /** The new group's sizes. The program's value of an ignored size is "hidden" outside a preview. */
-  start: Record<SizeName, PlannedSize | "hidden">;
   /** The new group starts at whatever size the old one has, within its max. */
   startsAtLiveSize?: boolean;
+  /** The create returns before anything runs, and the old group is deleted straight afterwards. */
+  startsEmpty?: boolean;
+  /** No edit of the group makes its replacement safe, so the new one has to be added beside it. */
+  needsBlueGreen?: boolean;
 }
+
+/** Outside a preview, the engine does not show a policy the program's value of an ignored size, which is "hidden". */
+export type ProgramSizes = Record<SizeName, PlannedSize | "hidden">;
 
 /** The size by which a program holds a group down. */
 export type LimitingSize = "desired" | "max";
@@ -43,7 +69,7 @@ export type LimitingSize = "desired" | "max";
 export type Refresh = "yes" | "no" | "unknown";
 
 /** How the updates of one type of group treat its sizes. */
-export interface SizeRules extends Pick<Update, "sends" | "ignoredFrom"> {
+export interface SizeRules {
   limitingSize: LimitingSize;
   /** An edit of some input that is no size can send the sizes too. */
   isResentByOtherEdits: boolean;
@@ -56,36 +82,46 @@ export interface Wait {
   elbCapacity?: number;
 }
 
-export interface Plan extends SizeRules, Omit<Update, "baseline"> {
-  action: Action;
-  /** What a replacement is, or would be. */
-  replacement: Replacement;
-  /** keepLiveSize() can manage groups of this type, and manages this one. */
-  canUseTransform: boolean;
-  isManagedByTransform: boolean;
+/** What bears on the choices of keepLiveSize(). */
+export interface TransformFacts {
+  /** It can manage groups of this type, and it manages this one. */
+  canManage: boolean;
+  manages: boolean;
   /** replaceOnChanges covers the desired size, so that sending it would replace the group. */
   isSizeWatched: boolean;
   /** The program ignores every input. */
   isFrozen: boolean;
-  /** It is an ECS service, and the stack's state has no scalable target for it. */
+  /** The group is an ECS service, and the stack's state has no scalable target for it. */
   isServiceWithoutTarget: boolean;
-  /** The program states no desired size, which for a service counts as 0. */
-  isDesiredLeftOut: boolean;
-  /** Undefined if the provider does not wait for the group to reach its size. */
-  wait?: Wait;
-  /** A replacement's create returns before anything runs, and the old group is deleted straight afterwards. */
-  startsEmpty?: boolean;
-  /** No edit of the group makes its replacement safe, so the new one has to be added beside it. */
-  needsBlueGreen?: boolean;
-  /** The update upgrades the group's nodes before it sends any size. */
-  upgradesFirst?: boolean;
-  /** The desired size that the provider planned with, when it is ignored or left out. Only a preview shows it. */
-  plannedDesired?: number;
-  /** What the desired size counts: "units", "vcpu", "memory-mib", or "unknown". */
+}
+
+/** What the desired size counts. */
+export interface Counting {
+  /** "units", "vcpu", "memory-mib", or "unknown". */
   unit?: string;
   weights?: Weights;
   /** Some weight is missing from `weights`, because it is not known yet. */
   hasUnknownWeights?: boolean;
+}
+
+/** The fields of an `Update` say what the provider is given, which for an ignored size is not the program's value. */
+export interface Plan extends Omit<Update, "baseline"> {
+  action: Action;
+  rules: SizeRules;
+  /** The program's own sizes. A replacement starts at these. */
+  program: ProgramSizes;
+  /** The program states no desired size, which for a service counts as 0. */
+  isDesiredLeftOut: boolean;
+  /** The desired size that the provider planned with, when it is ignored or left out. Only a preview shows it. */
+  plannedDesired?: number;
+  counting: Counting;
+  /** What a replacement is, or would be. */
+  replacement: Replacement;
+  transform: TransformFacts;
+  /** Undefined if the provider does not wait for the group to reach its size. */
+  wait?: Wait;
+  /** The update upgrades the group's nodes before it sends any size. */
+  upgradesFirst?: boolean;
   refresh: Refresh;
   /** Whether an update follows, in which an unknown size will be known. */
   canDefer: boolean;

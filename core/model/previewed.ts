@@ -1,5 +1,5 @@
 // What the preview hands over to its update.
-import type { Replacement } from "./plan";
+import type { ProgramSizes, Replacement } from "./plan";
 import type { SizeName } from "./sizes";
 
 /**
@@ -10,9 +10,9 @@ import type { SizeName } from "./sizes";
 export type Previewed =
   "in-place" | "untouched" | "swapped" | "added" | "left-out" | "previewed" | PreviewedReplacement;
 
-/** A size is "as-shown" where it may be a secret, and equals the one that the update's resource hook is shown. */
-export interface PreviewedReplacement extends Omit<Replacement, "start"> {
-  start: Record<SizeName, Replacement["start"][SizeName] | "as-shown">;
+export interface PreviewedReplacement extends Pick<Replacement, "order" | "cascade" | "startsAtLiveSize"> {
+  /** A secret size is "as-shown" if it equals the one that the update's resource hook is shown, and else "hidden". */
+  start: Record<SizeName, ProgramSizes[SizeName] | "as-shown">;
 }
 
 export interface Note {

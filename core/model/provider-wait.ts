@@ -11,7 +11,7 @@ type Waiting = Pick<Situation, "plan" | "stored" | "live">;
 export function startsWait({ plan, stored, live }: Waiting, baseline: Partial<Sizes>, result: UpdateResult): boolean {
   // A min that is a secret in the state only looks edited.
   if (!plan.wait || result.isRefused || baseline.min === undefined) return false;
-  const isUnitEdited = plan.unit !== "unknown" && plan.unit !== (stored ?? live).unit;
+  const isUnitEdited = plan.counting.unit !== "unknown" && plan.counting.unit !== (stored ?? live).unit;
   return result.sent.min !== undefined || result.sent.desired !== undefined || isUnitEdited;
 }
 
@@ -32,7 +32,7 @@ export function awaitedInVain(waiting: Waiting, baseline: Partial<Sizes>, result
 
 /** AWS meets a size with whole instances. Their weights can add up to more, and the provider waits for the exact sum. */
 export function canOvershoot(plan: Plan, live: Found): boolean {
-  return Object.values({ ...live.weights, ...plan.weights }).some((weight) => weight > 1);
+  return Object.values({ ...live.weights, ...plan.counting.weights }).some((weight) => weight > 1);
 }
 
 /** Whether the provider sends this size only after an upgrade, during which the group can outgrow it. */

@@ -5,7 +5,6 @@ import type { Said } from "./program-record";
 import type { PlannedSize, SizeName } from "./sizes";
 
 export interface Situation<L extends Live = Found> {
-  /** The program's own sizes are those at which its replacement would start. */
   plan: Plan;
   stored?: StoredSizes;
   live: L;
@@ -23,8 +22,13 @@ export function withReplacement<L extends Live>(situation: Situation<L>, changes
   return withPlan(situation, { replacement: { ...situation.plan.replacement, ...changes } });
 }
 
+export function withTransform<L extends Live>(situation: Situation<L>, changes: Partial<Plan["transform"]>) {
+  return withPlan(situation, { transform: { ...situation.plan.transform, ...changes } });
+}
+
+/** Changes where a replacement starts, and nothing that an update in place sends. */
 export function withStart<L extends Live>(situation: Situation<L>, name: SizeName, value: PlannedSize) {
-  return withReplacement(situation, { start: { ...situation.plan.replacement.start, [name]: value } });
+  return withPlan(situation, { program: { ...situation.plan.program, [name]: value } });
 }
 
 /** The program states this size, and does not ignore it. */

@@ -7,6 +7,9 @@ export type Sizes = Record<SizeName, number>;
 export type PlannedSize = number | "unknown" | undefined;
 export type PlannedSizes = Record<SizeName, PlannedSize>;
 
+/** How many units an instance of each type counts for. */
+export type Weights = Record<string, number>;
+
 export const BOUNDS: Bound[] = ["min", "max"];
 export const SIZES: SizeName[] = ["min", "max", "desired"];
 

@@ -1,4 +1,6 @@
 // Reads waivers, and says whether one covers a finding. A faulty entry is reported and never applied.
+import { matches } from "./patterns";
+import { POLICY_NAMES, type PolicyName } from "./policy-names";
 import type { About } from "./resource";
 import { CONCEALED, quote } from "./text";
 import { isObject, type Props, structured } from "./values";
@@ -15,18 +17,6 @@ export interface Waiver {
   from?: number;
   source: "policy" | "stack";
 }
-
-export const POLICY_NAMES = [
-  "no-capacity-dip",
-  "no-shrink-below-live",
-  "nodegroup-ignores-desired-size",
-  "asg-ignores-desired-capacity",
-  "no-live-group-removal",
-  "subnet-keeps-kubernetes-tags",
-  "no-service-shrink-below-live",
-  "schedule-states-every-size",
-] as const;
-export type PolicyName = (typeof POLICY_NAMES)[number];
 
 /** Whether a waiver has to say until when and down to what size. */
 export const isBounded = (policy: PolicyName): boolean => policy.endsWith("shrink-below-live");
@@ -113,26 +103,6 @@ function parseWaiver(
     if (values[name] === undefined) errors.push(faultText(`${key}.${name}`, entry[name], allowed));
   }
   return errors.length > 0 ? { errors } : { waiver: { ...values, source } as Waiver, errors };
-}
-
-/** Only a pattern that is written as a URN is tried on the URN, or `*prod*` would match all of a stack named prod. */
-export function matches(pattern: string, { urn, name }: About): boolean {
-  const isForUrn = pattern.startsWith("urn:") || pattern.includes("::");
-  return matchesText(pattern, name) || (isForUrn && matchesText(pattern, urn));
-}
-
-/** A `*` stands for any text, and `\*` for a star. */
-export function matchesText(pattern: string, text: string): boolean {
-  const [first = "", ...rest] = pattern.split(/(?<!\\)\*/).map((piece) => piece.replaceAll("\\*", "*"));
-  const last = rest.pop();
-  if (last === undefined) return text === first;
-  let position = first.length;
-  const inOrder = rest.every((piece) => {
-    const found = text.indexOf(piece, position);
-    position = found + piece.length;
-    return found >= 0;
-  });
-  return text.startsWith(first) && inOrder && text.slice(position).endsWith(last);
 }
 
 export interface WaiverSet {

@@ -1,8 +1,8 @@
 // The `aws` command that resizes a group outside Pulumi, fit to paste into a shell.
 import type { ProgramGroup } from "../match/groups";
-import type { AwsPlace } from "../model/locator";
-import type { Sizes } from "../model/sizes";
+import type { AwsPlace, Locator } from "../model/locator";
 import { holdsSecret } from "../model/secret-paths";
+import type { SizeName, Sizes } from "../model/sizes";
 import { quote, shown } from "../model/text";
 import { structured, textOf } from "../model/values";
 import { sizeText } from "./phrases";
@@ -31,7 +31,7 @@ export function resizeCommand(
     min: desired < live.min ? size : undefined,
     max: desired > live.max ? size : undefined,
   };
-  const own = rules.wording.resizeCommand(place.locator, sizes, (name) => shown(name, secrecy.names));
+  const own = rules.type === "scalable-target" ? undefined : resizeArguments(place.locator, sizes, secrecy.names);
   if (!own) return undefined;
 
   const props = place.provider?.props ?? {};
@@ -44,4 +44,33 @@ export function resizeCommand(
   if (words.some(hasControlCharacter)) return undefined;
   const assumes = [structured(props.assumeRoles), structured(props.assumeRole)].flat().some(Boolean);
   return `\`${words.map(shellWord).join(" ")}\`${assumes ? " as the role that the provider assumes" : ""}`;
+}
+
+function resizeArguments(locator: Locator, sizes: Record<SizeName, string | undefined>, areNamesSecret: boolean) {
+  const name = (text: string) => shown(text, areNamesSecret);
+  const stated = (entries: Record<string, string | undefined>) =>
+    Object.entries(entries).filter((entry): entry is [string, string] => entry[1] !== undefined);
+
+  switch (locator.service) {
+    case "eks": {
+      const config = stated(sizes).map(([key, size]) => `${key}Size=${size}`);
+      const names = ["--cluster-name", name(locator.clusterName), "--nodegroup-name", name(locator.nodegroupName)];
+      return ["eks", "update-nodegroup-config", ...names, "--scaling-config", config.join()];
+    }
+    case "ecs": {
+      const names = ["--cluster", name(locator.clusterName), "--service", name(locator.serviceName)];
+      return ["ecs", "update-service", ...names, ...stated({ "--desired-count": sizes.desired }).flat()];
+    }
+    case "autoscaling": {
+      if (!locator.name) return undefined;
+      const flags = stated({ "--desired-capacity": sizes.desired, "--min-size": sizes.min, "--max-size": sizes.max });
+      return [
+        "autoscaling",
+        "update-auto-scaling-group",
+        "--auto-scaling-group-name",
+        name(locator.name),
+        ...flags.flat(),
+      ];
+    }
+  }
 }

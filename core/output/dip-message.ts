@@ -1,13 +1,13 @@
 // Words a dip in a group's capacity. It decides nothing.
 import type { Verdict } from "../check";
-import { componentOf } from "../kinds/components";
 import type { Dip } from "../model/dips";
 import type { Step } from "../model/fixes/steps";
 import { shown } from "../model/text";
 import { unitName } from "../model/units";
 import type { Language } from "../stack/project";
+import { componentOf, inNodeGroupOptions } from "./group-wording";
 import { amountText, sizeText, titleOf } from "./phrases";
-import { spell } from "./spelling";
+import { type Spelling, spellingFor } from "./spelling";
 import { stepsText } from "./step-text";
 
 const FRACTIONS = new Map(Object.entries({ 2: "half", 3: "a third", 4: "a quarter", 6: "a sixth", 8: "an eighth" }));
@@ -22,14 +22,14 @@ export function dipMessage(
 ): string {
   const { group, live } = verdict;
   const amount = amountText(group, now, live.status === "found" ? unitName(live) : "nodes");
-  const { what, why, fix } = wordsFor(dip, verdict, now, amount);
+  const { what, why, fix } = dipWords(dip, verdict, now, amount, spellingFor(language));
   const unread =
     "cause" in live ? ` That size is the stored one, since the live one could not be read: ${live.cause}.` : "";
   const steps = growth ? `: ${stepsText(growth, { ...verdict, live: undefined, language })}` : "";
-  return [`${titleOf(group)} ${what}.`, `${why}.${unread}`, `Fix: ${spell(fix, language)}${steps}.`].join("\n");
+  return [`${titleOf(group)} ${what}.`, `${why}.${unread}`, `Fix: ${fix}${steps}.`].join("\n");
 }
 
-function wordsFor(dip: Dip, { group }: Verdict, now: number, amount: string): Record<"what" | "why" | "fix", string> {
+function dipWords(dip: Dip, { group }: Verdict, now: number, amount: string, spell: Spelling) {
   const inService = `would have only ${sizeText(group, dip.left)} of its ${amount} in service for a while`;
   const share = shown(shareText(dip.left / now), group.secrecy.sizes);
   switch (dip.cause) {
@@ -43,13 +43,13 @@ function wordsFor(dip: Dip, { group }: Verdict, now: number, amount: string): Re
       return {
         what: inService,
         why: "This update starts an instance refresh, which terminates instances before their successors are ready",
-        fix: `to launch first, ${launchFirstFix(componentOf(group.resource.urn))}`,
+        fix: `to launch first, ${launchFirstFix(componentOf(group.resource.urn), spell)}`,
       };
     case "upgrade":
       return {
         what: inService,
         why: 'This update upgrades its nodes, and under the strategy "MINIMAL" EKS terminates them before it launches others',
-        fix: 'to launch first, set updateConfig.updateStrategy to "DEFAULT", and deploy that before the upgrade',
+        fix: `to launch first, set ${spell.name("updateConfig.updateStrategy")} to "DEFAULT", and deploy that before the upgrade`,
       };
     case "new-cluster":
       return {
@@ -60,12 +60,12 @@ function wordsFor(dip: Dip, { group }: Verdict, now: number, amount: string): Re
   }
 }
 
-function launchFirstFix(component: string | undefined): string {
-  if (component === "eks.Cluster") {
-    return "set minRefreshPercentage to 100 in the eks.Cluster's nodeGroupOptions, and move its top-level node options there";
-  }
-  if (component) return `set minRefreshPercentage to 100 on the ${component}`;
-  return "set minHealthyPercentage to 100 and maxHealthyPercentage to 110 or more in instanceRefresh.preferences";
+function launchFirstFix(component: string | undefined, spell: Spelling): string {
+  const setInComponent = `set ${spell.name("minRefreshPercentage")} to 100`;
+  if (component === "eks.Cluster") return `${setInComponent} ${inNodeGroupOptions(spell)}`;
+  if (component) return `${setInComponent} on the ${component}`;
+  const percentages = `${spell.name("minHealthyPercentage")} to 100 and ${spell.name("maxHealthyPercentage")} to 110 or more`;
+  return `set ${percentages} in ${spell.name("instanceRefresh.preferences")}`;
 }
 
 function shareText(share: number): string {

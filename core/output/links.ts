@@ -1,8 +1,8 @@
 // The section of the manual that a finding points to.
 import type { Verdict } from "../check";
 import { OUTCOMES } from "../model/codes";
+import type { PolicyName } from "../model/policy-names";
 import { known } from "../model/sizes";
-import type { PolicyName } from "../model/waivers";
 
 type Runbook = "scale-down-on-purpose" | "change-the-instance-type" | "bluegreen" | "deploy-while-aws-cannot-be-read";
 
@@ -21,7 +21,8 @@ function runbookOf({ code, plan, live, group }: Verdict): Runbook | undefined {
   // No runbook helps with what the pack could not tell, unless that is where a replacement starts.
   if (code === "unverified" && (plan.action !== "replace" || live.status !== "found")) return undefined;
   const blocksNothing = code === "deferred" || OUTCOMES[code] === "safe";
-  if (blocksNothing || !group.rules.wording.hasRunbooks) return undefined;
+  // The runbooks' steps do not apply inside a template.
+  if (blocksNothing || !group.rules.hasSizeInputs) return undefined;
 
   if (plan.action === "replace" && group.kind.ownsGroups) {
     return code === "starts-smaller" || code === "unverified" ? "change-the-instance-type" : "bluegreen";

@@ -4,10 +4,11 @@ import type { Problem } from "../model/doubt";
 import type { Found, Live } from "../model/live";
 import { shown } from "../model/text";
 import { unitName } from "../model/units";
+import { titleFor } from "./group-wording";
 
 type HasSecrecy = Pick<StoredGroup, "secrecy">;
 
-export const titleOf = (group: ProgramGroup | StoredGroup): string => group.rules.wording.title(aboutGroup(group));
+export const titleOf = (group: ProgramGroup | StoredGroup): string => titleFor(group.rules, aboutGroup(group));
 
 /** Such as "1 node" or "12 tasks". */
 export const counted = (count: number, plural: string): string =>

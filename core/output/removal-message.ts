@@ -1,16 +1,16 @@
 // Words the removal of a group. It decides nothing.
-import { componentOf } from "../kinds/components";
 import { changedSincePreview, PREVIEW_FIRST, withoutState } from "../model/doubt";
 import type { Live } from "../model/live";
 import type { About } from "../model/resource";
 import { quote } from "../model/text";
-import type { MovedTarget } from "../preview/moved-targets";
-import type { Removal } from "../preview/removals";
-import { type Rename, startOf } from "../preview/renames";
+import type { MovedTarget } from "../removals/moved-targets";
+import type { Removal } from "../removals/removals";
+import { type Rename, startOf } from "../removals/renames";
 import type { Language } from "../stack/project";
 import { resizeCommand } from "./aws-command";
+import { componentOf, throughComponent } from "./group-wording";
 import { amountOf, sizeText, titleOf, UNDRAINED, UNDRAINED_FIX, unverifiedMessage } from "./phrases";
-import { aliasOption, spell } from "./spelling";
+import { aliasOption, type Spelling, spellingFor } from "./spelling";
 
 const MAY_BE_IN_APPLY =
   "The preview has unknown values, which may be the cause: it skips what is declared inside their apply().";
@@ -20,7 +20,7 @@ export function removalMessage(removal: Removal, language?: Language): string | 
   const { code, group, live, rename, possibleAlias, mayBeInApply } = removal;
   if (code === "deleted") return deletedMessage(removal);
   if (code === "twinned") return twinMessage(removal, language);
-  const { what, fix } = wordsFor(code, group);
+  const { what, fix } = removalWords(code, group, spellingFor(language));
   const subject = `${titleOf(group)} ${what}`;
   if (live.status === "missing") return undefined;
   if (live.status !== "found") return unverifiedMessage(subject, live, "The update deletes it, which leaves 0");
@@ -35,17 +35,15 @@ export function removalMessage(removal: Removal, language?: Language): string | 
   // In the next two cases no command to drain it is given, since the group may not be going at all.
   if (possibleAlias) {
     const ifRenamed = `if it has become one of the new groups, give that one the option ${aliasOption(possibleAlias, language)}`;
-    return [deleted, causes, `Fix: ${ifRenamed}. Otherwise ${spell(fix, language)}.${moveOut}`]
-      .filter(Boolean)
-      .join("\n");
+    return [deleted, causes, `Fix: ${ifRenamed}. Otherwise ${fix}.${moveOut}`].filter(Boolean).join("\n");
   }
-  if (mayBeInApply) return [deleted, causes, `Fix: ${spell(fix, language)}.${moveOut}`].join("\n");
+  if (mayBeInApply) return [deleted, causes, `Fix: ${fix}.${moveOut}`].join("\n");
 
   if (live.isUndrained) return [deleted, UNDRAINED, `Fix: ${UNDRAINED_FIX}.`].join("\n");
   // A daemon cannot be drained.
   const drain = !group.hasNoSize && resizeCommand(removal, live.sizes, "drain");
   const howToDrain = drain ? ` Only if it is to be deleted: move its work, and drain it with ${drain}.` : "";
-  return [deleted, `Fix: ${spell(fix, language)}.${howToDrain}`].join("\n");
+  return [deleted, `Fix: ${fix}.${howToDrain}`].join("\n");
 }
 
 export function movedTargetMessage({ old, rename }: MovedTarget, language?: Language): string {
@@ -78,7 +76,7 @@ function twinMessage(removal: Removal, language?: Language): string {
       ? `with its ${amountOf(group, live)}`
       : `at a size that could not be read (${whyUnread(live)})`;
   const what = `${titleOf(group)} may be gone from the program, and would then be deleted ${amount}.`;
-  const ifBothStay = `If both stay, ${PREVIEW_FIRST}, or give the new one the option ${spell("dependsOn", language)} on the old one.`;
+  const ifBothStay = `If both stay, ${PREVIEW_FIRST}, or give the new one the option ${spellingFor(language).name("dependsOn")} on the old one.`;
   const changes = removal.changesSincePreview ?? [];
   const dropped = changes.length > 0 ? ` The preview does not count, since ${changedSincePreview(changes)}.` : "";
   if (!rename) return `${what}${dropped}\nFix: ${PREVIEW_FIRST}.`;
@@ -98,12 +96,13 @@ export function uncheckedRemovalsText(hadPreview: boolean, deleted: Removal[]): 
   return titles.length > 0 ? [...unchecked, `The update has deleted: ${titles.join(", ")}`] : unchecked;
 }
 
-function wordsFor(
+function removalWords(
   code: Exclude<Removal["code"], "twinned" | "deleted">,
   group: Removal["group"],
+  spell: Spelling,
 ): { what: string; fix: string } {
   const isNamedInTemplate = group.logicalId !== undefined;
-  const retain = isNamedInTemplate ? "DeletionPolicy: Retain" : "retainOnDelete";
+  const retain = isNamedInTemplate ? "DeletionPolicy: Retain" : spell.name("retainOnDelete");
   switch (code) {
     case "removed":
       return {
@@ -113,7 +112,7 @@ function wordsFor(
     case "swapped":
       return {
         what: "gives way to the group that its import option names",
-        fix: "drain it, or deploy it with retainOnDelete, before changing the import",
+        fix: `drain it, or deploy it with ${spell.name("retainOnDelete")}, before changing the import`,
       };
     case "awaits-deletion":
       return { what: "is left over from an unfinished replacement", fix: "grow the new group, and drain the old one" };
@@ -135,7 +134,5 @@ function renameFix({ group: old, droppedBy }: Removal, rename: Rename, language?
 
 function aliasFix({ group, on, alias }: Rename, language: Language | undefined, self = "the new target"): string {
   const holder = on.urn === group.resource.urn ? self : `the ${on.type.replace(":index:", ".")} ${quote(on.name)}`;
-  const component = componentOf(on.urn);
-  const through = component ? ` (if the eks package created it, through the ${component}'s transforms option)` : "";
-  return `give ${holder} the option ${aliasOption(alias, language)}${through}`;
+  return `give ${holder} the option ${aliasOption(alias, language)}${throughComponent(componentOf(on.urn))}`;
 }

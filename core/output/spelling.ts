@@ -1,19 +1,28 @@
 // Names options, inputs and the cure as the project's language spells them.
 import { quote } from "../model/text";
-import type { Alias } from "../preview/renames";
+import type { Alias } from "../removals/renames";
 import type { Language } from "../stack/project";
 
-/** Respells the camelCase words of one of our own phrases. A path in quotes is camelCase in every language, and stays. */
-export function spell(phrase: string, language: Language | undefined): string {
-  const respelt = (respell: (word: string) => string) =>
-    phrase.replace(/"[^"]*"|\b[a-z]+(?:[A-Z][a-z]+)+\b/g, (word) => (word.startsWith('"') ? word : respell(word)));
-  if (language === "python") {
-    const snakeCased = respelt((word) => word.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`));
-    return snakeCased.replaceAll(": true", "=True").replaceAll(": false", "=False");
+export interface Spelling {
+  /** An option or an input, given in camelCase. A path inside ignoreChanges is camelCase in every language. */
+  name(camelCase: string): string;
+  /** Such as `waitForSteadyState: true`. */
+  setting(camelCase: string, value: boolean): string;
+}
+
+export function spellingFor(language: Language | undefined): Spelling {
+  function word(camelCase: string): string {
+    if (!/^[a-z]+[A-Z]/.test(camelCase)) return camelCase;
+    if (language === "python") return camelCase.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+    return language === "go" || language === "dotnet"
+      ? camelCase.charAt(0).toUpperCase() + camelCase.slice(1)
+      : camelCase;
   }
-  if (language === "go" || language === "dotnet")
-    return respelt((word) => word.charAt(0).toUpperCase() + word.slice(1));
-  return phrase;
+  return {
+    name: (path) => path.split(".").map(word).join("."),
+    setting: (name, value) =>
+      language === "python" ? `${word(name)}=${value ? "True" : "False"}` : `${word(name)}: ${value}`,
+  };
 }
 
 /** Such as "call keepLiveSize()". Undefined for YAML, which cannot use the transform. */
@@ -35,7 +44,7 @@ export function transformCall(language: Language | undefined): string | undefine
 }
 
 /** How a language writes an alias. Each % stands for a value, or in `option` for the fields. */
-interface AliasSpelling {
+interface AliasPattern {
   option: string;
   name: string;
   type: string;
@@ -49,7 +58,7 @@ const IN_NODE = {
   noParent: "parent: pulumi.rootStackResource",
 };
 
-const ALIAS_SPELLINGS: Record<Language, AliasSpelling> = {
+const ALIAS_PATTERNS: Record<Language, AliasPattern> = {
   nodejs: IN_NODE,
   yaml: { ...IN_NODE, noParent: "noParent: true" },
   python: {
@@ -76,7 +85,7 @@ const ALIAS_SPELLINGS: Record<Language, AliasSpelling> = {
 
 /** The resource option that gives a resource this alias. */
 export function aliasOption({ name, type, noParent }: Alias, language: Language = "nodejs"): string {
-  const spelling = ALIAS_SPELLINGS[language];
+  const spelling = ALIAS_PATTERNS[language];
   const filled = (pattern: string, value: string) => pattern.split("%").join(value);
   const fields = [
     name && filled(spelling.name, quote(name)),

@@ -1,15 +1,17 @@
 // Words the steps of a fix.
-import type { PlainReference } from "../advice/plain-references";
+import type { PlainReference } from "../advice/gather";
 import type { Verdict } from "../check";
+import { scalableTarget } from "../kinds/scalable-target";
 import type { Step } from "../model/fixes/steps";
 import type { Found } from "../model/live";
-import type { Cascade } from "../model/plan";
+import { type Cascade, changedInputs } from "../model/plan";
 import { rootOf } from "../model/property-path";
 import { quote, shown } from "../model/text";
 import type { Language } from "../stack/project";
 import { resizeCommand } from "./aws-command";
+import { componentOf, ignoreSizeText, maxNameOf, setInTemplateText } from "./group-wording";
 import { sizeText } from "./phrases";
-import { spell, transformCall } from "./spelling";
+import { type Spelling, spellingFor, transformCall } from "./spelling";
 
 /** The group that the steps are for. */
 export interface Subject extends Pick<Verdict, "group" | "plan" | "place"> {
@@ -23,7 +25,10 @@ export const stepsText = (steps: Step[], subject: Subject): string =>
 
 function stepText(step: Step, subject: Subject): string {
   const { group, live, language, plainReferences = [] } = subject;
-  const { paths, wording } = group.rules;
+  const spell = spellingFor(language);
+  const ignoreText = (paths: string[]) =>
+    `add ${paths.map(quote).join(" and ")} to the resource's ${spell.name("ignoreChanges")} option`;
+
   switch (step.action) {
     case "refresh":
       return "run with --refresh";
@@ -32,98 +37,100 @@ function stepText(step: Step, subject: Subject): string {
     case "untaint":
       return "run `pulumi state untaint` on its URN, or the next update replaces it";
     case "ignore": {
-      if (step.names.includes("desired")) return spell(wording.sizeFix(group.resource.urn), language);
-      const entries = step.names.map((name) => `"${paths[name]}"`).join(" and ");
+      if (step.names.includes("desired")) return ignoreSizeText(group, spell);
       const bounds = live && `${sizeText(group, live.sizes.min)} and ${sizeText(group, live.sizes.max)}`;
       const inAws = bounds ? `, since something else has set them to ${bounds}` : "";
-      return spell(`add ${entries} to the resource's ignoreChanges option${inAws}`, language);
+      return ignoreText(step.names.map((name) => group.rules.paths[name])) + inAws;
     }
     case "set":
-      return spell(setText(step, subject), language);
+      return step.name === "max" ? raiseMaxText(step, subject, spell) : setSizeText(step, subject, spell);
     case "resize-in-aws": {
       const command = live && resizeCommand(subject, live.sizes, step.size);
       return command ? `run ${command}` : `set its size to ${sizeText(group, step.size)} in AWS`;
     }
-    case "ignore-inputs": {
-      const entries = new Set(step.inputs.map((path) => quote(rootOf(path))));
-      return spell(`add ${[...entries].join(" and ")} to the resource's ignoreChanges option`, language);
-    }
+    case "ignore-inputs":
+      return ignoreText([...new Set(step.inputs.map(rootOf))]);
     case "break-cascade":
-      return cascadeText(step.cascade, language);
+      return cascadeText(step.cascade, spell);
     case "create-first":
-      return [spell(orderText(subject), language), ...plainReferences.map((it) => referenceText(it, language))].join(
-        ", and ",
-      );
+      return [orderText(subject, spell), ...plainReferences.map((it) => referenceText(it, spell))].join(", and ");
     case "await-start":
-      return spell(wording.waitFix ?? "", language);
+      return group.rules.type === "service"
+        ? `set ${spell.setting("waitForSteadyState", true)}`
+        : `take ${spell.name("waitForCapacityTimeout")} out so that the provider waits for the new instances`;
     case "blue-green":
       return "undo the edit, add the new service beside this one under another name, and remove this one once its work has moved";
     case "keep-unit":
-      return unitText(subject);
+      return unitText(subject, spell);
     case "hold-upgrade":
       return "hold the new version or launch template back for an update of its own";
     case "skip-wait":
-      return spell('set waitForCapacityTimeout to "0" for this one update', language);
+      return `set ${spell.name("waitForCapacityTimeout")} to "0" for this one update`;
     case "call-transform":
       return transformCall(language) ?? "";
   }
 }
 
-function setText(
-  { name, value, unignores, isForStart, leavesRoom }: Step & { action: "set" },
-  { group, live }: Subject,
-): string {
-  const { paths, wording } = group.rules;
-  const { urn } = group.resource;
+type SetStep = Step & { action: "set" };
+
+function raiseMaxText({ value, unignores }: SetStep, { group, live }: Subject, spell: Spelling): string {
+  const isAwsMax = value === live?.sizes.max && value > live.sizes.desired;
+  const raise = `raise ${maxNameOf(group, spell)} to at least ${sizeText(group, value)}${isAwsMax ? " (its max in AWS)" : ""}`;
+  return unignores ? `${raise} and take it out of ${spell.name("ignoreChanges")}` : raise;
+}
+
+function setSizeText({ value, unignores, isForStart, leavesRoom }: SetStep, subject: Subject, spell: Spelling): string {
+  const { group, live } = subject;
+  const { paths, hasSizeInputs, canLeaveSizeOut } = group.rules;
   const size = sizeText(group, value);
-  if (name === "max") {
-    const isAwsMax = value === live?.sizes.max && value > live.sizes.desired;
-    const raise = `raise ${wording.maxName(urn)} to at least ${size}${isAwsMax ? " (its max in AWS)" : ""}`;
-    return unignores ? `${raise} and take it out of ignoreChanges` : raise;
+  const now = sizeText(group, live?.sizes.desired);
+  const room = leavesRoom ? `, which leaves room for it to grow past ${now} before you deploy` : "";
+  if (!hasSizeInputs) {
+    const mayLeaveOut = canLeaveSizeOut && !isForStart && !componentOf(group.resource.urn);
+    return setInTemplateText(group, size, spell) + (mayLeaveOut ? ", or leave it out" : room);
   }
-  if (isForStart) {
-    const now = sizeText(group, live?.sizes.desired);
-    const room = leavesRoom ? `, which leaves room for it to grow past ${now} before you deploy` : "";
-    return wording.startFix(urn, size) + room;
-  }
-  if (!group.rules.hasSizeInputs) return wording.sizeFix(urn, size);
-  const set = `set ${paths.desired} to ${size}`;
+  const set = `set ${spell.name(paths.desired)} to ${size}`;
+  if (isForStart) return `${set} in the program${room}`;
   if (!unignores) return set;
-  return `${set}, take it out of ignoreChanges for this one update, and waive ${group.kind.ignorePolicy} if it objects`;
+  return `${set}, take it out of ${spell.name("ignoreChanges")} for this one update, and waive ${group.kind.ignorePolicy} if it objects`;
 }
 
 /** The engine goes by the dependencies in the state, so it takes an update to drop one. */
-function cascadeText({ origin, input, isOnlyAwaited }: Cascade, language: Language | undefined): string {
+function cascadeText({ origin, input = "", isOnlyAwaited }: Cascade, spell: Spelling): string {
   const name = origin === undefined ? "that resource" : quote(origin);
   if (!isOnlyAwaited) {
-    return `have ${name} created first, by removing its explicit name or its ${spell("deleteBeforeReplace", language)} option`;
+    return `have ${name} created first, by removing its explicit name or its ${spell.name("deleteBeforeReplace")} option`;
   }
-  const detached = `the group's ${spell(input ?? "", language)} does not depend on ${name}`;
-  return `hold this edit back until you have deployed a program in which ${detached} (the ${spell("dependsOn", language)} option is safe)`;
+  const detached = `the group's ${spell.name(input)} does not depend on ${name}`;
+  return `hold this edit back until you have deployed a program in which ${detached} (the ${spell.name("dependsOn")} option is safe)`;
 }
 
 /** How to have the new group created before the old one is deleted. */
-function orderText({ plan, group }: Subject): string {
+function orderText({ plan, group }: Subject, spell: Spelling): string {
   const { order, causes } = plan.replacement;
   const { nameKey, deletesFirst } = group.kind;
-  const removeName = `remove the explicit ${nameKey} so that the new group can be created first`;
+  const removeName = `remove the explicit ${spell.name(nameKey)} so that the new group can be created first`;
   if (order === "name-taken") return removeName;
-  if (group.resource.deleteBeforeReplace) return "remove the deleteBeforeReplace option";
-  const needsOption = causes.includes(nameKey) || deletesFirst === "always";
-  return needsOption ? `set the option deleteBeforeReplace: false, with a new or automatic ${nameKey}` : removeName;
+  if (group.resource.deleteBeforeReplace) return `remove the ${spell.name("deleteBeforeReplace")} option`;
+  const needsOption = changedInputs(causes).includes(nameKey) || deletesFirst === "always";
+  if (!needsOption) return removeName;
+  return `set the option ${spell.setting("deleteBeforeReplace", false)}, with a new or automatic ${spell.name(nameKey)}`;
 }
 
-export function referenceText({ noun, key, resource }: PlainReference, language: Language | undefined): string {
-  return `build the ${spell(key, language)} of ${noun} ${quote(resource.name)} from this resource's name output, since it has the old name in plain text`;
+export const nounOf = ({ type }: PlainReference): string =>
+  type === scalableTarget.type ? "scalable target" : "schedule";
+
+export function referenceText(reference: PlainReference, spell: Spelling): string {
+  const holder = `${nounOf(reference)} ${quote(reference.resource.name)}`;
+  return `build the ${spell.name(reference.key)} of ${holder} from this resource's name output, since it has the old name in plain text`;
 }
 
-function unitText({ group, plan, live, language }: Subject): string {
+function unitText({ group, plan, live }: Subject, spell: Spelling): string {
   const liveUnit = live?.unit ?? "units";
-  const isUnitKept = (plan.unit ?? "units") === liveUnit;
+  const isUnitKept = (plan.counting.unit ?? "units") === liveUnit;
   if (isUnitKept) return "leave the instance weights as AWS has them";
-  const input = spell("desiredCapacityType", language);
+  const input = spell.name("desiredCapacityType");
   // To state the default is an edit too, after which the provider waits.
-  return live?.unit === undefined
-    ? `leave ${input} out`
-    : `keep ${input} as ${shown(quote(liveUnit), group.secrecy.unit)}`;
+  if (live?.unit === undefined) return `leave ${input} out`;
+  return `keep ${input} as ${shown(quote(liveUnit), group.secrecy.unit)}`;
 }

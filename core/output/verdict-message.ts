@@ -1,17 +1,18 @@
 // Words a verdict: what will happen, with numbers; why; what to do. It decides nothing.
-import type { Advice } from "../advice/gather";
-import type { PlainReference } from "../advice/plain-references";
+import type { Advice, PlainReference } from "../advice/gather";
 import type { Verdict } from "../check";
 import { type Harm, isHarm, OUTCOMES } from "../model/codes";
 import { changedSincePreview } from "../model/doubt";
 import type { Found } from "../model/live";
-import type { Replacement } from "../model/plan";
+import type { Cause, EngineReason, Replacement } from "../model/plan";
 import { mapSizes } from "../model/sizes";
 import { quote, shown } from "../model/text";
 import type { Language } from "../stack/project";
 import { fixLine } from "./advice-text";
+import { nearMissLines, senderOf } from "./group-wording";
 import { amountOf, sizeText, titleOf, unverifiedMessage } from "./phrases";
-import { referenceText } from "./step-text";
+import { spellingFor } from "./spelling";
+import { nounOf, referenceText } from "./step-text";
 
 /** For a verdict that is a harm or is unverified. */
 export function verdictMessage(verdict: Verdict, advice: Advice): string {
@@ -30,18 +31,18 @@ export function noticeMessage(verdict: Verdict): string | undefined {
   if (verdict.code === "nothing-to-check") {
     return `${title} has no Auto Scaling group at risk that AWS shows, but ${verdict.problem.cause}.`;
   }
-  const notice = noticeOf(verdict);
+  const notice = noticeText(verdict);
   return notice && `${title} ${notice}.`;
 }
 
 export function leftBehindMessage({ group }: Verdict, reference: PlainReference, language?: Language): string {
-  const what = `${titleOf(group)} is replaced under a new name, which leaves its ${reference.noun} on the deleted one.`;
-  return `${what}\nFix: ${referenceText(reference, language)}.`;
+  const what = `${titleOf(group)} is replaced under a new name, which leaves its ${nounOf(reference)} on the deleted one.`;
+  return `${what}\nFix: ${referenceText(reference, spellingFor(language))}.`;
 }
 
 function harmMessage(verdict: Verdict & Harm, live: Found, advice: Advice): string {
   const { group } = verdict;
-  const nearMisses = group.rules.wording.nearMissLines(group.resource.ignoreChanges);
+  const nearMisses = nearMissLines(group.rules, group.resource.ignoreChanges);
   const changes = verdict.plan.action === "replace" ? verdict.changesSincePreview : [];
   const droppedPreview =
     changes.length > 0 ? [`Its preview does not count, since ${changedSincePreview(changes)}.`] : [];
@@ -82,7 +83,7 @@ function whatHappens(verdict: Verdict & Harm, live: Found): string {
 function whyItHappens(verdict: Verdict & Harm, live: Found): string {
   const { code, plan, group } = verdict;
   const size = endSizeText(verdict);
-  const { paths, wording } = group.rules;
+  const { paths } = group.rules;
   const replaced = `It would be replaced${causesText(plan.replacement)}`;
   switch (code) {
     case "armed":
@@ -90,7 +91,7 @@ function whyItHappens(verdict: Verdict & Harm, live: Found): string {
     case "sends-desired":
       return `${whatProgramSets(verdict)}, which the update sends to AWS`;
     case "max-too-low":
-      return `${wording.sender} sets ${paths.max} to ${size}, and AWS lowers the group to fit`;
+      return `${senderOf(group.rules)} sets ${paths.max} to ${size}, and AWS lowers the group to fit`;
     case "sends-stale":
       return whyStaleSizeIsSent(verdict);
     case "starts-smaller":
@@ -108,17 +109,37 @@ function whyItHappens(verdict: Verdict & Harm, live: Found): string {
     case "waits-in-vain":
       return whyItHangs(verdict);
     case "unit-changes":
-      return whyUnitsDiffer(plan.unit ?? "units", live.unit ?? "units", group.secrecy.unit);
+      return whyUnitsDiffer(plan.counting.unit ?? "units", live.unit ?? "units", group.secrecy.unit);
   }
 }
 
 /** Empty, or a list in brackets with a space before it. */
-function causesText({ causes, drifted = [] }: Replacement): string {
-  const named = causes.map((cause) =>
-    drifted.includes(cause) ? `${cause}, which a refresh has stored and the program lacks` : cause,
-  );
-  return causes.length > 0 ? ` (${named.join(", ")})` : "";
+function causesText({ causes }: Replacement): string {
+  return causes.length > 0 ? ` (${causes.map(causeText).join(", ")})` : "";
 }
+
+function causeText(cause: Cause): string {
+  if (!("path" in cause)) return ENGINE_CAUSES[cause.reason];
+  switch (cause.reason) {
+    case "input":
+      return cause.isDrifted ? `${cause.path}, which a refresh has stored and the program lacks` : cause.path;
+    case "secret-input":
+      return `a secret ${cause.path}`;
+    case "versioned-input":
+      return `a changed ${cause.path}`;
+  }
+}
+
+const ENGINE_CAUSES: Record<EngineReason, string> = {
+  flag: "--replace",
+  taint: "taint",
+  region: "region",
+  provider: "provider",
+  "provider-of-unknown-region": "another provider",
+  "watched-input": "replaceOnChanges",
+  trigger: "replacementTrigger",
+  "other-resource": "replaceWith or deletedWith",
+};
 
 function whatItDependsOn({ cascade }: Replacement): string {
   if (cascade?.origin === undefined) return "A resource that it depends on";
@@ -131,20 +152,20 @@ function whyUnitsDiffer(planned: string, live: string, isSecret: boolean): strin
 }
 
 function whatProgramSets({ size, limitedBy, plan, group }: Verdict & Harm, ifStated = ""): string {
-  const { paths, wording } = group.rules;
-  const path = paths[limitedBy ?? plan.limitingSize];
+  const { paths } = group.rules;
+  const path = paths[limitedBy ?? plan.rules.limitingSize];
   if (plan.isDesiredLeftOut && path === paths.desired)
-    return `${wording.sender} leaves ${path} out, and that counts as ${sizeText(group, size)}`;
-  return `${wording.sender} sets ${path} to ${sizeText(group, size)}${ifStated}`;
+    return `${senderOf(group.rules)} leaves ${path} out, and that counts as ${sizeText(group, size)}`;
+  return `${senderOf(group.rules)} sets ${path} to ${sizeText(group, size)}${ifStated}`;
 }
 
 function whyStaleSizeIsSent({ size, isRefreshed, plan, group }: Verdict & Harm): string {
   const source = isRefreshed ? "that the refresh read from EKS" : "in Pulumi's state";
-  const stale = `the ignored ${group.rules.paths[plan.limitingSize]} ${source} is still ${sizeText(group, size)}`;
+  const stale = `the ignored ${group.rules.paths[plan.rules.limitingSize]} ${source} is still ${sizeText(group, size)}`;
   if (plan.ignoredFrom === "old-input") {
     return `This provider does not read ignoreChanges, so an update can send an old size, and ${stale}`;
   }
-  if (plan.limitingSize === "max")
+  if (plan.rules.limitingSize === "max")
     return `Any change but to its tags makes the provider send both bounds, and ${stale}`;
   return `A change to the min or max makes the provider send all three sizes, and ${stale}`;
 }
@@ -159,7 +180,8 @@ function whyItHangs({ awaited, size, plan, group }: Verdict & Harm): string {
 function whyOutOfBounds({ request, plan, group }: Verdict & Harm): string {
   const { paths } = group.rules;
   const { min, max, desired } = mapSizes((name) => sizeText(group, request?.[name]));
-  if (plan.limitingSize === "max") return `The request's ${paths.min} of ${min} is above its ${paths.max} of ${max}`;
+  if (plan.rules.limitingSize === "max")
+    return `The request's ${paths.min} of ${min} is above its ${paths.max} of ${max}`;
   const isStale = plan.ignored.desired && plan.action !== "replace";
   const aside = isStale ? ", the ignored value in Pulumi's state," : "";
   return `The request's ${paths.desired} of ${desired}${aside} is outside its bounds of ${min} to ${max}`;
@@ -177,7 +199,7 @@ const IF_REPLACED: Partial<Record<string, (size: string) => string>> = {
 function riskText(verdict: Verdict & { code: "unverified" }): string {
   const { risk, group, plan, live } = verdict;
   const size = endSizeText(verdict);
-  const limitingSize = plan.limitingSize === "max" ? "max" : "desired size";
+  const limitingSize = plan.rules.limitingSize === "max" ? "max" : "desired size";
   const deleted = "The update deletes the group before it creates another, which leaves 0";
   const replaces = `The update replaces it${causesText(plan.replacement)}`;
   const sentences = {
@@ -206,20 +228,20 @@ function riskText(verdict: Verdict & { code: "unverified" }): string {
 }
 
 /** For a verdict that blocks nothing, but has something to tell. */
-function noticeOf({ code, group, plan, live, changesSincePreview: changes }: Verdict): string | undefined {
+function noticeText({ code, group, plan, live, changesSincePreview: changes }: Verdict): string | undefined {
   const toPreview =
     changes.length > 0
       ? `Its preview does not count, since ${changedSincePreview(changes)}. Keep that the same in both`
       : "Run `pulumi up` without --skip-preview";
   const amount = live.status === "found" ? `(${amountOf(group, live)}) ` : "";
-  const unknown = plan.hasUnknownWeights ? "an instance weight" : "a size";
+  const unknown = plan.counting.hasUnknownWeights ? "an instance weight" : "a size";
   const notices: Partial<Record<Verdict["code"], string>> = {
     deferred: `has ${unknown} that this preview cannot know. The check is deferred to \`pulumi up\`, which enforces it`,
     "may-be-updated":
       "is unchanged in the program, but would shrink if this run's refresh has found its stack changed outside Pulumi, " +
       "which only a preview shows. Run `pulumi refresh` first, or `pulumi up` without --skip-preview",
     "may-be-replaced":
-      `${amount}has ${plan.replacement.causes.join(" and ")}, ` +
+      `${amount}has ${plan.replacement.causes.map(causeText).join(" and ")}, ` +
       `so it may be replaced by a smaller group, which only a preview shows. ${toPreview}`,
   };
   return notices[code];

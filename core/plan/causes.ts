@@ -4,48 +4,57 @@ import type { Match } from "../match/in-state";
 import { regionAndAccount, storedProviderOf } from "../match/place";
 import { type Diff, diffOf, mayDiffer } from "../model/diff";
 import { protects } from "../model/ignore-changes";
+import type { Cause, EngineReason } from "../model/plan";
 import { isDotted, rootOf } from "../model/property-path";
 import { isDefaultProvider, type Provider, type Resource, type State, type StoredResource } from "../model/resource";
 import { at, hasUnknown, mappedEnv, type Props, textOf } from "../model/values";
 import type { Run } from "../run";
 
-/** Each cause is spelt as a message names it. */
 export interface Causes {
   /** --replace or a taint. The engine then skips the provider's diff, and shows the program's own values. */
-  forced: string[];
+  forced: EngineReason[];
+  /** The paths of the changed inputs for which the provider replaces it. */
   byProvider: string[];
-  byEngine: string[];
-  /** The inputs for which the provider may replace it: secrets in the state, or those that hang on its version. */
-  doubtfulInputs: string[];
-  /** The options by which the engine may replace it, in ways that the state does not show. */
-  doubtfulOptions: string[];
-  /** The inputs that a preview does not know, if all the certain causes hang on them. */
-  unknownInputs: string[];
   /** Those of `byProvider` that the program leaves out, and for which a refresh has stored a value. */
   drifted: string[];
+  byEngine: EngineReason[];
+  /** The inputs for which the provider may replace it. */
+  doubtfulInputs: Cause[];
+  /** The options by which the engine may replace it, in ways that the state does not show. */
+  doubtfulOptions: EngineReason[];
+  /** The paths of the inputs that a preview does not know, if all the certain causes hang on them. */
+  unknownInputs: string[];
 }
 
 export const noCauses = (): Causes => ({
   forced: [],
   byProvider: [],
+  drifted: [],
   byEngine: [],
   doubtfulInputs: [],
   doubtfulOptions: [],
   unknownInputs: [],
-  drifted: [],
 });
 
-export const certainCauses = ({ forced, byProvider, byEngine }: Causes): string[] =>
-  forced.length > 0 ? forced : [...byProvider, ...byEngine];
+const ofEngine = (reason: EngineReason): Cause => ({ reason });
 
-export const possibleCauses = (causes: Causes): string[] => [...causes.doubtfulInputs, ...causes.doubtfulOptions];
+export function certainCauses({ forced, byProvider, drifted, byEngine }: Causes): Cause[] {
+  if (forced.length > 0) return forced.map(ofEngine);
+  const inputs = byProvider.map((path): Cause => ({ reason: "input", path, isDrifted: drifted.includes(path) }));
+  return [...inputs, ...byEngine.map(ofEngine)];
+}
+
+export const possibleCauses = ({ doubtfulInputs, doubtfulOptions }: Causes): Cause[] => [
+  ...doubtfulInputs,
+  ...doubtfulOptions.map(ofEngine),
+];
 
 export const hasAnyCause = (causes: Causes): boolean =>
   certainCauses(causes).length > 0 || possibleCauses(causes).length > 0;
 
 export function causesOf(run: Run, { kind, resource, stored }: Omit<Match, "planned">, state?: State): Causes {
   const causes = noCauses();
-  if (run.cli.flags().replaces(resource.urn)) causes.forced.push("--replace");
+  if (run.cli.flags().replaces(resource.urn)) causes.forced.push("flag");
   // Without a state to compare with, a preview's replacement may be owed to any input that it does not know.
   if (!state) causes.unknownInputs = unknownKeysOf(kind.identity(resource.props));
   if (!stored) return causes;
@@ -55,8 +64,10 @@ export function causesOf(run: Run, { kind, resource, stored }: Omit<Match, "plan
   const versioned = kind.versionedCauses?.(resource.props, stored, versionOf(resource.provider));
   const isHeeded = (path: string) => !protects(resource.ignoreChanges, path);
   causes.byProvider.push(...identity.changed, ...(versioned?.certain.filter(isHeeded) ?? []));
-  causes.doubtfulInputs.push(...identity.hidden.map((key) => `a secret ${key}`));
-  causes.doubtfulInputs.push(...(versioned?.possible.filter(isHeeded) ?? []).map((key) => `a changed ${key}`));
+  for (const path of identity.hidden) causes.doubtfulInputs.push({ reason: "secret-input", path });
+  for (const path of versioned?.possible.filter(isHeeded) ?? []) {
+    causes.doubtfulInputs.push({ reason: "versioned-input", path });
+  }
   causes.drifted = causes.byProvider.filter(
     (path) => isLeftOut(resource.props, path) && isLeftOut(stored.inputs, path),
   );
@@ -72,17 +83,17 @@ export function causesOf(run: Run, { kind, resource, stored }: Omit<Match, "plan
   // Before CLI 3.151, a move to or from an explicit provider replaces a resource, whatever the provider's settings.
   if (movesExplicitProvider(resource, stored)) {
     if (run.cli.isBefore(151)) causes.byEngine.push("provider");
-    else if ((ownRegion ?? providerRegion) === undefined) causes.doubtfulOptions.push("another provider");
+    else if ((ownRegion ?? providerRegion) === undefined) causes.doubtfulOptions.push("provider-of-unknown-region");
   }
 
   const watched = diffOfWatchedPaths(resource.props, stored);
-  if (watched.plain.changed.length > 0) causes.byEngine.push("replaceOnChanges");
-  if (watched.plain.hidden.length > 0 || mayDiffer(watched.patterns)) causes.doubtfulOptions.push("replaceOnChanges");
-  if (stored.hasTrigger) causes.doubtfulOptions.push("replacementTrigger");
-  if (stored.replacedWith.length > 0) causes.doubtfulOptions.push("replaceWith or deletedWith");
+  if (watched.plain.changed.length > 0) causes.byEngine.push("watched-input");
+  if (watched.plain.hidden.length > 0 || mayDiffer(watched.patterns)) causes.doubtfulOptions.push("watched-input");
+  if (stored.hasTrigger) causes.doubtfulOptions.push("trigger");
+  if (stored.replacedWith.length > 0) causes.doubtfulOptions.push("other-resource");
 
   const changedInputs = [...causes.byProvider, ...watched.plain.changed];
-  const isOnlyByInputs = causes.forced.length === 0 && causes.byEngine.every((cause) => cause === "replaceOnChanges");
+  const isOnlyByInputs = causes.forced.length === 0 && causes.byEngine.every((cause) => cause === "watched-input");
   const areAllUnknown = changedInputs.every((path) => hasUnknown(at(resource.props, path)));
   if (isOnlyByInputs && areAllUnknown) causes.unknownInputs = [...new Set(changedInputs)];
   return causes;

@@ -1,15 +1,17 @@
-// What this run does to one resource: its stored self, what replaces it, and its groups before and after.
+// What this run does to one resource: its stored self, whether a flag leaves it out, what replaces it, and its groups
+// before and after.
 import { ecsService } from "../kinds/ecs-service";
 import type { Edit, EditedGroups, Group } from "../kinds/kind";
-import { kindOf, type ProgramGroup, sameGroupIn, type StoredGroup } from "../match/groups";
+import { asLastDeclared, kindOf, type ProgramGroup, sameGroupIn, type StoredGroup } from "../match/groups";
 import { asPreviewed, hadPreview } from "../match/in-preview";
 import { type Match, matchInState } from "../match/in-state";
 import { secrecyOf } from "../match/secrecy";
-import type { Resource, State } from "../model/resource";
+import { diffOf } from "../model/diff";
+import { hasRecord } from "../model/program-record";
+import { dependenciesOf, type Provider, type Resource, type State } from "../model/resource";
 import { at, type Props, structured } from "../model/values";
 import type { Run } from "../run";
-import { type Causes, causesOf, hasAnyCause } from "./causes";
-import { isLeftOutOfRun } from "./targeting";
+import { type Causes, causesOf, hasAnyCause, noCauses } from "./causes";
 
 /** A group of the program, with its stored self if it has one. */
 export interface Pair {
@@ -84,4 +86,41 @@ async function editOf(run: Run, { resource, planned, stored }: Match, causes: Ca
     wasUntouchedInPreview: previewed === "untouched",
     mayBeForced: planned.status === "created" || hasAnyCause(causes) || hasUnseenRefresh(run),
   };
+}
+
+/** Whether --target or --exclude leaves a resource of the program out of this run. */
+function isLeftOutOfRun(run: Run, { resource, planned, stored }: Match, state: State | undefined): boolean {
+  const flags = run.cli.flags();
+  if (run.mode === "analyze" || planned.status === "created") return false;
+  if (flags.leavesOut(resource.urn)) return true;
+  if (!flags.followsDependents || !state || !stored) return false;
+  if (!flags.leavesOut(resource.urn, dependenciesOf(stored, state))) return false;
+
+  // The state lacks a dependency that this run adds. But the engine shows a resource that it leaves out as it is stored.
+  if (diffOf(resource.props, stored.inputs).changed.length > 0) return false;
+  if (run.mode === "preview") return diffOf(planned.outputs, stored.outputs).changed.length === 0;
+  // If the engine does update it after all, keepLiveSize() has chosen the size that is shown.
+  return hasRecord(resource.ignoreChanges) || asPreviewed(run, { resource, stored }) === "left-out";
+}
+
+/** What a run does to a stored group if its program has not changed. This stands in where the program cannot be seen. */
+export function unchanged(run: Run, stored: StoredGroup, provider?: Provider): { change: Change; pair: Pair } {
+  const { kind } = stored;
+  const { urn, name, type, ignoreChanges, tainted } = stored.resource;
+  const resource = { urn, name, type, ignoreChanges, provider, props: kind.lastProgram(stored.resource), aliases: [] };
+  const pair = { group: { ...asLastDeclared(run, stored), resource }, stored };
+  const change: Change = {
+    kind,
+    resource,
+    planned: { status: "unseen", outputs: {} },
+    stored: stored.resource,
+    causes: { ...noCauses(), forced: tainted ? ["taint"] : [] },
+    effect: "untouched",
+    pairs: [pair],
+    dropped: [],
+    // The state does not tell whether the program or the transform ignores a count. Neither lowers an unedited one.
+    isServiceWithoutTarget: false,
+    isLeftOut: run.mode !== "analyze" && run.cli.flags().leavesOut(urn),
+  };
+  return { change, pair };
 }

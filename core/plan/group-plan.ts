@@ -4,7 +4,7 @@ import type { ProgramGroup } from "../match/groups";
 import { asPreviewed } from "../match/in-preview";
 import { ANY_SIZE } from "../model/doubt";
 import { protects, TRANSFORM_MARK } from "../model/ignore-changes";
-import type { Action, Cascade, Plan, Replacement } from "../model/plan";
+import type { Action, Cascade, Cause, Plan, ProgramSizes, Replacement, TransformFacts } from "../model/plan";
 import type { Previewed, PreviewedReplacement } from "../model/previewed";
 import { hasRecord } from "../model/program-record";
 import { covers } from "../model/property-path";
@@ -48,43 +48,54 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
     return isFromState && action !== "replace" ? (pair.stored ?? group) : group;
   }
 
+  const startsWithTransform = handedOver?.startsAtLiveSize && isManagedByTransform(run, group.resource);
+  const ownSizes = (isReplaced && plannedStart(change, group)) || inferredStart(change, pair, ignored, handedOver);
   return {
     action,
+    rules,
+    sends: change.effect === "resent" ? "all" : rules.sends,
+    ignoredFrom: rules.ignoredFrom,
+    sizes: mapSizes((name) => (group.unsent?.includes(name) ? undefined : group.sizes[name])),
+    ignored,
+    program: group.hasNoSize ? { min: 0, max: undefined, desired: "unknown" } : ownSizes,
+    isDesiredLeftOut: rules.hasSizeInputs && at(group.resource.props, rules.paths.desired) === undefined,
+    plannedDesired: ignored.desired || group.sizes.desired === undefined ? plannedDesired(change) : undefined,
+    counting: {
+      unit: sideOf("desiredCapacityType").unit,
+      weights: sideOf("mixedInstancesPolicy").weights,
+      hasUnknownWeights: group.hasUnknownWeights,
+    },
     replacement: {
       causes: causesFor(action, change, pair),
       isForced: change.causes.forced.length > 0,
-      drifted: change.causes.drifted,
       order,
       cascade,
-      startsAtLiveSize: handedOver?.startsAtLiveSize && isManagedByTransform(run, group.resource),
-      start: (isReplaced ? plannedStart(change, group) : undefined) ?? inferredStart(change, pair, ignored, handedOver),
-      ...(group.hasNoSize && startOfDaemon(becomesDaemon)),
+      // A daemon has a task on each instance, and so has the daemon that replaces it.
+      startsAtLiveSize: group.hasNoSize ? !becomesDaemon : startsWithTransform,
+      startsEmpty: group.startsEmpty,
+      needsBlueGreen: becomesDaemon || (group.startsEmpty && group.cannotWait),
     },
-    sends: change.effect === "resent" ? "all" : rules.sends,
-    ignoredFrom: rules.ignoredFrom,
-    limitingSize: rules.limitingSize,
-    isResentByOtherEdits: rules.isResentByOtherEdits,
-    hasSizeInputs: rules.hasSizeInputs,
-    sizes: mapSizes((name) => (group.unsent?.includes(name) ? undefined : group.sizes[name])),
-    ignored,
-    canUseTransform: transformKinds.has(group.kind.type) && !group.hasNoSize,
-    isManagedByTransform: isManagedByTransform(run, group.resource) && !group.hasNoSize,
-    // Only the state shows a policy this option.
-    isSizeWatched: covers(change.stored?.replaceOnChanges ?? [], rules.paths.desired),
-    isFrozen: covers(group.resource.ignoreChanges, "*"),
-    isServiceWithoutTarget: change.isServiceWithoutTarget,
-    plannedDesired: ignored.desired || group.sizes.desired === undefined ? plannedDesired(change) : undefined,
-    isDesiredLeftOut: rules.hasSizeInputs && at(group.resource.props, rules.paths.desired) === undefined,
+    transform: transformFactsOf(run, change, group),
     wait: group.wait,
-    startsEmpty: group.startsEmpty,
-    needsBlueGreen: becomesDaemon || (group.startsEmpty && group.cannotWait),
     upgradesFirst: change.stored && group.kind.upgradesFirst?.(group.resource, change.stored),
-    unit: sideOf("desiredCapacityType").unit,
-    weights: sideOf("mixedInstancesPolicy").weights,
-    hasUnknownWeights: group.hasUnknownWeights,
     refresh: run.mode === "analyze" ? "no" : run.cli.flags().refresh,
     canDefer: run.mode === "preview",
     doubts: becomesDaemon ? [{ least: ANY_SIZE, problem: BECOMES_DAEMON }] : group.doubts,
+  };
+}
+
+function transformFactsOf(
+  run: Run,
+  change: Change,
+  { kind, resource, rules, hasNoSize }: ProgramGroup,
+): TransformFacts {
+  return {
+    canManage: transformKinds.has(kind.type) && !hasNoSize,
+    manages: isManagedByTransform(run, resource) && !hasNoSize,
+    // Only the state shows a policy this option.
+    isSizeWatched: covers(change.stored?.replaceOnChanges ?? [], rules.paths.desired),
+    isFrozen: covers(resource.ignoreChanges, "*"),
+    isServiceWithoutTarget: change.isServiceWithoutTarget,
   };
 }
 
@@ -92,12 +103,6 @@ const BECOMES_DAEMON = {
   cause: "it becomes a daemon, which has as many tasks as its cluster has instances",
   remedy: "add the daemon beside it under another name, and remove this one once its work has moved",
 };
-
-/** A daemon has a task on each instance, and so has the daemon that replaces it. */
-function startOfDaemon(becomesDaemon: boolean): Pick<Replacement, "start" | "startsAtLiveSize"> {
-  const start = { min: 0, max: undefined, desired: "unknown" as const };
-  return { start, startsAtLiveSize: !becomesDaemon };
-}
 
 function previewedOf(run: Run, { group, stored }: Pair): Previewed | undefined {
   if (!stored) return undefined;
@@ -107,9 +112,10 @@ function previewedOf(run: Run, { group, stored }: Pair): Previewed | undefined {
   return ofGroup ?? (ofResource === "untouched" ? ofResource : undefined);
 }
 
-function causesFor(action: Action, change: Change, pair: Pair): string[] {
-  if (action !== "replace") return [...change.causes.unknownInputs, ...possibleCauses(change.causes)];
-  return [...certainCauses(change.causes), ...causesInTemplate(change, pair)];
+function causesFor(action: Action, change: Change, pair: Pair): Cause[] {
+  const asCause = (path: string): Cause => ({ reason: "input", path });
+  if (action !== "replace") return [...change.causes.unknownInputs.map(asCause), ...possibleCauses(change.causes)];
+  return [...certainCauses(change.causes), ...causesInTemplate(change, pair).map(asCause)];
 }
 
 function orderInTemplate(change: Change, pair: Pair): Pick<Replacement, "order" | "cascade"> | undefined {
@@ -122,7 +128,7 @@ function plannedDesired({ kind, planned }: Change): number | undefined {
 }
 
 /** The engine checks the program's inputs again for a replacement, which drops ignored and remedied values. */
-function plannedStart({ kind, planned }: Change, { sizes }: ProgramGroup): Replacement["start"] | undefined {
+function plannedStart({ kind, planned }: Change, { sizes }: ProgramGroup): ProgramSizes | undefined {
   const plannedSizes = kind.plannedSizes(planned);
   if (!plannedSizes) return undefined;
   // A size that the program leaves out is planned as unknown.
@@ -135,9 +141,9 @@ function inferredStart(
   { group, stored }: Pair,
   ignored: Plan["ignored"],
   handedOver: PreviewedReplacement | undefined,
-): Replacement["start"] {
+): ProgramSizes {
   const showsOwnValues = !stored || causes.forced.length > 0;
-  return mapSizes<Replacement["start"]["min"]>((name) => {
+  return mapSizes<ProgramSizes["min"]>((name) => {
     if (showsOwnValues || !ignored[name]) return group.sizes[name];
     const previewed = handedOver ? handedOver.start[name] : "hidden";
     return previewed === "as-shown" ? group.sizes[name] : previewed;

@@ -14,7 +14,7 @@ import {
 } from "../kinds/nodes";
 import { hadPreview } from "../match/in-preview";
 import type { NodeEdit } from "../model/dips";
-import { type Resource, type State, type StoredResource } from "../model/resource";
+import type { Resource, State, StoredResource } from "../model/resource";
 import { withSecretsHidden } from "../model/secret-paths";
 import { hasUnknown, type Props, textOf, UNKNOWN } from "../model/values";
 import type { Run } from "../run";
@@ -40,7 +40,8 @@ export async function nodeEditOf(run: Run, change: Change, around: Surroundings)
   const { resource, stored } = change;
   const [pair] = change.pairs;
   if (!stored || !pair) return undefined;
-  const { action, upgradesFirst, weights, unit = "units" } = planOf(run, change, pair);
+  const { action, upgradesFirst, counting } = planOf(run, change, pair);
+  const { weights, unit = "units" } = counting;
   if (action === "left-out") return undefined;
 
   const isInPlace = action !== "replace";

@@ -54,7 +54,8 @@ function namingOf({ kind, resource, planned, stored }: Change): Naming {
 
 /** A name is unique only within its region, and for some types within its cluster. */
 function leavesItsScope({ kind, causes }: Change): boolean {
-  return [...causes.byProvider, ...causes.byEngine].some((cause) => cause === "region" || cause === kind.scopeKey);
+  const isScope = (path: string) => path === "region" || path === kind.scopeKey;
+  return causes.byProvider.some(isScope) || causes.byEngine.includes("region");
 }
 
 function providerDeletesFirst({ kind, causes }: Change, naming: Naming): boolean {

@@ -1,4 +1,4 @@
-// Leaves for an update what only its preview can see.
+// A preview sees replacements and program values that its update does not. This writes them down as notes for the update.
 import type { Verdict } from "../check";
 import { noteOn, notesOnStack } from "../match/in-preview";
 import { NO_HANDOVER, type Problem } from "../model/doubt";
@@ -10,8 +10,8 @@ import { holdsSecret, secretPathsOf } from "../model/secret-paths";
 import { mapSizes, type SizeName } from "../model/sizes";
 import { hasUnknown, remember } from "../model/values";
 import { hasAnyCause } from "../plan/causes";
+import { type Lookalikes, twinFinder } from "../removals/twins";
 import { mayUpdateFollow, type Run } from "../run";
-import { type Lookalikes, twinFinder } from "./twins";
 
 const UNWRITABLE = {
   cause: "the preview could not write its file under $PULUMI_HOME/capacity-guard/, which the update needs",
@@ -26,8 +26,8 @@ const SECRET_START = {
 const mayBeBlockedText = ({ cause, remedy }: Problem) => `An update may be blocked halfway: ${cause}. Fix: ${remedy}.`;
 
 /**
- * Gives the verdicts back. What a plain `pulumi up` would block halfway, for want of a note, is blocked now. `program`
- * has each resource of the program that can hold groups.
+ * Writes the notes, and gives the verdicts back. If the update of a plain `pulumi up` would be blocked halfway for lack of
+ * a note, the verdict blocks now. `program` has each resource of the program that can hold groups.
  */
 export async function leaveForUpdate(run: Run, previewed: Verdict[], program: Resource[]): Promise<Verdict[]> {
   // Only in a plain `pulumi up` is the update sure to come, and to run with this pack.
@@ -70,7 +70,7 @@ function notesOnAdded(run: Run, verdicts: Verdict[], state: State, program: Reso
 function withoutDeferring(verdict: Verdict): Verdict {
   if (verdict.code !== "deferred") return verdict;
   const problem = {
-    cause: `this preview does not know ${verdict.plan.hasUnknownWeights ? "an instance weight" : "one of its sizes"}`,
+    cause: `this preview does not know ${verdict.plan.counting.hasUnknownWeights ? "an instance weight" : "one of its sizes"}`,
     remedy: "give that a value which a preview can know, or run a plain `pulumi up` with this pack",
     isKnownInUpdate: true,
   };
@@ -82,11 +82,11 @@ const mayBeReplaced = ({ action }: Plan) => action === "replace" || action === "
 function needsItsStartHandedOver({ code, plan, change, live }: Verdict): boolean {
   const isSafeReplacement = mayBeReplaced(plan) && code === "keeps";
   const hasCapacity = live.status === "found" && live.sizes.desired > 0;
-  const isStartHidden = plan.ignored[plan.limitingSize] && change.causes.forced.length === 0;
+  const isStartHidden = plan.ignored[plan.rules.limitingSize] && change.causes.forced.length === 0;
   return isSafeReplacement && hasCapacity && isStartHidden;
 }
 
-/** Undefined where the update can tell by itself. */
+/** The note on one group. Undefined if the update needs none to reach the same verdict. */
 function noteFor(run: Run, verdict: Verdict, state: State | undefined): [string, Note] | undefined {
   const { change, stored, plan } = verdict;
   const { resource, planned, effect, causes } = change;
@@ -105,31 +105,30 @@ function noteFor(run: Run, verdict: Verdict, state: State | undefined): [string,
   return hasAnyCause(causes) ? noteOn(run, group, "in-place") : undefined;
 }
 
-/** The file is plain text, so of a secret size it only says whether the update will be shown it. */
+/** The handover file is plain text. In the place of a secret size, the note says whether the update will be shown that size. */
 function withoutSecretSizes(verdict: Verdict): PreviewedReplacement {
   const { code, plan, group } = verdict;
   const start = mapSizes<PreviewedReplacement["start"]["min"]>((name) => {
-    const size = plan.replacement.start[name];
+    const size = plan.program[name];
     if (size === undefined || !isSecretStart(verdict, name)) return size;
     return size === group.sizes[name] ? "as-shown" : "hidden";
   });
-  return { ...plan.replacement, start, startsAtLiveSize: plan.isManagedByTransform && code === "keeps" };
+  const { order, cascade } = plan.replacement;
+  return { order, cascade, start, startsAtLiveSize: plan.transform.manages && code === "keeps" };
 }
 
-/** The transform puts the live size in, and a template's sizes have no path of their own. */
+/** Under the transform the start is the live size, and a template's sizes have no path. There any secret size counts. */
 function isSecretStart({ plan, group, stored }: Verdict, name: SizeName): boolean {
-  if (plan.isManagedByTransform || !plan.hasSizeInputs) return group.secrecy.sizes;
+  if (plan.transform.manages || !plan.rules.hasSizeInputs) return group.secrecy.sizes;
   return holdsSecret(secretPathsOf(group.resource, stored?.resource), group.rules.paths[name]);
 }
 
 /** Whether the update would need a start that is a secret, which no file may hand over. */
 function hangsOnSecretStart(verdict: Verdict): boolean {
   if (!needsItsStartHandedOver(verdict)) return false;
-  const replacement = withoutSecretSizes(verdict);
-  const start = mapSizes((name) => {
-    const size = replacement.start[name];
-    return size === "as-shown" || !verdict.plan.ignored[name] ? verdict.plan.replacement.start[name] : size;
-  });
-  const asInUpdate = { ...verdict.plan, replacement: { ...replacement, start } };
-  return verdict.live.status === "found" && forecastReplacement(asInUpdate, verdict.live).code !== "keeps";
+  const { plan, live } = verdict;
+  const { start, startsAtLiveSize } = withoutSecretSizes(verdict);
+  const program = mapSizes((name) => (plan.ignored[name] && start[name] === "hidden" ? "hidden" : plan.program[name]));
+  const asInUpdate = { ...plan, program, replacement: { ...plan.replacement, startsAtLiveSize } };
+  return live.status === "found" && forecastReplacement(asInUpdate, live).code !== "keeps";
 }

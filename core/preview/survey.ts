@@ -1,16 +1,16 @@
 // The end of a preview, where the engine shows the planned outputs of the whole stack.
 import type { Overview } from "../check";
 import { planOnBridge } from "../kinds/kind";
+import { isForeignState, type PlannedResource, type Sighting, sightingsInPreview } from "../match/foreign-state";
 import { type Resource, type State, storedSelf } from "../model/resource";
 import type { Successors } from "../plan/cascade";
 import { type Change, changeOf } from "../plan/change";
 import type { Run } from "../run";
-import { type PlannedResource, type IdEvidence, isForeignState } from "./foreign-state";
 
 export interface Preview extends Overview {
   /** Everything that the stack hook was given, with the planned outputs as props. */
   resources: Resource[];
-  /** One for each resource of the program in which a group is at stake. */
+  /** One change for each resource of the program that has a group or could lose one. */
   changes: Change[];
 }
 
@@ -18,19 +18,19 @@ export interface Preview extends Overview {
 export async function survey(run: Run, resources: Resource[], inputs: Map<string, Resource>): Promise<Preview> {
   const state = await run.state.get();
   const program = resources.flatMap((shown) => declaredIn(shown, inputs, state) ?? []);
-  const { evidence, successors } = compareIds(resources, state);
-  if (state && (await isForeignState(run, state, program, evidence))) run.state.discard();
+  const { sightings, successors } = compareIds(resources, state);
+  if (state && (await isForeignState(sightingsInPreview(run, state, program, sightings)))) run.state.discard();
 
   const changes = await Promise.all(program.map(({ resource, outputs }) => changeOf(run, resource, outputs)));
   return {
     resources,
     changes: changes.filter((change) => change !== undefined),
-    isStateConfirmed: evidence.confirms,
+    isStateConfirmed: sightings.some(({ agrees }) => agrees),
     successors,
   };
 }
 
-/** The stack hook also gets what a refresh has read or --target leaves out, though the program no longer has it. */
+/** Undefined for a resource that the program has dropped. The stack hook is still shown one after a refresh or under --target. */
 function declaredIn(
   shown: Resource,
   inputs: Map<string, Resource>,
@@ -44,17 +44,21 @@ function declaredIn(
   return isImport ? { resource: shown, outputs: shown.props } : undefined;
 }
 
-function compareIds(resources: Resource[], state: State | undefined): { evidence: IdEvidence; successors: Successors } {
-  const evidence = { confirms: false, contradicts: false };
+function compareIds(
+  resources: Resource[],
+  state: State | undefined,
+): { sightings: Sighting[]; successors: Successors } {
+  const sightings: Sighting[] = [];
   const successors: Successors = new Map();
   for (const resource of resources) {
     const stored = storedSelf(state, resource);
     if (!stored?.id || resource.type.startsWith("pulumi:")) continue;
     const planned = planOnBridge(resource.props);
     successors.set(stored.urn, resource);
-    if (planned.id === stored.id) evidence.confirms = true;
+    const agrees = planned.id === stored.id;
     // Under another provider, an output named id need not be the resource's id.
-    else if (planned.id !== undefined && resource.type.startsWith("aws:")) evidence.contradicts = true;
+    const hasId = planned.id !== undefined && resource.type.startsWith("aws:");
+    if (agrees || hasId) sightings.push({ agrees });
   }
-  return { evidence, successors };
+  return { sightings, successors };
 }

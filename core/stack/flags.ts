@@ -9,16 +9,16 @@ export interface Flags {
   refresh: Refresh;
   /** The run saves a plan, or is held to one. `up --strict` is held to its preview's. */
   usesPlan: boolean;
-  /** The same for two runs whose flags ask for the same update. */
+  /** A text that is equal for two runs if their flags ask for the same update. */
   scope: string;
-  /** It has --target-dependents or --exclude-dependents. */
+  /** The run has --target-dependents or --exclude-dependents. */
   followsDependents: boolean;
   replaces(urn: string): boolean;
   /** `dependencies` are all of the resource's, direct or not, where they are known. */
   leavesOut(urn: string, dependencies?: string[]): boolean;
 }
 
-/** The flags that take a value, as far as that value could be mistaken for a flag or a command. */
+/** Flags that take a value, with their short forms. Only those are listed whose value could look like a flag or a command. */
 const VALUED = {
   target: "t",
   exclude: "x",
@@ -38,7 +38,7 @@ const options = {
 };
 const COMMANDS = ["up", "update", "preview", "pre", "destroy", "down", "dn", "refresh", "import", "policy", "watch"];
 
-/** These change what an update does, so a preview with other values says nothing of it. */
+/** These flags change what an update does, so a preview counts only if it had the same ones. */
 const SCOPE = ["refresh", "replace", "target-replace", "target", "exclude", "target-dependents", "exclude-dependents"];
 const READ = [...SCOPE, "skip-preview", "save-plan", "plan", "strict"];
 const FREE_TEXT = ["message", "config"];
@@ -127,7 +127,7 @@ export function parseFlags(args: string[] | undefined, env: Env, projectRefresh:
 const fromVariable = (line = "") =>
   [...line.matchAll(/"((?:[^"]|"")*)"|[^,]+/g)].map(([field, quoted]) => quoted?.replaceAll('""', '"') ?? field);
 
-/** As the engine reads it: `*` stops at a colon, and `**` does not. */
+/** A URN's glob, as the engine reads it: `*` stops at a colon, and `**` does not. */
 function urnPattern(glob: string): RegExp {
   const escaped = glob.replace(/[.+?^${}()|[\]\\]/g, "\\$&");
   return new RegExp(`^${escaped.replace(/\*\*?/g, (stars) => (stars === "*" ? "[^:]*" : ".*"))}$`);

@@ -8,10 +8,10 @@ import { attempt, type Env, once } from "../model/values";
 import type { CliProcess } from "./process";
 
 export interface Handover<Entry> {
-  /** Adds to what this process has left before, and replaces what another has left. False if that fails. */
+  /** Adds entries to those of this process, and overwrites any other process's file. False if the file cannot be written. */
   leave(entries: Record<string, Entry>): boolean;
   take(key: string): Entry | undefined;
-  /** What has changed since this runner's own preview, if that is why the update is given nothing. */
+  /** The flags or config keys that have changed since the preview. If there are any, `take` gives nothing. */
   changes(): string[];
 }
 
@@ -32,7 +32,7 @@ export const digestOf = (content: string): string => createHash("sha256").update
 
 /**
  * `subject` tells apart the handovers of different stacks, and of the pack and the transform. An update takes only what
- * its own runner has left, on the same `occasion`.
+ * its own `runner` has left. `occasion` gives the hashes that must be the same in the preview and the update.
  */
 export function createHandover<Entry>(
   subject: string,

@@ -5,7 +5,7 @@ export interface ProcessTable {
   /** Whether arguments and variables keep their bounds. Otherwise they are split at every space. */
   isExact: boolean;
   entryOf(pid: number): ProcessEntry;
-  /** The folder in which it runs, and its executable. */
+  /** The folder in which a process runs, and its executable. */
   pathsOf(pid: number): { folder?: string; program?: string };
   environmentOf(pid: number): Env;
   /** The processes of that name that listen on a port. */
@@ -16,7 +16,7 @@ export interface ProcessEntry {
   name: string;
   args: string[];
   parent: number;
-  /** Tells it from an earlier process with the same id. */
+  /** The start time tells a process from an earlier process with the same id. */
   startedAt: string;
 }
 

@@ -11,7 +11,7 @@ export interface CliProcess {
   isExact: boolean;
   folder?: string;
   program?: string;
-  /** Given where it is not this process's own. */
+  /** The CLI's environment. Undefined where the CLI started this process, which has then inherited it. */
   env?: Env;
   /** Whether the Automation API has started it. */
   isAutomated: boolean;
@@ -40,7 +40,7 @@ export function findCli(): CliProcess | undefined {
   });
 }
 
-/** The `pulumi` that serves an address, which tells a run's CLI however the program was started. */
+/** The `pulumi` that listens on the engine's address. An inline program is no child of its CLI, and finds it this way. */
 export function findCliListeningOn(address: string): CliProcess | undefined {
   const table = processTable();
   return attempt(() => {

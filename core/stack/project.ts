@@ -37,7 +37,7 @@ export function isPlainConfig(folder: string | undefined, stack: string, key: st
   return value !== undefined && !JSON.stringify(value).includes('"secure":');
 }
 
-/** The CLI takes the nearest one at or above its folder. */
+/** The CLI uses the nearest project file at or above its folder. */
 function projectFileFrom(folder: string): string | undefined {
   const own = EXTENSIONS.map((extension) => join(folder, `Pulumi${extension}`)).find(existsSync);
   return own ?? (dirname(folder) === folder ? undefined : projectFileFrom(dirname(folder)));

@@ -21,7 +21,7 @@ export const psAndLsof: ProcessTable = {
     return { folder: pathIn(files, "cwd"), program: pathIn(files, "txt") };
   },
 
-  /** A variable cannot be told from part of another's value, so only those that lead to a backend are taken. */
+  /** `ps` joins the variables with spaces, so one can look like part of another. Take only those that can choose a backend. */
   environmentOf(pid) {
     const words = printed("ps", ["eww", "-o", "args=", "-p", `${pid}`]).trimEnd();
     const variables = words.split(/ (?=\w+=)/).filter((variable) => /^(PULUMI|AWS)_/.test(variable));

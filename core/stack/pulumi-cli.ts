@@ -1,10 +1,10 @@
-// The Pulumi CLI of this run: its flags, its version, and `pulumi stack export`.
+// The Pulumi CLI of this run: its flags, its version, and `pulumi stack export`. The CLI's own error message is never
+// passed on, because it can quote a backend URL with its credentials.
 import { type ChildProcess, execFile, type ExecFileException, spawnSync } from "node:child_process";
 import type { Socket } from "node:net";
 import { promisify } from "node:util";
 import type { TimeLimit } from "../model/time-limit";
 import { attempt, type Env, once } from "../model/values";
-import { type CliError, cliErrorOf, MAX_MEGABYTES } from "./cli-error";
 import { type Flags, isAmbiguous, parseFlags } from "./flags";
 import { startPatientTimer } from "./patient-timer";
 import type { CliProcess } from "./process";
@@ -13,7 +13,7 @@ import { type Language, readProject } from "./project";
 export interface Cli {
   flags(): Flags;
   isBefore(minor: number): boolean;
-  /** The project's, where its folder can be seen. */
+  /** The project's language, where its folder can be seen. */
   language(): Language | undefined;
   /** These two reject with a CliError. */
   print(args: string[]): Promise<string>;
@@ -34,7 +34,7 @@ export function createCli(running: CliProcess | undefined, env: Env, timeLimit: 
     killSignal: "SIGKILL" as const,
     maxBuffer: MAX_MEGABYTES * 1024 * 1024,
   };
-  // The one on PATH may be too old for the state, as where SST or the Automation API brings a CLI of its own.
+  // The `pulumi` on PATH may be too old for the state, as where SST or the Automation API brings a CLI of its own.
   const program = running?.program ?? "pulumi";
   const version = once(() =>
     String(spawnSync(program, ["version"], { ...options, timeout: Math.ceil(timeLimit.seconds * 1000) }).stdout),
@@ -62,7 +62,7 @@ export function createCli(running: CliProcess | undefined, env: Env, timeLimit: 
     if (inBackground) for (const handle of [child, child.stdout as Socket, child.stderr as Socket]) handle.unref();
     const cancelTimer = startPatientTimer(timeLimit.seconds, () => {
       child.kill("SIGKILL");
-      // A process that it has started may hold these open.
+      // A child of the killed CLI may hold these pipes open.
       child.stdout?.destroy();
       child.stderr?.destroy();
     });
@@ -89,4 +89,54 @@ export function createCli(running: CliProcess | undefined, env: Env, timeLimit: 
     return attempt(() => JSON.parse(text) as unknown);
   }
   return { flags, isBefore, language, print, exportStack, stop };
+}
+
+export const MAX_MEGABYTES = 256;
+
+type CliErrorCode = "name-rejected" | "no-such-stack" | "logged-out" | "cannot-run" | "unexplained";
+
+/** Its message is fit to print. */
+export class CliError extends Error {
+  constructor(
+    readonly code: CliErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+
+  /** Whether the command may have looked in the wrong backend. */
+  get mayBeWrongBackend(): boolean {
+    return this.code === "no-such-stack" || this.code === "logged-out" || this.code === "unexplained";
+  }
+}
+
+const KNOWN_ERRORS: [printed: RegExp, CliErrorCode, message: string][] = [
+  [
+    /stack names? (may only contain|cannot exceed|are limited to)/,
+    "name-rejected",
+    "the backend does not take a stack of that name",
+  ],
+  [/no stack named/, "no-such-stack", "there is no such stack in the backend"],
+  [/no stack selected/, "cannot-run", "no stack is selected; run `pulumi stack select`, or name one"],
+  [
+    /no (Pulumi.yaml )?project file found|no current project found/,
+    "cannot-run",
+    "this is no project's folder; name each stack as <org>/<project>/<stack>",
+  ],
+  [/PULUMI_ACCESS_TOKEN must be set/, "logged-out", "`pulumi` is not logged in"],
+];
+
+export function cliErrorOf(error: ExecFileException, command: string, { seconds, option }: TimeLimit): CliError {
+  if (error.code === "ENOENT") return new CliError("cannot-run", "`pulumi` is not on PATH");
+  if (error.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") {
+    return new CliError("cannot-run", `it is over the limit of ${MAX_MEGABYTES} MB`);
+  }
+  if (error.killed) {
+    const remedy = option ? `; raise ${option}` : "";
+    return new CliError("cannot-run", `\`${command}\` took over ${seconds} s${remedy}`);
+  }
+  const known = KNOWN_ERRORS.find(([printed]) => printed.test(error.message));
+  if (!known) return new CliError("unexplained", `\`${command}\` failed; run it to see why`);
+  const [, code, message] = known;
+  return new CliError(code, message);
 }

@@ -13,10 +13,10 @@ export interface StoredState {
    * a journal, and PULUMI_SKIP_CHECKPOINTS keeps them in memory.
    */
   latest(): Promise<State | undefined>;
-  /** The same, but made only once. The engine waits for a policy, so an export for each group would slow an update. */
+  /** Like `latest`, but made only once. The engine waits for a policy, so an export for each group would slow an update. */
   midway(): Promise<State | undefined>;
   discard(): void;
-  /** Why it could not be used, once that has turned out. */
+  /** Why the state could not be used, once that has turned out. */
   error(): string | undefined;
 }
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { POLICY_NAMES } from "../../core/model/waivers";
+import { POLICY_NAMES } from "../../core/model/policy-names";
 import manifest from "../../package.json";
 import lock from "../../package-lock.json";
 import { Bed, exec, succeeded } from "../support/bed";

@@ -1,6 +1,6 @@
 // A company's own pack, and the transform, on the two ends of the range of Pulumi's SDKs.
 import assert from "node:assert/strict";
-import { POLICY_NAMES } from "../../core/model/waivers";
+import { POLICY_NAMES } from "../../core/model/policy-names";
 import manifest from "../../package.json";
 import { useBed } from "../support/bed";
 import { asg } from "../support/programs";

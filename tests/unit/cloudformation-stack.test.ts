@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { check } from "../../core/check";
 import { UNKNOWN } from "../../core/model/values";
 import { removalMessage } from "../../core/output/removal-message";
-import { removalsFrom } from "../../core/preview/removals";
+import { removalsFrom } from "../../core/removals/removals";
 import { changeOf } from "../../core/plan/change";
 import { CIPHERTEXT, entry, fakeRun, found, messageOf, shown, STACK } from "../support/core";
 import { template } from "../support/eks-fixtures";

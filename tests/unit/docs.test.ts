@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import manifest from "../../package.json";
 import { policies } from "../../policies";
-import { POLICY_NAMES } from "../../core/model/waivers";
+import { POLICY_NAMES } from "../../core/model/policy-names";
 import { root } from "../support/tools";
 
 const read = (path) => readFileSync(join(root, path), "utf8");

@@ -3,9 +3,9 @@ import assert from "node:assert/strict";
 import { evaluator } from "../../core/kinds/cloudformation/evaluate";
 import { cascadeOf } from "../../core/plan/cascade";
 import { changeOf } from "../../core/plan/change";
-import { removalsOf } from "../../core/preview/removals";
+import { removalsOf } from "../../core/removals/removals";
 import { survey } from "../../core/preview/survey";
-import { watchUpdate } from "../../core/preview/without-preview";
+import { watchUpdate } from "../../core/removals/without-preview";
 import { ASG, created, entry, fakeRun, found, NODE_GROUP, shown, urnOf } from "../support/core";
 
 /** The object, with a count of the reads of one of its keys. */

@@ -7,6 +7,7 @@ import { riskOf } from "../../audit/risk";
 import { adviceFor } from "../../core/advice/gather";
 import { kinds } from "../../core/catalog";
 import { OUTCOMES } from "../../core/model/codes";
+import { withTransform } from "../../core/model/situation";
 import { findCure } from "../../core/model/fixes/search";
 import { decide } from "../../core/model/keep/decide";
 import { afterTransform } from "../../core/model/keep/after-transform";
@@ -105,7 +106,7 @@ function hostsOf({ type, program, inAws, haveBoundsMoved, ignoredNames, isTainte
     async audit() {
       const [toAudit] = await groupsToAudit(fakeRun({ mode: "analyze", state: stateWith(isTainted) }));
       const situation = { ...toAudit, live };
-      const byHand = { ...situation, plan: { ...situation.plan, canUseTransform: false } };
+      const byHand = withTransform(situation, { canManage: false });
       return { ...riskOf(situation), situation, cure: () => findCure(byHand).steps };
     },
     analyze() {

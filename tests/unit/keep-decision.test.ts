@@ -15,20 +15,23 @@ const ACTIONS = { forced: "replace", certain: "replace", possible: "update-or-re
 
 /** A node group that is stored at 1 to 40 with a size of 2, runs 23, and is not edited. */
 function situation({ program, said, inputs, outputs, ignored, live = running(23), ...inPlan }) {
-  const { replacement = "none", deletesFirst, changesUnit } = inPlan;
+  const { replacement = "none", deletesFirst, changesUnit, isSizeWatched, isFrozen, isServiceWithoutTarget } = inPlan;
   return {
     plan: {
-      ...nodeGroup.rules,
+      rules: nodeGroup.rules,
+      sends: nodeGroup.rules.sends,
+      ignoredFrom: nodeGroup.rules.ignoredFrom,
       refresh: "no",
       ...inPlan,
       action: ACTIONS[replacement],
       replacement: {
         isForced: replacement === "forced",
         order: deletesFirst ? "delete-first" : "create-first",
-        start: { ...sizes, ...program },
       },
+      program: { ...sizes, ...program },
+      transform: { isSizeWatched, isFrozen, isServiceWithoutTarget },
       ignored: { min: false, max: false, ...ignored },
-      unit: changesUnit ? "vcpu" : undefined,
+      counting: { unit: changesUnit ? "vcpu" : undefined },
     },
     said: { desired: 2, max: 40, ...said },
     stored: { inputs: { ...sizes, ...inputs }, outputs: { ...sizes, ...outputs } },

@@ -149,7 +149,9 @@ describe("the reader", () => {
     const source = readdirSync(folder, { recursive: true })
       .filter((name) => name.endsWith(".ts"))
       .map((name) => readFileSync(join(folder, name), "utf8"));
-    const commands = [...source.join().matchAll(/new (\w+)Command\(/g)].map(([, name]) => name);
+    const commands = [...source.join().matchAll(/new (\w+)Command\(|paginate(\w+)\(/g)].map(
+      (call) => call[1] ?? call[2],
+    );
     assert.deepEqual(commands.sort(), published.map((action) => action.split(":")[1]).sort());
     for (const action of published) assert.ok(readFileSync(join(root, "docs/credentials.md"), "utf8").includes(action));
   });

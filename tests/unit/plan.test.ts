@@ -1,4 +1,4 @@
-// The rules here are those that tests/e2e/replacements.long.test.ts sees on the real engine and bridge.
+// The rules here are those that tests/e2e/pack/replacements.test.ts sees on the real engine and bridge.
 import assert from "node:assert/strict";
 import { UNKNOWN } from "../../core/model/values";
 import { ASG, CIPHERTEXT, created, entry, fakeRun, found, shown, verdictOf } from "../support/core";
@@ -8,7 +8,7 @@ const base = { minSize: 1, maxSize: 40, desiredCapacity: 2, name: AUTO };
 const hook = { initialLifecycleHooks: [{ name: "h" }] };
 const explicit = { name: "a", __defaults: [] };
 const ignoring = { ignoreChanges: ["desiredCapacity"] };
-const seen = { order: "create-first", causes: [], start: { min: 1, max: 40, desired: 30 } };
+const seen = { order: "create-first", start: { min: 1, max: 40, desired: 30 } };
 
 describe("a plan", () => {
   const table = {
@@ -115,9 +115,10 @@ describe("a plan", () => {
     it(title, async () => {
       const state = [entry(ASG, { ...base, __defaults: ["name"], ...old }, stored)];
       const run = fakeRun({ state, live: { "*": found(30) }, ...given });
-      const { action, replacement } = (await verdictOf(run, shown(ASG, { ...base, ...props }, as), planned)).plan;
+      const { action, replacement, program } = (await verdictOf(run, shown(ASG, { ...base, ...props }, as), planned))
+        .plan;
       const order = replacement.cascade ? "deleted-with-dependency" : replacement.order;
-      assert.equal(action === "replace" ? `${action} ${order} ${replacement.start.desired}` : action, is);
+      assert.equal(action === "replace" ? `${action} ${order} ${program.desired}` : action, is);
     });
   }
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { removalMessage } from "../../core/output/removal-message";
 import { survey } from "../../core/preview/survey";
-import { removalsOf } from "../../core/preview/removals";
+import { removalsOf } from "../../core/removals/removals";
 import { ASG, created, entry, fakeRun, found, shown, STACK, UNREADABLE, urnOf } from "../support/core";
 
 const sizes = { minSize: 1, maxSize: 40, desiredCapacity: 2 };

@@ -1,5 +1,5 @@
-// What users have stored must keep opening. In tests/e2e, report.test.ts and waivers.long.test.ts pin the report and the
-// waivers, and audit.test.ts the audit's JSON. keep-decision.test.ts pins the transform's record.
+// What users have stored must keep opening. In tests/e2e, quick/report.test.ts pins the report, pack/waivers.test.ts the
+// waivers, and quick/audit.test.ts the audit's JSON. keep-decision.test.ts pins the transform's record.
 import assert from "node:assert/strict";
 import { ASG, entry, fakeRun, found, shown, verdictOf } from "../support/core";
 

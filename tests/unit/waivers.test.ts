@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { matches, parseWaivers, standings } from "../../core/model/waivers";
+import { matches } from "../../core/model/patterns";
+import { parseWaivers, standings } from "../../core/model/waivers";
 import { waiverToPaste } from "../../core/output/waiver-text";
 
 const POLICY = "no-shrink-below-live";

@@ -1,5 +1,6 @@
 // The steps that are worth trying for a group, each with a cost that says how much it asks of the user.
 import { isFixedService } from "../keep/program-edit";
+import { driftedInputs } from "../plan";
 import { canOvershoot } from "../provider-wait";
 import type { Situation } from "../situation";
 import { BOUNDS, known, knownSizes, type SizeName } from "../sizes";
@@ -19,21 +20,25 @@ const edit = (step: Step): Candidate => ({ step, cost: COSTS.edit });
 /** For the run that a finding is about, in the order in which a message gives them. */
 export function candidatesFor(situation: Situation): Candidate[] {
   const { plan, live } = situation;
-  const { cascade, drifted = [] } = plan.replacement;
+  const { cascade } = plan.replacement;
+  const drifted = driftedInputs(plan.replacement);
   const least = leastSizeOf(situation);
-  if (plan.action === "replace" && plan.needsBlueGreen && drifted.length === 0) return [edit({ action: "blue-green" })];
+  if (plan.action === "replace" && plan.replacement.needsBlueGreen && drifted.length === 0)
+    return [edit({ action: "blue-green" })];
   const candidates: Candidate[] = [];
-  if (forecastUnitChange(plan.unit ?? "units", plan.weights, live)) candidates.push(edit({ action: "keep-unit" }));
+  if (forecastUnitChange(plan.counting.unit ?? "units", plan.counting.weights, live))
+    candidates.push(edit({ action: "keep-unit" }));
   if (plan.upgradesFirst) candidates.push(edit({ action: "hold-upgrade" }));
   if (plan.action === "replace") {
     if (cascade) candidates.push(edit({ action: "break-cascade", cascade }));
     if (drifted.length > 0) candidates.push(edit({ action: "ignore-inputs", inputs: drifted }));
     candidates.push(edit({ action: "create-first" }));
-    if (plan.startsEmpty && !plan.needsBlueGreen) candidates.push(edit({ action: "await-start" }));
+    if (plan.replacement.startsEmpty && !plan.replacement.needsBlueGreen)
+      candidates.push(edit({ action: "await-start" }));
   }
 
   candidates.push(...forDesired(situation), ...forBounds(situation, least));
-  if (plan.limitingSize === "desired") {
+  if (plan.rules.limitingSize === "desired") {
     candidates.push({ step: { action: "resize-in-aws", size: least }, cost: COSTS.writeInAws });
   }
   return [...candidates, ...forWait(situation), { step: { action: "refresh" }, cost: COSTS.refresh }];
@@ -46,10 +51,10 @@ export function lastingCandidatesFor(situation: Situation): Candidate[] {
   // The group may grow as far as AWS lets it.
   const max = Number.isFinite(live.sizes.max) ? live.sizes.max : leastSizeOf(situation);
   candidates.push(...forBounds(situation, max), ...forDesired(situation));
-  if (plan.hasSizeInputs && plan.ignoredFrom === "stored-output") {
+  if (plan.rules.hasSizeInputs && plan.ignoredFrom === "stored-output") {
     candidates.push({ step: { action: "always-refresh" }, cost: COSTS.refresh });
   }
-  if (plan.canUseTransform && !plan.isManagedByTransform) {
+  if (plan.transform.canManage && !plan.transform.manages) {
     candidates.push({ step: { action: "call-transform" }, cost: COSTS.transform });
   }
   return candidates;
@@ -59,7 +64,7 @@ export function lastingCandidatesFor(situation: Situation): Candidate[] {
 export function growthCandidatesFor(situation: Situation, value: number): Candidate[] {
   const { plan } = situation;
   const isForStart = plan.action === "replace";
-  const unignores = plan.ignored.desired && !isForStart && !plan.isManagedByTransform;
+  const unignores = plan.ignored.desired && !isForStart && !plan.transform.manages;
   const raise = edit({ action: "set", name: "desired", value, unignores, isForStart });
   return [raise, ...forBounds(situation, value), ...forWait(situation)];
 }
@@ -78,14 +83,14 @@ export function forWait({ plan, live }: Situation): Candidate[] {
   return canDefeatWait && plan.action !== "replace" ? [{ step: { action: "skip-wait" }, cost: COSTS.copiedSize }] : [];
 }
 
-const sizesInRun = ({ plan }: Situation) => (plan.action === "replace" ? plan.replacement.start : plan.sizes);
+const sizesInRun = ({ plan }: Situation) => (plan.action === "replace" ? plan.program : plan.sizes);
 
 function forDesired(situation: Situation): Candidate[] {
   const { plan } = situation;
-  const isSizedByTransform = plan.isManagedByTransform && !isFixedService(situation);
-  if (plan.limitingSize !== "desired" || isSizedByTransform) return [];
+  const isSizedByTransform = plan.transform.manages && !isFixedService(situation);
+  if (plan.rules.limitingSize !== "desired" || isSizedByTransform) return [];
   const hasMovedByItself = isAutoscaled(situation);
-  const canIgnore = plan.hasSizeInputs && hasMovedByItself && !isEdited(situation, "desired");
+  const canIgnore = plan.rules.hasSizeInputs && hasMovedByItself && !isEdited(situation, "desired");
   const candidates = canIgnore ? [edit({ action: "ignore", names: ["desired"] })] : [];
 
   const isForStart = plan.action === "replace";
@@ -103,7 +108,7 @@ function forBounds(situation: Situation, max: number): Candidate[] {
   const { plan } = situation;
   const isInPlace = plan.action !== "replace";
   // A higher max in the program would undo what a schedule has set.
-  const isScheduled = plan.hasSizeInputs && isInPlace && areBoundsScheduled(situation);
+  const isScheduled = plan.rules.hasSizeInputs && isInPlace && areBoundsScheduled(situation);
   const candidates = isScheduled ? [edit({ action: "ignore", names: BOUNDS })] : [];
 
   const unignores = plan.ignored.max && isInPlace;
@@ -134,7 +139,7 @@ function areBoundsScheduled(situation: Situation): boolean {
   // An update that has failed may have set bounds that the state lacks.
   if (!stored || stored.hasFailed || BOUNDS.some((name) => isEdited(situation, name))) return false;
   const lastSet = knownSizes(stored.inputs);
-  if (plan.limitingSize === "max")
+  if (plan.rules.limitingSize === "max")
     return BOUNDS.some((name) => (lastSet[name] ?? live.sizes[name]) !== live.sizes[name]);
   return BOUNDS.every((name) => live.sizes[name] > (lastSet[name] ?? Infinity));
 }

@@ -21,7 +21,7 @@ const REFRESH: Step = { action: "refresh" };
 export function findFix(situation: Situation): Step[] | undefined {
   // Only keepLiveSize() gives the same program another outcome in the next run. For any other group, a forecast that
   // is safe with no step has lost sight of the harm, and would pass any step at all.
-  if (!situation.plan.isManagedByTransform && keepsSize(situation, [])) return undefined;
+  if (!situation.plan.transform.manages && keepsSize(situation, [])) return undefined;
   const holds = (steps: Step[]) => keepsSize(situation, steps);
   // Another group's fix may call for a refresh, so one that holds with it and without it is better.
   const holdsEitherWay = (steps: Step[]) => holds(steps) && holds([...steps, REFRESH]);
@@ -45,8 +45,8 @@ function grown(situation: Situation): Situation {
 
 /** Whether keepLiveSize() would keep the live size, with no other step. */
 export function isCuredByTransform(situation: Situation): boolean {
-  const { canUseTransform, isManagedByTransform } = situation.plan;
-  return canUseTransform && !isManagedByTransform && keepsSize(situation, [{ action: "call-transform" }]);
+  const { canManage, manages } = situation.plan.transform;
+  return canManage && !manages && keepsSize(situation, [{ action: "call-transform" }]);
 }
 
 /** The desired size that would keep the live one, with no other step. */

@@ -1,6 +1,14 @@
 // A fix is a list of steps. This file says what each step does to the next run, so that the forecast can try it out.
-import type { Cascade } from "../plan";
-import { type Situation, withIgnored, withPlan, withReplacement, withSize, withStart } from "../situation";
+import type { Cascade, Cause } from "../plan";
+import {
+  type Situation,
+  withIgnored,
+  withPlan,
+  withReplacement,
+  withSize,
+  withStart,
+  withTransform,
+} from "../situation";
 import type { SizeName } from "../sizes";
 
 export type Step =
@@ -37,7 +45,7 @@ function withStep(situation: Situation, step: Step): Situation {
     case "refresh":
     case "always-refresh": {
       const refreshed = withPlan(situation, { refresh: "yes" });
-      const movesStart = startsAtOldInput && !plan.isManagedByTransform;
+      const movesStart = startsAtOldInput && !plan.transform.manages;
       return movesStart ? withStart(refreshed, "desired", live.sizes.desired) : refreshed;
     }
     case "untaint":
@@ -65,23 +73,24 @@ function withStep(situation: Situation, step: Step): Situation {
     case "create-first":
       return withReplacement(situation, { order: "create-first" });
     case "await-start":
-      return withPlan(situation, { startsEmpty: false });
+      return withReplacement(situation, { startsEmpty: false });
     case "blue-green":
       return withPlan(situation, { action: "left-out" });
     case "keep-unit":
-      return withPlan(situation, { unit: live.unit, weights: live.weights });
+      return withPlan(situation, { counting: { ...plan.counting, unit: live.unit, weights: live.weights } });
     case "hold-upgrade":
       return withPlan(situation, { upgradesFirst: false });
     case "skip-wait":
       return withPlan(situation, { wait: undefined });
     case "call-transform":
-      return withPlan(situation, { isManagedByTransform: true });
+      return withTransform(situation, { manages: true });
   }
 }
 
 /** The group is updated in place, unless something else replaces it too. */
 function withoutCauses(situation: Situation, gone: string[]): Situation {
   const { causes, cascade } = situation.plan.replacement;
-  const isStillReplaced = cascade !== undefined || causes.some((cause) => !gone.includes(cause));
+  const isGone = (cause: Cause) => cause.reason === "input" && gone.includes(cause.path);
+  const isStillReplaced = cascade !== undefined || !causes.every(isGone);
   return isStillReplaced ? situation : withPlan(situation, { action: "update" });
 }

@@ -1,16 +1,15 @@
-// A run as the engine and the provider get it, once keepLiveSize() has decided on it. A run that the transform would stop
-// is given as it would have gone on, so that a stop never passes for a cure.
+// Applies the decision of keepLiveSize() to a situation, so that the forecast can judge the result. Where the transform
+// would stop the run, the result is the harm that it stops. The search for a fix then does not take a stop for a cure.
 import { type Situation, withIgnored, withSize, withStart } from "../situation";
 import { withinBounds } from "./bounds";
 import { decide } from "./decide";
-import { programOf } from "./program-edit";
 
 export function afterTransform(situation: Situation): Situation {
-  if (!situation.plan.isManagedByTransform) return situation;
+  if (!situation.plan.transform.manages) return situation;
   const decision = decide(situation);
   if (decision.action === "send") return withSize(situation, "desired", decision.size);
 
-  const heldToMax = withinBounds(programOf(situation), situation.live.sizes.desired);
+  const heldToMax = withinBounds(situation.plan.program, situation.live.sizes.desired);
   const ignoring = withIgnored(situation, "desired");
   if (decision.action === "stop") {
     return decision.cause === "above-max" ? withSize(situation, "desired", heldToMax) : ignoring;
@@ -20,6 +19,6 @@ export function afterTransform(situation: Situation): Situation {
   return typeof start === "number" ? withStart(ignoring, "desired", start) : ignoring;
 }
 
-/** A refresh rewrites the old input. */
+/** The stored input of the desired size, which a refresh sets to the live one. */
 const oldInputOf = ({ plan, stored, live }: Situation) =>
   plan.refresh === "yes" ? live.sizes.desired : stored?.inputs?.desired;

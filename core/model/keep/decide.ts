@@ -17,7 +17,6 @@ import {
   isLowered,
   isMaxCut,
   mayHideRaise,
-  programOf,
   raisedSize,
 } from "./program-edit";
 
@@ -61,15 +60,19 @@ function needOf(situation: Situation<Live>): Need | undefined {
   return sendsForBounds(situation) ? "bounds" : undefined;
 }
 
-/** To send the size under `ignoreChanges: ["*"]` would send every other input. Under replaceOnChanges it would replace. */
-const canSendInPlace = ({ plan }: Situation<Live>): boolean => !plan.isFrozen && !plan.isSizeWatched;
+/**
+ * To send the size, the transform stops ignoring it. Under `ignoreChanges: ["*"]` that would send every other input too,
+ * and under replaceOnChanges it would replace the group.
+ */
+const canSendInPlace = ({ plan }: Situation<Live>): boolean =>
+  !plan.transform.isFrozen && !plan.transform.isSizeWatched;
 
 function sendsForReplacement({ plan }: Situation<Live>): boolean {
-  if (plan.isFrozen || plan.action !== "replace") return false;
-  return plan.replacement.isForced || !plan.isSizeWatched;
+  if (plan.transform.isFrozen || plan.action !== "replace") return false;
+  return plan.replacement.isForced || !plan.transform.isSizeWatched;
 }
 
-/** Whether a change of the bounds would take the stored size along. */
+/** Whether the provider would send the stored desired size together with an edited bound. */
 function sendsForBounds(situation: Situation<Live>): boolean {
   return canSendInPlace(situation) && sizesSent(updateWith(situation, "ignored")).desired !== undefined;
 }
@@ -82,10 +85,10 @@ function withLiveSize(situation: Situation): Decision {
   return decision.action === "stop" ? decision : { ...decision, notice: decision.notice ?? noticeOf(situation) };
 }
 
-/** What to tell of a program's size that the group does not get. */
+/** The warning for a size that the program states and the transform does not apply. */
 function noticeOf(situation: Situation): Notice | undefined {
   const now = situation.live.sizes.desired;
-  const isAboveProgram = now > (known(programOf(situation).desired) ?? Infinity);
+  const isAboveProgram = now > (known(situation.plan.program.desired) ?? Infinity);
   if (!isAboveProgram) return mayHideRaise(situation) ? "raise-not-recorded" : undefined;
   if (isFixedService(situation)) return "above-count";
   return isLowered(situation) && leastSizeAfter(situation) === now ? "not-lowered" : undefined;
@@ -98,14 +101,14 @@ function withUpgradeNotice(situation: Situation, decision: Decision): Decision {
 }
 
 function sendProgramsCount(situation: Situation<Live>): Decision {
-  return { action: "send", size: known(programOf(situation).desired) ?? "unknown" };
+  return { action: "send", size: known(situation.plan.program.desired) ?? "unknown" };
 }
 
 function applyRaise(situation: Situation, raised: number): Decision {
   const { plan, live } = situation;
   const size = Math.max(raised, boundsInPlace(situation).min);
   if (sendsForReplacement(situation)) return { action: "send", size };
-  const wouldDelete = plan.isSizeWatched && plan.replacement.order === "delete-first";
+  const wouldDelete = plan.transform.isSizeWatched && plan.replacement.order === "delete-first";
   if (wouldDelete && !isFixedService(situation)) return { action: "stop", cause: "raise-would-delete" };
 
   // The provider sends only what differs from the state, where a stale size may happen to equal the raised one.
@@ -127,10 +130,10 @@ function keepSize(situation: Situation): Decision {
 }
 
 function replacementStart(situation: Situation): number | "forbidden" | undefined {
-  // The live size counts something else, and cannot stand for the program's.
+  // After a change of unit, such as from nodes to vCPUs, the live size is no use as a start.
   if (changesUnit(situation)) return undefined;
   if (situation.live.mayBeDeleted) return lastKnownSize(situation);
-  const start = withinBounds(programOf(situation), situation.live.sizes.desired);
+  const start = withinBounds(situation.plan.program, situation.live.sizes.desired);
   return start < leastSizeAfter(situation) ? "forbidden" : start;
 }
 
@@ -149,7 +152,7 @@ function keepSizeInPlace(situation: Situation, start: Start | undefined): Decisi
   const isLoweredInPlace = plan.action !== "replace" && !ifIgnored.isRefused && ifIgnored.size < least;
   if (isLoweredInPlace) return stop;
 
-  // The provider would wait for the stale size, so it is given the one that the update leaves anyway.
+  // With the size ignored, the provider would wait for the stale one and hang. Send the size that AWS ends at anyway.
   const wouldHang = awaitedInVain(situation, ignoring.baseline, ifIgnored) !== undefined;
   if (canSend && wouldHang) return { action: "send", size: ifIgnored.size };
 
@@ -157,19 +160,19 @@ function keepSizeInPlace(situation: Situation, start: Start | undefined): Decisi
   return { action: "ignore", start, notice: mayBeStopped ? "may-be-replaced" : undefined };
 }
 
-/** A size that is sent is also where a replacement starts, and AWS would refuse one outside the program's own bounds. */
+/** If the group is replaced after all, it starts at the size that was sent. AWS refuses a start outside the bounds. */
 function mayBeRefusedAsStart(situation: Situation, size: number): boolean {
-  return situation.plan.action === "update-or-replace" && size !== withinBounds(programOf(situation), size);
+  return situation.plan.action === "update-or-replace" && size !== withinBounds(situation.plan.program, size);
 }
 
-/** This update may itself have deleted the group, so it is never stopped: that would keep the group from coming back. */
+/** The run is never stopped for a group that is gone. This update may have deleted it, and is about to create it again. */
 function forGoneGroup(situation: Situation<Live>): Decision {
   const { plan, startsAtOldInput } = situation;
   if (followsProgram(situation)) return sendProgramsCount(situation);
   if (changesUnit(situation)) return { action: "ignore" };
   const size = lastKnownSize(situation);
 
-  // If the group is not created again, a size that is sent makes the update fail. Only a raise calls for that.
+  // Sending a size to a group that stays gone fails the update. For a raise that is right, since it cannot be applied.
   if (raisedSize(situation) !== undefined) {
     const comesBack = plan.action === "replace" || plan.refresh === "yes";
     return { action: "send", size, notice: comesBack ? undefined : "gone" };
@@ -179,9 +182,9 @@ function forGoneGroup(situation: Situation<Live>): Decision {
 }
 
 function withoutLiveSize(situation: Situation<Live>): Decision {
-  const { min, max } = programOf(situation);
+  const { min, max } = situation.plan.program;
   const need = needOf(situation);
-  // The update will know these bounds, which may not have changed after all.
+  // A preview does not know these bounds yet. Do not stop it, since the update may find them unchanged.
   if (need === "bounds" && [min, max].includes("unknown")) return { action: "send", size: "unknown" };
   const isRefreshEnough = need === "bounds" && situation.plan.refresh === "yes";
   if (need && !isRefreshEnough) return { action: "stop", cause: need };

@@ -6,52 +6,49 @@ import type { Live } from "../live";
 import type { Situation } from "../situation";
 import { known } from "../sizes";
 
-/** The program's own sizes. A transform that runs later may still change them. */
-export const programOf = ({ plan }: Situation<Live>) => plan.replacement.start;
-
 /** The program's size, if it is higher than at the last update. To state a size for the first time is to raise it. */
 export function raisedSize(situation: Situation<Live>): number | undefined {
-  const size = known(programOf(situation).desired);
+  const size = known(situation.plan.program.desired);
   const before = situation.said?.desired;
-  if (size === undefined || before === undefined || situation.plan.isFrozen) return undefined;
+  if (size === undefined || before === undefined || situation.plan.transform.isFrozen) return undefined;
   return before === "omitted" || size > before ? size : undefined;
 }
 
-/** To take the size out of the program is no lowering: it leaves the group to its autoscaler. */
+/** Whether the program's size is lower than at the last update. Removing the size does not count. */
 export function isLowered(situation: Situation<Live>): boolean {
-  const size = known(programOf(situation).desired) ?? Infinity;
+  const size = known(situation.plan.program.desired) ?? Infinity;
   const before = situation.said?.desired;
   return typeof before === "number" && size < before;
 }
 
 /** A service that states its count, does not ignore it, and has no scalable target in the stack. */
 export function isFixedService(situation: Situation<Live>): boolean {
-  const { isServiceWithoutTarget, ignored } = situation.plan;
-  return isServiceWithoutTarget && !ignored.desired && programOf(situation).desired !== undefined;
+  const { transform, ignored } = situation.plan;
+  return transform.isServiceWithoutTarget && !ignored.desired && situation.plan.program.desired !== undefined;
 }
 
-/** A fixed service does not follow while it has a higher count that its program did not set: another stack may scale it. */
+/** Whether a service gets the program's count. A higher count that the program never set stays: another stack may scale it. */
 export function followsProgram(situation: Situation<Live>): boolean {
   const { live, stored, said } = situation;
   if (!isFixedService(situation)) return false;
   const isRunning = live.status === "found" && !live.mayBeDeleted;
   const count = isRunning ? live.sizes.desired : (known(stored?.outputs.desired) ?? 0);
-  return count === said?.desired || count <= (known(programOf(situation).desired) ?? 0);
+  return count === said?.desired || count <= (known(situation.plan.program.desired) ?? 0);
 }
 
 export function changesUnit({ plan, stored }: Situation<Live>): boolean {
-  if (!stored || plan.unit === "unknown") return false;
-  return (plan.unit ?? "units") !== (stored.unit ?? "units");
+  if (!stored || plan.counting.unit === "unknown") return false;
+  return (plan.counting.unit ?? "units") !== (stored.unit ?? "units");
 }
 
 export function isMaxCut(situation: Situation<Live>): boolean {
-  const max = known(programOf(situation).max) ?? Infinity;
+  const max = known(situation.plan.program.max) ?? Infinity;
   return !situation.plan.ignored.max && max < (situation.said?.max ?? 0);
 }
 
-/** Without a record a raise cannot be told, but a size above both the live one and the stored input suggests one. */
+/** With no record of the last program, a size above both the live one and the stored input may be a raise. */
 export function mayHideRaise(situation: Situation): boolean {
   const { said, stored, live } = situation;
-  const size = known(programOf(situation).desired) ?? 0;
+  const size = known(situation.plan.program.desired) ?? 0;
   return said?.desired === undefined && size > Math.max(live.sizes.desired, known(stored?.inputs?.desired) ?? 0);
 }

@@ -1,0 +1,83 @@
+// A service with no autoscaler follows its program under the transform, and any other keeps its live count.
+import assert from "node:assert/strict";
+import { succeeded, useBed } from "../../support/bed";
+import { obey } from "../../support/commands";
+import { SERVICE_POLICY } from "../../support/programs";
+import { programOf, service, targetOf } from "../../support/transform/declarations";
+import { inNode } from "../../support/transform/in-node";
+import { update } from "../../support/transform/twins";
+
+describe("a service whose program has said 3, under the transform", () => {
+  const bed = useBed();
+  const api = (props, opts) => service({ name: "api", desired: 3, ...props }, opts);
+  const program = (resources) => inNode(programOf(resources));
+  let restore;
+
+  before(async () => {
+    await bed.deploy(program({ api: api() }));
+    restore = bed.snapshot();
+  });
+  beforeEach(() => {
+    restore();
+    bed.waive();
+  });
+
+  const histories = {
+    "is lowered to 2": { live: 3, props: { desired: 2 }, ends: 2 },
+    "is switched off": { live: 3, props: { desired: 0 }, ends: 0 },
+    "was stopped by hand, and is refreshed": { live: 0, flags: ["--refresh"], ends: 3 },
+    "was stopped by hand, and is not refreshed": { live: 0, ends: 0 },
+    "is lowered and replaced": { live: 3, props: { desired: 1, launchType: "FARGATE" }, ends: 1 },
+  };
+  for (const [title, { live, props, flags, ends }] of Object.entries(histories)) {
+    it(`ends as it does without the transform when it ${title}`, async () => {
+      for (const keep of [null, {}]) {
+        restore();
+        bed.aws.scale("api", live);
+        const run = succeeded(await update(bed, programOf({ api: api(props) }, { keep }), flags));
+        assert.deepEqual([bed.aws.size("api"), run.warnings], [ends, []]);
+      }
+    });
+  }
+
+  it("is blocked before it falls, and goes through with the fix or with the waiver", async () => {
+    const lowered = program({ api: api({ desired: 2 }) });
+    const message = (await bed.previewAndUp(lowered)).about("api", SERVICE_POLICY);
+    assert.match(message, /from 3 tasks to 2[^]*Fix: set desiredCount to 3\. See/);
+    assert.equal(bed.aws.size("api"), 3);
+    bed.waive({ ...JSON.parse(message.split("\n").at(-1)), reason: "quiet" });
+    succeeded(await bed.previewAndUp(lowered));
+    assert.equal(bed.aws.size("api"), 2);
+  });
+
+  it("is lowered by the run after one that has failed", async () => {
+    bed.aws.failingUpdates.add("api");
+    assert.notEqual((await update(bed, programOf({ api: api({ desired: 2 }) }))).code, 0);
+    bed.aws.failingUpdates.clear();
+    await bed.deploy(program({ api: api({ desired: 2 }) }));
+    assert.equal(bed.aws.size("api"), 2);
+  });
+
+  it("keeps a count that its program did not set, until the count is ignored or the command is run", async () => {
+    bed.aws.scale("api", 12);
+    const refresh = { flags: ["--refresh"] };
+    const said = succeeded(await bed.previewAndUp(program({ api: api({ desired: 2 }) }), refresh)).said("api");
+    assert.match(said, /runs 12, .* stays as it is.* add "desiredCount" to the resource's ignoreChanges/);
+
+    const ignoring = program({ api: api({ desired: 2 }, { ignoreChanges: ["desiredCount"] }) });
+    assert.deepEqual([succeeded(await bed.previewAndUp(ignoring)).warnings, bed.aws.lowest.get("api")], [[], 12]);
+
+    obey(bed.aws, "api", said);
+    const converged = succeeded(await bed.previewAndUp(program({ api: api({ desired: 2 }) })));
+    assert.deepEqual([converged.warnings, bed.aws.size("api")], [[], 2]);
+  });
+
+  it("is treated as a node group is once it has a scalable target", async () => {
+    const withTarget = (desired) => program({ api: api({ desired }), bounds: targetOf("api") });
+    await bed.deploy(withTarget(3));
+    assert.match(succeeded(await bed.previewAndUp(withTarget(2))).said("api"), /runs 3, and stays as it is/);
+    bed.aws.scale("api", 1);
+    succeeded(await bed.previewAndUp(withTarget(2), { flags: ["--refresh"] }));
+    assert.equal(bed.aws.size("api"), 1);
+  });
+});
