@@ -1,4 +1,9 @@
 // Times whole runs of the real CLI with this pack, an empty pack and a template-style pack. See docs/performance.md.
+//
+// A whole run takes an hour or more. The tests' own build of the CLI has no inlining, so put a released CLI on PATH to
+// compare with other figures. The programs are inline, so they hide none of the pack's waiting. Memory is the peak
+// resident size of the pack's process, without the export's. Measure the audit with `--only audit`, since Linux can
+// charge a new process with the size of a large parent.
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";

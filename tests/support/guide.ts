@@ -36,7 +36,7 @@ const languages = {
     setUp: makePythonProject,
     save: (bed, source) => bed.write("__main__.py", source),
     script: (bed, source) => [PYTHON, [bed.write("deploy.py", source)]],
-    withOption: (source, option) => `import pulumi\n${source.replace(/\)\n$/, `${option})\n`)}`,
+    withOption: (source, option) => source.replace(/\)\n$/, `${option})\n`),
   },
 };
 
@@ -160,13 +160,24 @@ export function followGuide(title) {
       assert.deepEqual([bed.aws.of("workers").name, sizes()], [name, [5, 60, 20]]);
     });
 
+    let withLine;
     it("takes the line out, and is then told to refresh for a new max", async () => {
       bed.aws.scale("workers", 35);
+      withLine = source;
       source = language.withOption(source.replace(language.call, ""), cellOf("take-the-line-out"));
       succeeded(await up());
       assert.match((await up(source.replace(": 60", ": 70"))).about("pool"), /Fix: run with --refresh/);
       succeeded(await bed.previewAndUp(IN_FOLDER, { config, flags: ["--refresh"] }));
       assert.deepEqual([sizes(), bed.aws.lowest.get("workers")], [[5, 70, 35], 35]);
+    });
+
+    it("adds an Auto Scaling group and a service, which keep their live sizes through an edit", async () => {
+      const added = blockIn(guide.get("add-an-auto-scaling-group-or-a-service"), language.block);
+      const rest = withLine.replace(": 60", ": 70");
+      succeeded(await up(rest + added));
+      for (const name of ["web", "api"]) bed.aws.scale(name, 12);
+      succeeded(await up(rest + added.replace("40", "50").replace("api:7", "api:8")));
+      assert.deepEqual([bed.aws.of("web").max, bed.aws.lowest.get("web"), bed.aws.lowest.get("api")], [50, 12, 12]);
     });
   });
 }

@@ -41,6 +41,7 @@ describe("the docs and the metadata", () => {
       "README.md",
       "CONTRIBUTING.md",
       "CHANGELOG.md",
+      "tests/README.md",
       ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`),
     ]) {
       for (const [, link, anchor] of read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)) {
