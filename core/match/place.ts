@@ -23,7 +23,8 @@ export function placeAt(
   state: State | undefined,
 ): AwsPlace {
   const stored = storedProviderOf(provider, state);
-  const secretSettings = secretPathsOf(provider, stored);
+  // Readings are kept by their place, so the same settings must always give the same list.
+  const secretSettings = [...new Set(secretPathsOf(provider, stored))].sort();
   return { locator, provider, envMappings: stored?.envMappings, secretSettings, ...regionAndAccount(props) };
 }
 

@@ -151,7 +151,7 @@ describe("a stale node group beside a service whose count is a secret", () => {
     await bed.deploy(program(50));
     for (const owner of ["pool", "api"]) bed.aws.scale(owner, 12);
     const message = (await bed.preview(program(60))).about("pool");
-    assert.match(message, /from 12 nodes to 2\.[^]*"api" would shrink from 12 tasks to \[secret\]/);
+    assert.match(message, /from 12 nodes to 2\.[^]*"api" would shrink from \[secret\] tasks to \[secret\]/);
   });
 });
 

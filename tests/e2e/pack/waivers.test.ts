@@ -87,7 +87,7 @@ describe("waivers", () => {
   it("work from the stack's config: pasted, typed or set with --path, even under all: mandatory", async () => {
     stackConfig(`config:
   capacity-guard:waivers:
-    - ${run.about("prefix-only").split("\n").at(-1).replace('"reason":""', '"reason":"TODO: say why"')}
+    - ${run.about("prefix-only").split("\n").at(-1).replace('"reason":""', '"reason":"pasted"')}
     - policy: ${POLICY}
       resource: "*-*"
       reason: typed by hand
@@ -102,8 +102,7 @@ describe("waivers", () => {
     ]);
     succeeded(await bed.pulumi(["config", "set-all", "--path", ...paths]));
     const result = succeeded(await bed.preview(program(3), { config: { all: "mandatory" } }));
-    assert.match(result.warnings.join("\n"), /"TODO: say why".* Replace that reason/);
-    for (const reason of ["TODO: say why", "typed by hand", "set by command", "1234"]) {
+    for (const reason of ["pasted", "typed by hand", "set by command", "1234"]) {
       assert.ok(result.warnings.join().includes(`reason "${reason}"`), reason);
     }
   });

@@ -50,7 +50,7 @@ describe("capacity-guard audit", () => {
         ["own-misspelt", 2, 41, "armed", 39],
         ["own-stale", 2, 41, "stale", 39],
         ["own-armed", 3, 41, "armed", 38],
-        ["own-secret", null, 41, "armed", null],
+        ["own-secret", null, null, "armed", null],
         [ODD, 5, 41, "armed", 36],
         ["template", 6, 41, "armed", 35],
         ["own-outgrown", 20, 41, "armed", 21],

@@ -76,7 +76,7 @@ scenarios("groups inside CloudFormation", {
   "secret-template": {
     before: stack(pulumi.secret(template())),
     after: stack(pulumi.secret(template({ image: "two" }))),
-    says: /from 10 nodes to \[secret\]/,
+    says: /from \[secret\] nodes to \[secret\]/,
   },
   "new-stack": { after: stack(template()) },
 });

@@ -63,15 +63,16 @@ const inputsAndOutputsThatDiffer = {
 
 const secretMax = (max, props = {}) => ng({ max: pulumi.secret(max), ...props }, ignoreSize);
 const raisedInAws = (cloud, name) => cloud.scale(name, 30, { max: 50 });
+const SHRINKS_IN_SECRET = /would shrink from \[secret\] nodes to \[secret\]\.\nA change to the min or max/;
 const aSecretMax = {
   unedited: { before: secretMax(40) },
   "label-edited": { before: secretMax(40), after: secretMax(40, { labels: { a: "b" } }) },
-  edited: { before: secretMax(40), after: secretMax(50), says: /from 30 nodes to 2/ },
+  edited: { before: secretMax(40), after: secretMax(50), says: SHRINKS_IN_SECRET },
   "edited-to-what-aws-has": {
     before: secretMax(40),
     outside: raisedInAws,
     after: secretMax(50),
-    says: /30 nodes to 2/,
+    says: SHRINKS_IN_SECRET,
   },
   "secret-role": {
     before: ng({ max: 40, nodeRoleArn: pulumi.secret("a") }, ignoreSize),

@@ -61,8 +61,7 @@ function declare(group, value) {
     }
     case "template":
       return resource(STACK, name, {
-        templateBody: value("desired", template({ min, max, desired })),
-        timeoutInMinutes: group.index + 1,
+        templateBody: value("desired", template({ max, desired, image: id })),
       });
   }
 }
@@ -84,14 +83,14 @@ for (const [index, { input, kinds, leak, inHandover }] of CASES.entries()) {
     const bed = useBed();
     const dice = createDice(SEED * 10 + index);
     const groups = kinds.flatMap((kind) =>
-      Object.entries(EDITS).map(([title, edit], index) => {
+      Object.entries(EDITS).map(([title, edit]) => {
         // A group that is removed or renamed is on one side only.
         const where = edit.isRemoved || edit.suffix ? "both" : dice.pick(["program", "state", "both"]);
         // In the place of an ignored size, the engine shows a policy the stored one, with no sign of a secret.
         const ignoresSize = dice.oneIn(2) && !(input === "desired" && where === "program");
         const id = `${kind}-${title.replaceAll(" ", "-")}`;
         const hasRole = input === "text" && title === "none";
-        return { kind, index, edit, id, where, ignoresSize, hasRole, naming: dice.oneIn(2) };
+        return { kind, edit, id, where, ignoresSize, hasRole, naming: dice.oneIn(2) };
       }),
     );
 

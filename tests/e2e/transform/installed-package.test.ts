@@ -26,7 +26,7 @@ const PROGRAM = `
 
 const AUTOMATION = `
   const { LocalWorkspace } = require("@pulumi/pulumi/automation");
-  const inline = { projectName: "shop", stackName: "dev", program: require("../index") };
+  const inline = { projectName: "shop", stackName: "dev", program: require("./index") };
   LocalWorkspace.selectStack(inline, { workDir: process.cwd(), envVars: { PULUMI_BACKEND_URL: process.argv[2] } })
     .then((stack) => stack.up({ policyPacks: process.argv.slice(3), onOutput: console.log }))
     .catch(() => process.exit(1));`;
@@ -39,7 +39,7 @@ const UNIT_TEST = `
     console.log(JSON.stringify(inputs.scalingConfig, ["desiredSize", "maxSize", "minSize"]));
     return { id: name, state: inputs };
   };
-  require("@pulumi/pulumi").runtime.setMocks({ newResource, call: fail }).then(require("../index"));`;
+  require("@pulumi/pulumi").runtime.setMocks({ newResource, call: fail }).then(require("./index"));`;
 
 describe("keepLiveSize() from the installed package", () => {
   const bed = useBed();
@@ -166,6 +166,7 @@ describe("keepLiveSize() from the installed package", () => {
       const neverEnding = bed.interceptCli('case "$*" in *export*) exec sleep 600;; esac');
       const BEFORE = `new pulumi.CustomResource("aws:s3/bucket:Bucket", "logs", {}, { version: "${PROVIDER_VERSION}" })`;
       succeeded(await up({ ...neverEnding, BEFORE, NO_GROUP: "true" }, []).finally(restore));
+      grow(23);
     });
   }
 
