@@ -45,7 +45,7 @@ export async function groupsToAudit(run: Run, credentials: CredentialSource = "s
   );
   const decrypted = needsSecrets ? await run.state.decrypted() : undefined;
   const state = decrypted ?? encrypted;
-  return groupsIn(run, state).map((group) => reduced(run, group, whereIs(run, group, state, credentials)));
+  return groupsIn(run, state).map((group) => reduced(run, state, group, whereIs(run, group, state, credentials)));
 }
 
 function groupsIn(run: Run, state: State): StoredGroup[] {
@@ -60,10 +60,10 @@ function isHiddenBySecret(run: Run, group: StoredGroup, where: GroupToAudit["whe
   return sizes.includes("unknown") || Boolean(group.doubts?.length);
 }
 
-function reduced(run: Run, stored: StoredGroup, where: GroupToAudit["where"]): GroupToAudit {
+function reduced(run: Run, state: State, stored: StoredGroup, where: GroupToAudit["where"]): GroupToAudit {
   const { resource } = stored;
   const place = "locator" in where ? where : undefined;
-  const { change, pair } = unchanged(run, stored, place?.provider);
+  const { change, pair } = unchanged(run, stored, place?.provider, state);
   return {
     ...aboutGroup(stored),
     group: { ...pair.group, resource: { ...change.resource, props: {} } },

@@ -43,7 +43,7 @@ export async function changesInState(run: Run, shownProviders: Provider[]): Prom
     const shown = shownProviders.find(({ urn }) => urn === resource.providerUrn);
     const provider = shown ?? (stored && { urn: stored.urn, props: stored.inputs });
     const groups = quickStoredGroups(run, resource).filter((group) => !group.hasNoSize);
-    changes.push(...groups.map((group) => unchanged(run, group, provider).change));
+    changes.push(...groups.map((group) => unchanged(run, group, provider, state).change));
   }
   return changes;
 }

@@ -142,7 +142,7 @@ interface Batch<Item, Result> {
  * Collects the items of one tick, up to `size` different keys, and gives each caller the result for its whole batch.
  * DataLoader limits a batch by its items and not by their keys, which a filter on five clusters needs.
  */
-export function batched<Item, Result>(
+function batched<Item, Result>(
   size: number,
   keyOf: (item: Item) => unknown,
   load: (items: Item[]) => Promise<Result>,

@@ -1,7 +1,8 @@
 // Which of a group's values must not be printed or written. Whatever is worked out from a secret is a secret too.
+import { ecsService } from "../kinds/ecs-service";
 import type { Kind, Memo } from "../kinds/kind";
 import { NO_PATH } from "../kinds/rules";
-import type { Resource, StoredResource } from "../model/resource";
+import type { Resource, State, StoredResource } from "../model/resource";
 import { holdsSecret, secretPathsOf, withSecretsHidden } from "../model/secret-paths";
 import { SIZES } from "../model/sizes";
 import type { Props } from "../model/values";
@@ -34,6 +35,16 @@ export function secrecyOf(
     unit: holdsSecret(paths, "desiredCapacityType"),
     region: holdsSecret(paths, "region"),
   };
+}
+
+/** The live size of a scalable target is its service's count, which may be a secret of that service. */
+export function withSecretOfService(own: Secrecy, kind: Kind, props: Props, state: State | undefined): Secrecy {
+  if (kind.ownsGroups || own.sizes) return own;
+  const isSecretService = ({ secretPaths, outputs }: StoredResource) => {
+    const locator = holdsSecret(secretPaths, ecsService.rules.paths.desired) && ecsService.locate(outputs);
+    return locator && ecsService.referenceTo?.(locator)?.value === props[kind.nameKey];
+  };
+  return { ...own, sizes: state?.byType.get(ecsService.type)?.some(isSecretService) ?? false };
 }
 
 function hasSecretSize(kind: Kind, memo: Memo, props: Props, paths: string[]): boolean {

@@ -38,7 +38,7 @@ export function weightsOf(overrides: TypeAndWeight[]): Weights | undefined {
 }
 
 /** Under a higher weight the same size is fewer instances. Without weights each instance counts as 1. */
-export function isHeavier(planned: Weights = {}, live?: Weights): boolean {
+function isHeavier(planned: Weights = {}, live?: Weights): boolean {
   // A type that joins a weighted group has no instances yet.
   const weightNow = (type: string) => (live ? (live[type] ?? Infinity) : 1);
   return Object.entries(planned).some(([type, weight]) => weight > weightNow(type));

@@ -5,7 +5,7 @@ import type { Edit, EditedGroups, Group } from "../kinds/kind";
 import { asLastDeclared, kindOf, type ProgramGroup, sameGroupIn, type StoredGroup } from "../match/groups";
 import { asPreviewed, hadPreview } from "../match/in-preview";
 import { type Match, matchInState } from "../match/in-state";
-import { secrecyOf } from "../match/secrecy";
+import { secrecyOf, withSecretOfService } from "../match/secrecy";
 import { diffOf } from "../model/diff";
 import { hasRecord } from "../model/program-record";
 import { dependenciesOf, type Provider, type Resource, type State } from "../model/resource";
@@ -44,7 +44,7 @@ export async function changeOfMatch(run: Run, match: Match): Promise<Change> {
   const causes = causesOf(run, match, state);
   const { before, after, dropped, effect } = kind.readEdit(await editOf(run, match, causes), run.memo);
 
-  const secrecy = secrecyOf(kind, run.memo, resource, stored);
+  const secrecy = withSecretOfService(secrecyOf(kind, run.memo, resource, stored), kind, resource.props, state);
   const asStored = (groups: Group[]) =>
     stored ? groups.map((group) => ({ ...group, kind, resource: stored, secrecy })) : [];
   const storedGroups = asStored(before);
@@ -104,11 +104,17 @@ function isLeftOutOfRun(run: Run, { resource, planned, stored }: Match, state: S
 }
 
 /** What a run does to a stored group if its program has not changed. This stands in where the program cannot be seen. */
-export function unchanged(run: Run, stored: StoredGroup, provider?: Provider): { change: Change; pair: Pair } {
+export function unchanged(
+  run: Run,
+  stored: StoredGroup,
+  provider: Provider | undefined,
+  state: State | undefined,
+): { change: Change; pair: Pair } {
   const { kind } = stored;
   const { urn, name, type, ignoreChanges, tainted } = stored.resource;
   const resource = { urn, name, type, ignoreChanges, provider, props: kind.lastProgram(stored.resource), aliases: [] };
-  const pair = { group: { ...asLastDeclared(run, stored), resource }, stored };
+  const secrecy = withSecretOfService(stored.secrecy, kind, resource.props, state);
+  const pair = { group: { ...asLastDeclared(run, stored), resource, secrecy }, stored };
   const change: Change = {
     kind,
     resource,

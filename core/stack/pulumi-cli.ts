@@ -91,7 +91,7 @@ export function createCli(running: CliProcess | undefined, env: Env, timeLimit: 
   return { flags, isBefore, language, print, exportStack, stop };
 }
 
-export const MAX_MEGABYTES = 256;
+const MAX_MEGABYTES = 256;
 
 type CliErrorCode = "name-rejected" | "no-such-stack" | "logged-out" | "cannot-run" | "unexplained";
 
@@ -126,7 +126,7 @@ const KNOWN_ERRORS: [printed: RegExp, CliErrorCode, message: string][] = [
   [/PULUMI_ACCESS_TOKEN must be set/, "logged-out", "`pulumi` is not logged in"],
 ];
 
-export function cliErrorOf(error: ExecFileException, command: string, { seconds, option }: TimeLimit): CliError {
+function cliErrorOf(error: ExecFileException, command: string, { seconds, option }: TimeLimit): CliError {
   if (error.code === "ENOENT") return new CliError("cannot-run", "`pulumi` is not on PATH");
   if (error.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") {
     return new CliError("cannot-run", `it is over the limit of ${MAX_MEGABYTES} MB`);

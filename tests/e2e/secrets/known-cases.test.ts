@@ -6,7 +6,19 @@ import { keepLiveSize } from "../../../transform";
 import { awsError } from "../../support/aws";
 import { AUTOMATED, succeeded, useBed } from "../../support/bed";
 import { STACK, template } from "../../support/eks-fixtures";
-import { ASG, asg, ignoreCapacity, ignoreSize, nodeGroup, POLICY, resource, urnOf } from "../../support/programs";
+import {
+  ASG,
+  asg,
+  ignoreCapacity,
+  ignoreSize,
+  nodeGroup,
+  POLICY,
+  resource,
+  service,
+  SERVICE_POLICY,
+  target,
+  urnOf,
+} from "../../support/programs";
 
 const ROLE = "arn:aws:iam::987654321098:role/SECRET-role";
 
@@ -157,5 +169,23 @@ describe("values that this run is the first to make secret", () => {
     const blocked = await bed.preview(shrunk(3), { env });
     assert.match(blocked.about("web"), /The waiver "\[secret\]" allows no size below/);
     assert.doesNotMatch(said(blocked), /SECRET/);
+  });
+});
+
+describe("a service whose count is a secret", () => {
+  const bed = useBed();
+  const program = (maxCapacity) => () => {
+    const api = service("api", { name: "api", count: secret(2) }, { ignoreChanges: ["desiredCount"] });
+    target("bounds", { resourceId: "service/main/api", maxCapacity }, { dependsOn: api });
+  };
+
+  it("is not given away by its scalable target", async () => {
+    await bed.deploy(program(20));
+    bed.aws.scale("api", 4242, { max: 5000 });
+    const finding = (await bed.preview(program(30))).about("bounds", SERVICE_POLICY);
+    assert.match(finding, /would shrink from \[secret\] tasks/);
+    const { stdout } = await bed.audit(["--json"]);
+    assert.equal(JSON.parse(stdout).groups.length, 2);
+    assert.doesNotMatch(finding + stdout, /42\d\d/);
   });
 });
