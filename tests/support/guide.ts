@@ -176,7 +176,7 @@ export function followGuide(title) {
       const rest = withLine.replace(": 60", ": 70");
       succeeded(await up(rest + added));
       for (const name of ["web", "api"]) bed.aws.scale(name, 12);
-      succeeded(await up(rest + added.replace("40", "50").replace("api:7", "api:8")));
+      succeeded(await up(rest + added.replace("40", "50").replace("app:1", "app:2")));
       assert.deepEqual([bed.aws.of("web").max, bed.aws.lowest.get("web"), bed.aws.lowest.get("api")], [50, 12, 12]);
     });
   });
