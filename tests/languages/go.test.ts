@@ -30,10 +30,10 @@ describe("a node group that stateMigrations renames, together with a new max", (
     assert.match((await bed.preview(program, { env })).about("second"), /from 23 nodes to 2/);
   });
 
-  it("is stopped by the pack where an export in the middle of the update shows no migration", async () => {
+  it("keeps its 23 nodes under PULUMI_SKIP_CHECKPOINTS", async () => {
     const restore = bed.snapshot();
-    const run = await bed.up(program, { env: { ...env, ...ONE_CHECKPOINT } });
-    assert.deepEqual([run.code !== 0, bed.aws.lowest.get("first")], [true, 23], run.output);
+    succeeded(await bed.up(program, { env: { ...env, ...ONE_CHECKPOINT } }));
+    assert.deepEqual([bed.aws.of("first").max, bed.aws.size("first"), bed.aws.lowest.get("first")], [40, 23, 23]);
     restore();
   });
 
