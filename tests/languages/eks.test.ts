@@ -9,6 +9,7 @@ import { root } from "../support/tools";
 const PYTHON_PROGRAM = `
 import os
 
+import pulumi
 import pulumi_eks as eks
 from pulumi_capacity_guard import keep_live_size
 
@@ -92,7 +93,7 @@ for (const [language, makeProject] of Object.entries(projects)) {
 
       const aliased =
         language === "Python"
-          ? renamed.replace(/\)\n$/, `    opts=__import__("pulumi").ResourceOptions(${option}),\n)\n`)
+          ? renamed.replace(/\)\n$/, `    opts=pulumi.ResourceOptions(${option}),\n)\n`)
           : renamed.replace("args);", `args, { ${option} });`);
       bed.write(file, aliased);
       await deploy({});

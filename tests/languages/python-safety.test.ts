@@ -205,7 +205,7 @@ describe("keep_live_size()", () => {
     resume();
     const { output } = succeeded(await running);
     assert.deepEqual(addresses, [["0100007F", "0100007F"]]);
-    assert.match(output, /warning: capacity-guard: Node group "pool" runs 23, and is not lowered/);
+    assert.match(output, /warning: capacity-guard: Node group "pool" runs 23, and stays as it is/);
     assert.match(output, /"batch-\*", which matches no group[^]*"--help", which matches no group/);
     assert.deepEqual(pool(), [50, 23]);
   });
