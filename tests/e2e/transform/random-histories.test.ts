@@ -96,7 +96,11 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + HISTORIES; seed++) {
       for (let tries = 0; tries < GROUPS; tries++) {
         restore();
         const run = await update(bed, program(), flags);
-        const heeded = groups.map((group) => heedStop(group, run, flags)).filter(Boolean);
+        // Once a stop ends the run, the reads that are still under way fail. No read may fail in a run with no such stop.
+        const unread = groups.filter(({ name }) => /could not read/.test(run.said(name)));
+        const read = groups.filter((group) => !unread.includes(group));
+        const heeded = read.map((group) => heedStop(group, run, flags)).filter(Boolean);
+        assert.ok(heeded.length > 0 || unread.length === 0, run.output);
         if (heeded.length === 0) return run;
         tally.stopped += heeded.length;
         if (heeded.includes("--refresh")) flags.push("--refresh");
