@@ -38,7 +38,7 @@ export async function decisionText(sources: Sources, decided: Decided, decision:
   if (!topic) return undefined;
   const { declared, self, situation } = decided;
   const { live } = situation;
-  const title = titleFor(declared.kind.rules, declared);
+  const title = declaredTitle(declared);
   if (live.status === "missing")
     return `${title} is not in AWS, so it cannot be raised. Fix: ${refreshFix(situation)}.`;
   if (live.status !== "found") return title + unreadText(declared, live, topic as Need | "unreadable");

@@ -31,17 +31,14 @@ const hasOtherTags = (group: LiveGroup, tags: Tags) =>
 const largest = (groups: LiveGroup[]) => groups.sort((a, b) => b.sizes.desired - a.sizes.desired)[0];
 
 export function finderFor(connection: Connection) {
-  const describeNamed = batched(NAMES_PER_CALL, String, (names: string[]) =>
-    connection.describeGroups({ AutoScalingGroupNames: [...new Set(names)] }),
-  );
-  const byName = async (name?: string) =>
-    name ? (await describeNamed(name)).find((group) => group.name === name) : undefined;
-
-  const describeWithInstances = batched(NAMES_PER_CALL, String, (names: string[]) =>
-    connection.describeGroups({ AutoScalingGroupNames: [...new Set(names)], IncludeInstances: true }),
-  );
-  const withInstances = async (name?: string) =>
-    name ? (await describeWithInstances(name)).find((group) => group.name === name) : undefined;
+  function lookupByName(extra: { IncludeInstances?: true }) {
+    const describe = batched(NAMES_PER_CALL, String, (names: string[]) =>
+      connection.describeGroups({ AutoScalingGroupNames: [...new Set(names)], ...extra }),
+    );
+    return async (name?: string) => (name ? (await describe(name)).find((group) => group.name === name) : undefined);
+  }
+  const byName = lookupByName({});
+  const withInstances = lookupByName({ IncludeInstances: true });
 
   // One query for five clusters or CloudFormation stacks, narrowed by the other tag while its values fit in a filter.
   const tagQueries = new Map<string, (tags: Tags) => Promise<LiveGroup[]>>();

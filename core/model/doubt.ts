@@ -38,6 +38,8 @@ export const NO_HANDOVER: Problem = {
   remedy: "set PULUMI_OPTION_REPLACE to the group's URN, which shows the update the program's own values",
 };
 
+export const REPLACE_BY_FLAG = "pass the group's URN to --replace, which shows the update the program's own size";
+
 /** Says why an update cannot go by its own preview. */
 export const changedSincePreview = (changes: string[]): string =>
   `${changes.join(" and ")} changed between the preview and the update`;
@@ -45,9 +47,10 @@ export const changedSincePreview = (changes: string[]): string =>
 /** For a replacement whose start the update's own preview has not handed over. A plain `pulumi up` would only do the same again. */
 export function unpreviewedStart(changes: string[], isPlainUp: boolean): Problem {
   const why = changes.length > 0 ? changedSincePreview(changes) : "the preview did not hand this replacement over";
-  const byFlag = "pass the group's URN to --replace, which shows the update the program's own size";
   return {
     cause: `it is being replaced, only a preview shows the ignored size at which it starts, and ${why}`,
-    remedy: isPlainUp ? byFlag : `call preview() again and then up(), with no change between, or ${byFlag}`,
+    remedy: isPlainUp
+      ? REPLACE_BY_FLAG
+      : `call preview() again and then up(), with no change between, or ${REPLACE_BY_FLAG}`,
   };
 }

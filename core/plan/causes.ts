@@ -92,10 +92,10 @@ export function causesOf(run: Run, { kind, resource, stored }: Omit<Match, "plan
   if (stored.hasTrigger) causes.doubtfulOptions.push("trigger");
   if (stored.replacedWith.length > 0) causes.doubtfulOptions.push("other-resource");
 
-  const changedInputs = [...causes.byProvider, ...watched.plain.changed];
+  const changedPaths = [...causes.byProvider, ...watched.plain.changed];
   const isOnlyByInputs = causes.forced.length === 0 && causes.byEngine.every((cause) => cause === "watched-input");
-  const areAllUnknown = changedInputs.every((path) => hasUnknown(at(resource.props, path)));
-  if (isOnlyByInputs && areAllUnknown) causes.unknownInputs = [...new Set(changedInputs)];
+  const areAllUnknown = changedPaths.every((path) => hasUnknown(at(resource.props, path)));
+  if (isOnlyByInputs && areAllUnknown) causes.unknownInputs = [...new Set(changedPaths)];
   return causes;
 }
 

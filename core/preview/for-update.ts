@@ -1,7 +1,7 @@
 // A preview sees replacements and program values that its update does not. This writes them down as notes for the update.
 import type { Verdict } from "../check";
 import { noteOn, notesOnStack } from "../match/in-preview";
-import { NO_HANDOVER, type Problem } from "../model/doubt";
+import { NO_HANDOVER, type Problem, REPLACE_BY_FLAG } from "../model/doubt";
 import { forecastReplacement } from "../model/new-group";
 import type { Plan } from "../model/plan";
 import type { Note, PreviewedReplacement } from "../model/previewed";
@@ -20,7 +20,7 @@ const UNWRITABLE = {
 
 const SECRET_START = {
   cause: "the ignored size at which it starts is a secret, which a preview does not hand over to its update",
-  remedy: "pass the group's URN to --replace, which shows the update the program's own size",
+  remedy: REPLACE_BY_FLAG,
 };
 
 const mayBeBlockedText = ({ cause, remedy }: Problem) => `An update may be blocked halfway: ${cause}. Fix: ${remedy}.`;

@@ -45,7 +45,7 @@ function toStored(entry: Props, keepsProps: boolean, reveals: boolean): StoredRe
   const urn = textOf(entry.urn) ?? "";
   const type = textOf(entry.type) ?? "";
   const id = textOf(entry.id);
-  const props = (key: string) => (keepsProps ? (asShownToPolicy(entry[key] ?? {}, reveals) as Props) : {});
+  const props = (key: string) => (keepsProps ? (asPlainProps(entry[key] ?? {}, reveals) as Props) : {});
   const texts = (...values: unknown[]) => values.flat().filter((value) => typeof value === "string");
   const providerUrn = textOf(entry.provider)?.replace(/::[^:]*$/, "");
   return {
@@ -76,12 +76,12 @@ function toStored(entry: Props, keepsProps: boolean, reveals: boolean): StoredRe
 }
 
 /** Gives the shape that the engine shows a policy: no `__` keys. A secret that is still encrypted is unknown. */
-function asShownToPolicy(value: unknown, reveals: boolean): unknown {
-  if (Array.isArray(value)) return value.map((item) => asShownToPolicy(item, reveals));
+function asPlainProps(value: unknown, reveals: boolean): unknown {
+  if (Array.isArray(value)) return value.map((item) => asPlainProps(item, reveals));
   if (!isObject(value)) return value;
   if (isSecret(value)) {
-    return reveals && value.plaintext !== undefined ? asShownToPolicy(structured(value.plaintext), true) : UNKNOWN;
+    return reveals && value.plaintext !== undefined ? asPlainProps(structured(value.plaintext), true) : UNKNOWN;
   }
   const entries = Object.entries(value).filter(([key]) => !key.startsWith("__"));
-  return Object.fromEntries(entries.map(([key, item]) => [key, asShownToPolicy(item, reveals)]));
+  return Object.fromEntries(entries.map(([key, item]) => [key, asPlainProps(item, reveals)]));
 }

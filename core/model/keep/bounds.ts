@@ -32,7 +32,7 @@ export function boundsInPlace(situation: Situation): Record<Bound, number> {
 /** The update in place that the program asks for, with the desired size ignored or set to a value. */
 export function updateWith(situation: Situation<Live>, desired: number | "ignored"): Update {
   const { plan } = situation;
-  const program = situation.plan.program;
+  const { program } = plan;
   const isIgnored = desired === "ignored";
   // A bound that a preview does not know may turn out to be edited.
   const boundOf = (name: Bound) => (program[name] === "unknown" ? LOOSEST[name] : known(program[name]));
