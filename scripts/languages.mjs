@@ -17,8 +17,8 @@ pip("install", "--no-deps", "--no-index", "--force-reinstall", "--find-links", "
 
 installFromConda(".cache/python-host", "pulumi-sdk-python=3.125", "--no-deps");
 
-install(".cache/eks", readFileSync("tests/support/eks/package-lock.json", "utf8"), (folder) => {
-  cpSync("tests/support/eks", folder, { recursive: true });
+install(".cache/components", readFileSync("tests/support/components/package-lock.json", "utf8"), (folder) => {
+  cpSync("tests/support/components", folder, { recursive: true });
   run("npm", ["ci", "--ignore-scripts", "--loglevel=error"], { cwd: folder });
 });
 

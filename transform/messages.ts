@@ -4,14 +4,14 @@ import { type Secrecy, secrecyOf } from "../core/match/secrecy";
 import type { Problem } from "../core/model/doubt";
 import { boundsInPlace } from "../core/model/keep/bounds";
 import type { Decision, Need, Notice, StopCause } from "../core/model/keep/decide";
-import type { Live } from "../core/model/live";
+import { type Live, maxInAws } from "../core/model/live";
 import type { AwsPlace } from "../core/model/locator";
 import type { About, StoredResource } from "../core/model/resource";
 import type { Situation } from "../core/model/situation";
 import { known, type Sizes } from "../core/model/sizes";
 import { quote } from "../core/model/text";
 import { resizeCommand } from "../core/output/aws-command";
-import { ignoreSizeText, titleFor } from "../core/output/group-wording";
+import { ignoreSizeText, raiseMaxText, titleFor } from "../core/output/group-wording";
 import { sizeText } from "../core/output/phrases";
 import { spellingFor } from "../core/output/spelling";
 import type { Language } from "../core/stack/project";
@@ -92,6 +92,7 @@ function runningText(facts: Facts, topic: RunningTopic): string {
   const { rules } = declared.kind;
   const { paths } = rules;
   const spell = spellingFor(language);
+  const group = { rules, resource: declared, secrecy: facts.secrecy };
   const liveSizes = situation.live.sizes;
   const statedSize = known(situation.plan.program.desired) ?? 0;
   const statedMax = known(situation.plan.program.max) ?? liveSizes.desired;
@@ -99,7 +100,7 @@ function runningText(facts: Facts, topic: RunningTopic): string {
   const size = sizeText(facts, statedSize);
   const max = sizeText(facts, statedMax);
   const aboveMax = `runs ${now}, above its ${paths.max} of ${max}`;
-  const raiseMax = `Fix: raise ${spell.name(paths.max)} to at least ${now}.`;
+  const raiseMax = `Fix: ${raiseMaxText(group, situation.live, maxInAws(situation.live), spell)}.`;
 
   switch (topic) {
     case "above-max":
@@ -134,7 +135,7 @@ function runningText(facts: Facts, topic: RunningTopic): string {
     case "above-count":
       return (
         `runs ${now}, above its ${paths.desired} of ${size}, and stays as it is: keepLiveSize() has no record that the ` +
-        `program set ${now}. If an autoscaler sizes it, ${ignoreSizeText({ rules, resource: declared }, spell)}. ` +
+        `program set ${now}. If an autoscaler sizes it, ${ignoreSizeText(group, spell)}. ` +
         `If ${size} is meant, ${resizeText(facts, liveSizes, statedSize)}.`
       );
     case "raise-not-recorded":

@@ -8,6 +8,7 @@ import { findFix, findScaleDown, isCuredByTransform } from "../model/fixes/searc
 import type { Step } from "../model/fixes/steps";
 import { driftedInputs } from "../model/plan";
 import type { StoredResource } from "../model/resource";
+import { wayToCreateFirst } from "../plan/order";
 import type { Run } from "../run";
 import type { Language } from "../stack/project";
 import { situationForFixes } from "./next-run";
@@ -19,8 +20,8 @@ export type WayThrough = { action: "waive" } | { action: "scale-down"; size: num
 export interface Advice {
   /** Undefined if no steps are sure to keep the live size. */
   fix?: Step[];
-  /** How to deploy the fix, where an update like this one would not see that it has been made. */
-  howToDeploy?: string;
+  /** How to run so that the pack sees the whole program, where the fix lacks steps that may have been taken already. */
+  howToShowProgram?: string;
   isCuredByTransform: boolean;
   wayThrough?: WayThrough;
   /** The other groups that an advised refresh would harm. */
@@ -60,7 +61,8 @@ export async function adviceFor(
 
   const isUnpreviewed = run.mode === "update" && !hadPreview(run);
   if (isUnpreviewed && advice.fix?.some((step) => isSeenOnlyInPreview(step, verdict))) {
-    advice.howToDeploy = run.cliProcess ? PREVIEW_FIRST : NO_HANDOVER.remedy;
+    advice.fix = advice.fix.filter((step) => !isSeenOnlyInPreview(step, verdict));
+    advice.howToShowProgram = run.cliProcess ? PREVIEW_FIRST : NO_HANDOVER.remedy;
   }
 
   const actions = [...(advice.fix ?? []), ...(scaleDown?.steps ?? [])].map(({ action }) => action);
@@ -73,9 +75,14 @@ export async function adviceFor(
 }
 
 /** An update is shown the old value of an ignored size, and the old name where the program has dropped it. */
-function isSeenOnlyInPreview(step: Step, { plan, group }: Verdict): boolean {
-  if (step.action === "create-first") return !group.resource.deleteBeforeReplace;
-  return step.action === "set" && plan.action === "replace" && plan.ignored[step.name] && !plan.replacement.isForced;
+function isSeenOnlyInPreview(step: Step, { plan, group, stored }: Verdict): boolean {
+  if (plan.action !== "replace" || plan.replacement.isForced) return false;
+  if (step.action === "set") return plan.ignored[step.name];
+  const { nameKey } = group.kind;
+  const isShownOldName = group.resource.props[nameKey] === stored?.resource.outputs[nameKey];
+  return (
+    step.action === "create-first" && wayToCreateFirst(group, plan.replacement) === "remove-name" && isShownOldName
+  );
 }
 
 /** AWS would stop the update halfway, so no waiver lets it through. */

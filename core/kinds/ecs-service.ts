@@ -20,13 +20,14 @@ function readGroup(props: Props) {
   const isDaemon = props.schedulingStrategy === "DAEMON";
   // The count is not computed, so one that is left out is 0.
   const desired = isDaemon ? undefined : (sizeOf(props.desiredCount) ?? 0);
+  const controller = at(props, "deploymentController.type");
   return {
     sizes: { min: 0, max: Infinity, desired },
     unit: "tasks",
     hasNoSize: isDaemon,
     startsEmpty: props.waitForSteadyState !== true,
-    // The wait has been reported to hang under this controller.
-    cannotWait: at(props, "deploymentController.type") === "CODE_DEPLOY",
+    // The wait has been reported to hang under CODE_DEPLOY. Under EXTERNAL it cannot end before a task set exists.
+    cannotWait: controller === "CODE_DEPLOY" || controller === "EXTERNAL",
   };
 }
 

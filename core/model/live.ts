@@ -25,6 +25,9 @@ export type Live =
 
 export const MISSING: Live = { status: "missing" };
 
+/** How far AWS lets the group grow. Where it has no max, as a service with no scalable target, that is its size. */
+export const maxInAws = ({ sizes }: Found): number => (Number.isFinite(sizes.max) ? sizes.max : sizes.desired);
+
 /** AWS has answered, and does not show the group to these credentials. */
 export const isNotShown = ({ status }: Live): boolean => status === "missing" || status === "unconfirmed";
 

@@ -10,19 +10,28 @@ import { stepsText, type Subject } from "./step-text";
 /** A longer list would bury the fix. */
 const MOST_HARMS_NAMED = 3;
 
-const RUN_AGAIN = "run again, since the group has grown after the transform read it";
+const RUN_AGAIN = "run again, since it has grown after the transform read it";
+const UNSEEN_EDITS =
+  "This update is still shown the old name and the old ignored sizes after the program has changed them. That run " +
+  "sees the program's own, and gives any step that is left";
 const NO_FIX = "undo the edit, since no change of its sizes alone is sure to keep the live one";
 
 export function fixLine(verdict: Verdict, advice: Advice): string {
   if (verdict.live.status === "found" && verdict.live.isUndrained) return `Fix: ${UNDRAINED_FIX}. ${UNDRAINED}`;
   const { fix, language, isCuredByTransform } = advice;
   const call = isCuredByTransform ? transformCall(language) : undefined;
-  const steps = fix?.length === 0 ? RUN_AGAIN : fix && stepsText(fix, subjectOf(verdict, advice));
-  const sentences = [`Fix: ${steps ?? NO_FIX}.`];
-  if (advice.howToDeploy) sentences.push(`An update by itself cannot see that edit, so then ${advice.howToDeploy}.`);
+  const sentences = [`Fix: ${fixText(verdict, advice)}.`];
   if (fix && hasRefresh(fix)) sentences.push(...refreshWarning(advice));
   if (call) sentences.push(`To prevent this for good, ${call}.`);
   return sentences.join(" ");
+}
+
+function fixText(verdict: Verdict, advice: Advice): string {
+  const { fix, howToShowProgram } = advice;
+  if (!fix) return NO_FIX;
+  const steps = stepsText(fix, subjectOf(verdict, advice));
+  if (howToShowProgram) return `${steps && `${steps}, and `}${howToShowProgram}. ${UNSEEN_EDITS}`;
+  return steps || RUN_AGAIN;
 }
 
 /** Undefined unless the way through is a scale-down in AWS. */
@@ -30,7 +39,8 @@ export function scaleDownLine(verdict: Verdict, advice: Advice): string | undefi
   const { wayThrough, fix = [], refreshHarms } = advice;
   if (wayThrough?.action !== "scale-down") return undefined;
   const way = `If ${sizeText(verdict.group, wayThrough.size)} is meant, ${stepsText(wayThrough.steps, subjectOf(verdict, advice))}.`;
-  if (refreshHarms.length > 0 && hasRefresh(fix)) return `${way} Mend the same groups first.`;
+  if (refreshHarms.length > 0 && hasRefresh(fix))
+    return `${way} First fix the groups that are listed above, or the refresh will harm them.`;
   return [way, ...refreshWarning(advice)].join(" ");
 }
 

@@ -1,11 +1,12 @@
 // Words a dip in a group's capacity. It decides nothing.
 import type { Verdict } from "../check";
+import { componentOf } from "../model/components";
 import type { Dip } from "../model/dips";
 import type { Step } from "../model/fixes/steps";
 import { shown } from "../model/text";
 import { unitName } from "../model/units";
 import type { Language } from "../stack/project";
-import { componentOf, inNodeGroupOptions } from "./group-wording";
+import { inNodeGroupOptions } from "./group-wording";
 import { amountText, sizeText, titleOf } from "./phrases";
 import { type Spelling, spellingFor } from "./spelling";
 import { stepsText } from "./step-text";

@@ -1,14 +1,18 @@
 // How messages name each type of group, and how they tell the user to set or ignore its size.
 import type { GroupRules, GroupType } from "../kinds/rules";
+import type { Secrecy } from "../match/secrecy";
+import { componentOf } from "../model/components";
 import { nearMisses } from "../model/ignore-changes";
-import { type About, typeChain } from "../model/resource";
-import { quote } from "../model/text";
+import type { Found } from "../model/live";
+import type { About } from "../model/resource";
+import { quote, shown } from "../model/text";
+import { programIn, transformsOption } from "./option-code";
 import type { Spelling } from "./spelling";
 
 /** A group of the program, as far as its wording needs it. */
 export interface WordedGroup {
   rules: GroupRules;
-  resource: Pick<About, "urn">;
+  resource: About;
 }
 
 const NOUNS: Record<GroupType, string> = {
@@ -25,20 +29,13 @@ export function titleFor({ type, hasSizeInputs }: GroupRules, { name, logicalId 
   return logicalId ? `${NOUNS[type]} ${quote(logicalId)} in ${stack}` : stack;
 }
 
+/** What a sentence calls it, once its title has been given. */
+export const nounFor = ({ type }: GroupRules): string =>
+  type === "service" || type === "scalable-target" ? "service" : "group";
+
 /** Who sets the sizes, as the subject of a sentence. */
 export const senderOf = ({ hasSizeInputs }: GroupRules): string =>
   hasSizeInputs ? "The program" : "The stack is about to be updated, and its template";
-
-/** The eks component that made the resource, such as "eks.Cluster". Its children do not inherit its ignoreChanges. */
-export function componentOf(urn: string): string | undefined {
-  const [, parent = "", grandparent = ""] = typeChain(urn);
-  const owner = parent === "aws:eks/cluster:Cluster" ? grandparent : parent;
-  return /^eks:index:(ManagedNodeGroup|NodeGroupV2|NodeGroup|Cluster)$/.exec(owner)?.[0].replace(":index:", ".");
-}
-
-/** Empty, or a remark in brackets with a space before it. */
-export const throughComponent = (component: string | undefined): string =>
-  component ? ` (if the eks package created it, through the ${component}'s transforms option)` : "";
 
 /** The eks components that have an argument for ignoring the size, by the type of their group. */
 const WITH_ARGUMENT: Partial<Record<GroupType, string>> = {
@@ -46,27 +43,33 @@ const WITH_ARGUMENT: Partial<Record<GroupType, string>> = {
   "auto-scaling-group": "eks.NodeGroupV2",
 };
 
-export function ignoreSizeText({ rules, resource }: WordedGroup, spell: Spelling): string {
-  const entry = quote(rules.paths.desired);
-  const ignoreChanges = spell.name("ignoreChanges");
-  const [, awsx] = /^awsx:(?:x:)?ecs:(\w+)$/.exec(typeChain(resource.urn)[1] ?? "") ?? [];
-  if (awsx && rules.type === "service") {
-    return `give the awsx.ecs.${awsx} a transforms option that adds ${entry} to the ${ignoreChanges} of its child aws:ecs/service:Service, since awsx does not pass its own on`;
-  }
-
-  // An eks component makes no aws-native resources, which are those that ignore the option.
-  const mayBeInEks = rules.type in WITH_ARGUMENT && rules.ignoredFrom === "stored-output";
-  const component = mayBeInEks ? componentOf(resource.urn) : undefined;
+export function ignoreSizeText(group: WordedGroup, spell: Spelling): string {
+  const { rules, resource } = group;
+  const component = componentOf(resource.urn);
   const argument = spell.setting("ignoreScalingChanges", true);
   if (component === "eks.Cluster" && rules.type === "auto-scaling-group") {
     return `set ${argument} ${inNodeGroupOptions(spell)}`;
   }
   if (component && component === WITH_ARGUMENT[rules.type]) {
     // A URN does not show the eks version, so the advice has to cover both.
-    const before3 = `before that, add ${entry} to ${ignoreChanges} through its transforms option`;
+    const before3 = "before that, see docs/nodegroup-ignores-desired-size.md#in-a-component";
     return `set ${argument} on the ${component} (eks 3.0 and later; ${before3})`;
   }
-  return `add ${entry} to the resource's ${ignoreChanges} option${throughComponent(component)}`;
+  return ignorePathsText(group, [rules.paths.desired], spell);
+}
+
+export function ignorePathsText({ resource }: WordedGroup, paths: string[], spell: Spelling): string {
+  const entries = paths.map(quote).join(" and ");
+  const ignoreChanges = spell.name("ignoreChanges");
+  const component = componentOf(resource.urn);
+  if (!component) return `add ${entries} to the resource's ${ignoreChanges} option`;
+
+  const option = transformsOption(resource, { ignoreChanges: paths }, spell.language);
+  if (option) return `ignore ${entries}, by giving the ${component} the option \`${option}\``;
+  return (
+    `declare the resource yourself, and add ${entries} to its ${ignoreChanges} option, since ` +
+    `${programIn(spell.language)} has no way to set that inside an ${component} (the pack then gives the alias for the move)`
+  );
 }
 
 export const inNodeGroupOptions = (spell: Spelling): string =>
@@ -79,9 +82,16 @@ export function setInTemplateText({ rules, resource }: WordedGroup, least: strin
   return `set ${spell.name("desiredCapacity")} to at least ${least} on the ${component} (or move to eks.NodeGroupV2, which can ignore its size)`;
 }
 
-export function maxNameOf({ rules, resource }: WordedGroup, spell: Spelling): string {
+export function raiseMaxText(
+  { rules, resource, secrecy }: WordedGroup & { secrecy: Secrecy },
+  live: Found | undefined,
+  max: number,
+  spell: Spelling,
+): string {
   const isWrittenByComponent = !rules.hasSizeInputs && componentOf(resource.urn) !== undefined;
-  return spell.name(isWrittenByComponent ? "maxSize" : rules.paths.max);
+  const name = spell.name(isWrittenByComponent ? "maxSize" : rules.paths.max);
+  const isAwsMax = max === live?.sizes.max && max > live.sizes.desired;
+  return `raise ${name} to at least ${shown(max, secrecy.sizes)}${isAwsMax ? " (its max in AWS)" : ""}`;
 }
 
 /** A sentence for each entry of ignoreChanges that looks meant for the size, and does not protect it. */

@@ -1,56 +1,73 @@
 // Words the removal of a group. It decides nothing.
+import { componentOf } from "../model/components";
 import { changedSincePreview, PREVIEW_FIRST, withoutState } from "../model/doubt";
-import type { Live } from "../model/live";
+import type { Found, Live } from "../model/live";
 import type { About } from "../model/resource";
 import { quote } from "../model/text";
 import type { MovedTarget } from "../removals/moved-targets";
 import type { Removal } from "../removals/removals";
 import { type Rename, startOf } from "../removals/renames";
 import type { Language } from "../stack/project";
+import { aliasText } from "./alias-text";
 import { resizeCommand } from "./aws-command";
-import { componentOf, throughComponent } from "./group-wording";
+import { nounFor } from "./group-wording";
 import { amountOf, sizeText, titleOf, UNDRAINED, UNDRAINED_FIX, unverifiedMessage } from "./phrases";
-import { aliasOption, type Spelling, spellingFor } from "./spelling";
+import { type Spelling, spellingFor } from "./spelling";
 
 const MAY_BE_IN_APPLY =
-  "The preview has unknown values, which may be the cause: it skips what is declared inside their apply().";
+  "A deployed resource has outputs that this preview does not know, and a preview skips what is declared inside their apply().";
+const MOVE_OUT_OF_APPLY = "If it is declared inside apply(), move it out, and pass it the output itself.";
 
 /** Undefined for a group that AWS no longer has. */
 export function removalMessage(removal: Removal, language?: Language): string | undefined {
-  const { code, group, live, rename, possibleAlias, mayBeInApply } = removal;
+  const { code, group, live, rename, mayBeInApply } = removal;
   if (code === "deleted") return deletedMessage(removal);
   if (code === "twinned") return twinMessage(removal, language);
-  const { what, fix } = removalWords(code, group, spellingFor(language));
+  const { what, howToKeep } = removalWords(code, removal, spellingFor(language));
   const subject = `${titleOf(group)} ${what}`;
   if (live.status === "missing") return undefined;
   if (live.status !== "found") return unverifiedMessage(subject, live, "The update deletes it, which leaves 0");
 
   const fate = mayBeInApply ? " as this preview ran it, and may" : ", and would";
   const deleted = `${subject}${fate} be deleted with its ${amountOf(group, live)}.`;
-  const causes = [rename && renameLine(removal, rename), mayBeInApply && MAY_BE_IN_APPLY].filter(Boolean).join(" ");
-  const moveOut = mayBeInApply
-    ? " But if it is declared inside apply(), move it out, and pass it the output itself."
-    : "";
-  if (rename) return [deleted, causes, `Fix: ${renameFix(removal, rename, language)}.${moveOut}`].join("\n");
-  // In the next two cases no command to drain it is given, since the group may not be going at all.
-  if (possibleAlias) {
-    const ifRenamed = `if it has become one of the new groups, give that one the option ${aliasOption(possibleAlias, language)}`;
-    return [deleted, causes, `Fix: ${ifRenamed}. Otherwise ${fix}.${moveOut}`].filter(Boolean).join("\n");
-  }
-  if (mayBeInApply) return [deleted, causes, `Fix: ${fix}.${moveOut}`].join("\n");
+  const causes = [
+    rename && renameLine(removal, rename),
+    mayBeInApply && MAY_BE_IN_APPLY,
+    live.isUndrained && UNDRAINED,
+  ];
+  // The step that destroys something comes last, for a reader who takes the first one.
+  const fixes = [
+    `Fix: ${aliasFix(removal, language) ?? howToKeep}.`,
+    mayBeInApply && MOVE_OUT_OF_APPLY,
+    drainText(removal, live),
+  ];
+  const lines = [[deleted], causes, fixes].map((sentences) => sentences.filter(Boolean).join(" "));
+  return lines.filter(Boolean).join("\n");
+}
 
-  if (live.isUndrained) return [deleted, UNDRAINED, `Fix: ${UNDRAINED_FIX}.`].join("\n");
-  // A daemon cannot be drained.
-  const drain = !group.hasNoSize && resizeCommand(removal, live.sizes, "drain");
-  const howToDrain = drain ? ` Only if it is to be deleted: move its work, and drain it with ${drain}.` : "";
-  return [deleted, `Fix: ${fix}.${howToDrain}`].join("\n");
+/** Undefined where draining would not let the change through. A daemon cannot be drained. */
+function drainText(removal: Removal, live: Found): string | undefined {
+  if (removal.group.hasNoSize || removal.rename?.takesItsName) return undefined;
+  if (live.isUndrained) return `If it is meant to be deleted, ${UNDRAINED_FIX}.`;
+  const command = resizeCommand(removal, live.sizes, "drain");
+  const how = command ? `with ${command}` : "by setting its size to 0 in AWS";
+  return `If it is meant to be deleted, move its work, and drain it ${how}.`;
+}
+
+/** Undefined if no new resource may be the group under another name. */
+function aliasFix(removal: Removal, language?: Language): string | undefined {
+  const { group, rename, possibleAliases = [] } = removal;
+  if (rename) return renameFix(removal, rename, language);
+  if (possibleAliases.length === 0) return undefined;
+  const aliases = possibleAliases.map((fix) => aliasText(group, fix, "that one", language));
+  return `if it has become one of the new ${nounFor(group.rules)}s, ${aliases.join(", or ")}`;
 }
 
 export function movedTargetMessage({ old, rename }: MovedTarget, language?: Language): string {
   return [
     `${titleOf(old)} would lose its autoscaler.`,
     `The new target ${quote(rename.group.resource.name)} is for the same service. AWS keeps one target for each service, so to delete the old one deregisters both.`,
-    `Fix: ${aliasFix(rename, language)}.`,
+    `Fix: ${aliasText(old, rename, "the new target", language)}.`,
   ].join("\n");
 }
 
@@ -98,24 +115,33 @@ export function uncheckedRemovalsText(hadPreview: boolean, deleted: Removal[]): 
 
 function removalWords(
   code: Exclude<Removal["code"], "twinned" | "deleted">,
-  group: Removal["group"],
+  { group, droppedBy }: Removal,
   spell: Spelling,
-): { what: string; fix: string } {
-  const isNamedInTemplate = group.logicalId !== undefined;
-  const retain = isNamedInTemplate ? "DeletionPolicy: Retain" : spell.name("retainOnDelete");
+): { what: string; howToKeep: string } {
+  const noun = nounFor(group.rules);
+  const component = componentOf(group.resource.urn);
+  const retained = `deploy ${component ? `the ${component}` : "it"} with the option ${spell.name("retainOnDelete")}`;
+  const putBack = `if that is a mistake, put the ${noun} back`;
   switch (code) {
-    case "removed":
-      return {
-        what: `is gone from the program${isNamedInTemplate ? " or switched off by its Condition" : ""}`,
-        fix: `put the group back. To keep it in AWS${isNamedInTemplate ? "" : ", also for a .get() of it"}, deploy it with ${retain} before removing it`,
-      };
+    case "removed": {
+      if (droppedBy) {
+        const howToKeep = `${putBack}. To keep it in AWS, deploy it with DeletionPolicy: Retain before removing it`;
+        return { what: "is gone from the program or switched off by its Condition", howToKeep };
+      }
+      const alsoForGet = component ? "" : ", also for a .get() of it";
+      const howToKeep = `${putBack}. To keep it in AWS${alsoForGet}, ${retained} before removing it`;
+      return { what: "is gone from the program", howToKeep };
+    }
     case "swapped":
       return {
-        what: "gives way to the group that its import option names",
-        fix: `drain it, or deploy it with ${spell.name("retainOnDelete")}, before changing the import`,
+        what: `gives way to the ${noun} that its import option names`,
+        howToKeep: `to keep it in AWS, ${retained} before changing the import`,
       };
     case "awaits-deletion":
-      return { what: "is left over from an unfinished replacement", fix: "grow the new group, and drain the old one" };
+      return {
+        what: "is left over from an unfinished replacement",
+        howToKeep: `grow the new ${noun} to that size`,
+      };
   }
 }
 
@@ -129,10 +155,5 @@ function renameLine({ group: old, droppedBy }: Removal, { group }: Rename): stri
 
 function renameFix({ group: old, droppedBy }: Removal, rename: Rename, language?: Language): string {
   if (droppedBy) return `keep the logical id ${quote(old.logicalId)} in the template`;
-  return `if it is the same group, ${aliasFix(rename, language, "it")}`;
-}
-
-function aliasFix({ group, on, alias }: Rename, language: Language | undefined, self = "the new target"): string {
-  const holder = on.urn === group.resource.urn ? self : `the ${on.type.replace(":index:", ".")} ${quote(on.name)}`;
-  return `give ${holder} the option ${aliasOption(alias, language)}${throughComponent(componentOf(on.urn))}`;
+  return `if it is the same ${nounFor(old.rules)}, ${aliasText(old, rename, "it", language)}`;
 }

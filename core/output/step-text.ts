@@ -2,14 +2,16 @@
 import type { PlainReference } from "../advice/gather";
 import type { Verdict } from "../check";
 import { scalableTarget } from "../kinds/scalable-target";
+import { componentOf } from "../model/components";
 import type { Step } from "../model/fixes/steps";
 import type { Found } from "../model/live";
-import { type Cascade, changedInputs } from "../model/plan";
+import type { Cascade } from "../model/plan";
 import { rootOf } from "../model/property-path";
 import { quote, shown } from "../model/text";
+import { wayToCreateFirst } from "../plan/order";
 import type { Language } from "../stack/project";
 import { resizeCommand } from "./aws-command";
-import { componentOf, ignoreSizeText, maxNameOf, setInTemplateText } from "./group-wording";
+import { ignorePathsText, ignoreSizeText, nounFor, raiseMaxText, setInTemplateText } from "./group-wording";
 import { sizeText } from "./phrases";
 import { type Spelling, spellingFor, transformCall } from "./spelling";
 
@@ -26,8 +28,7 @@ export const stepsText = (steps: Step[], subject: Subject): string =>
 function stepText(step: Step, subject: Subject): string {
   const { group, live, language, plainReferences = [] } = subject;
   const spell = spellingFor(language);
-  const ignoreText = (paths: string[]) =>
-    `add ${paths.map(quote).join(" and ")} to the resource's ${spell.name("ignoreChanges")} option`;
+  const ignoreText = (paths: string[]) => ignorePathsText(group, paths, spell);
 
   switch (step.action) {
     case "refresh":
@@ -43,7 +44,7 @@ function stepText(step: Step, subject: Subject): string {
       return ignoreText(step.names.map((name) => group.rules.paths[name])) + inAws;
     }
     case "set":
-      return step.name === "max" ? raiseMaxText(step, subject, spell) : setSizeText(step, subject, spell);
+      return step.name === "max" ? setMaxText(step, subject, spell) : setSizeText(step, subject, spell);
     case "resize-in-aws": {
       const command = live && resizeCommand(subject, live.sizes, step.size);
       return command ? `run ${command}` : `set its size to ${sizeText(group, step.size)} in AWS`;
@@ -51,15 +52,13 @@ function stepText(step: Step, subject: Subject): string {
     case "ignore-inputs":
       return ignoreText([...new Set(step.inputs.map(rootOf))]);
     case "break-cascade":
-      return cascadeText(step.cascade, spell);
+      return cascadeText(step.cascade, subject, spell);
     case "create-first":
       return [orderText(subject, spell), ...plainReferences.map((it) => referenceText(it, spell))].join(", and ");
     case "await-start":
-      return group.rules.type === "service"
-        ? `set ${spell.setting("waitForSteadyState", true)}`
-        : `take ${spell.name("waitForCapacityTimeout")} out so that the provider waits for the new instances`;
+      return awaitStartText(subject, spell);
     case "blue-green":
-      return "undo the edit, add the new service beside this one under another name, and remove this one once its work has moved";
+      return `undo the edit, add the new ${nounFor(group.rules)} beside this one under another name, and remove this one once its work has moved`;
     case "keep-unit":
       return unitText(subject, spell);
     case "hold-upgrade":
@@ -73,9 +72,8 @@ function stepText(step: Step, subject: Subject): string {
 
 type SetStep = Step & { action: "set" };
 
-function raiseMaxText({ value, unignores }: SetStep, { group, live }: Subject, spell: Spelling): string {
-  const isAwsMax = value === live?.sizes.max && value > live.sizes.desired;
-  const raise = `raise ${maxNameOf(group, spell)} to at least ${sizeText(group, value)}${isAwsMax ? " (its max in AWS)" : ""}`;
+function setMaxText({ value, unignores }: SetStep, { group, live }: Subject, spell: Spelling): string {
+  const raise = raiseMaxText(group, live, value, spell);
   return unignores ? `${raise} and take it out of ${spell.name("ignoreChanges")}` : raise;
 }
 
@@ -96,32 +94,43 @@ function setSizeText({ value, unignores, isForStart, leavesRoom }: SetStep, subj
 }
 
 /** The engine goes by the dependencies in the state, so it takes an update to drop one. */
-function cascadeText({ origin, input = "", isOnlyAwaited }: Cascade, spell: Spelling): string {
+function cascadeText({ origin, input = "", isOnlyAwaited }: Cascade, { group }: Subject, spell: Spelling): string {
   const name = origin === undefined ? "that resource" : quote(origin);
   if (!isOnlyAwaited) {
     return `have ${name} created first, by removing its explicit name or its ${spell.name("deleteBeforeReplace")} option`;
   }
-  const detached = `the group's ${spell.name(input)} does not depend on ${name}`;
+  const detached = `the ${nounFor(group.rules)}'s ${spell.name(input)} does not depend on ${name}`;
   return `hold this edit back until you have deployed a program in which ${detached} (the ${spell.name("dependsOn")} option is safe)`;
 }
 
-/** How to have the new group created before the old one is deleted. */
-function orderText({ plan, group }: Subject, spell: Spelling): string {
-  const { order, causes } = plan.replacement;
-  const { nameKey, deletesFirst } = group.kind;
-  const removeName = `remove the explicit ${spell.name(nameKey)} so that the new group can be created first`;
-  if (order === "name-taken") return removeName;
-  if (group.resource.deleteBeforeReplace) return `remove the ${spell.name("deleteBeforeReplace")} option`;
-  const needsOption = changedInputs(causes).includes(nameKey) || deletesFirst === "always";
-  if (!needsOption) return removeName;
-  return `set the option ${spell.setting("deleteBeforeReplace", false)}, with a new or automatic ${spell.name(nameKey)}`;
+function awaitStartText({ group }: Subject, spell: Spelling): string {
+  if (group.rules.type !== "service") {
+    return `take ${spell.name("waitForCapacityTimeout")} out so that the provider waits for the new instances`;
+  }
+  // awsx sets waitForSteadyState to the opposite of an input of its own. Its classic services pass it on.
+  const component = componentOf(group.resource.urn);
+  return component?.startsWith("awsx.ecs.")
+    ? `set ${spell.setting("continueBeforeSteadyState", false)} on the ${component}`
+    : `set ${spell.setting("waitForSteadyState", true)}`;
 }
 
-export const nounOf = ({ type }: PlainReference): string =>
+function orderText({ plan, group }: Subject, spell: Spelling): string {
+  const name = spell.name(group.kind.nameKey);
+  switch (wayToCreateFirst(group, plan.replacement)) {
+    case "remove-name":
+      return `remove the explicit ${name} so that the new ${nounFor(group.rules)} can be created first`;
+    case "remove-option":
+      return `remove the ${spell.name("deleteBeforeReplace")} option`;
+    case "set-option":
+      return `set the option ${spell.setting("deleteBeforeReplace", false)}, with a new or automatic ${name}`;
+  }
+}
+
+export const referenceNoun = ({ type }: PlainReference): string =>
   type === scalableTarget.type ? "scalable target" : "schedule";
 
 export function referenceText(reference: PlainReference, spell: Spelling): string {
-  const holder = `${nounOf(reference)} ${quote(reference.resource.name)}`;
+  const holder = `${referenceNoun(reference)} ${quote(reference.resource.name)}`;
   return `build the ${spell.name(reference.key)} of ${holder} from this resource's name output, since it has the old name in plain text`;
 }
 

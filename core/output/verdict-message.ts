@@ -12,13 +12,13 @@ import { fixLine } from "./advice-text";
 import { nearMissLines, senderOf } from "./group-wording";
 import { amountOf, sizeText, titleOf, unverifiedMessage } from "./phrases";
 import { spellingFor } from "./spelling";
-import { nounOf, referenceText } from "./step-text";
+import { referenceNoun, referenceText } from "./step-text";
 
 /** For a verdict that is a harm or is unverified. */
 export function verdictMessage(verdict: Verdict, advice: Advice): string {
   const { group, live } = verdict;
   if (verdict.code === "unverified") {
-    const fix = advice.fix?.length ? fixLine(verdict, advice) : undefined;
+    const fix = advice.fix?.length || advice.howToShowProgram ? fixLine(verdict, advice) : undefined;
     return unverifiedMessage(titleOf(group), verdict.problem, riskText(verdict), fix);
   }
   if (!isHarm(verdict) || live.status !== "found") throw new Error(`The verdict ${verdict.code} blocks nothing`);
@@ -36,7 +36,7 @@ export function noticeMessage(verdict: Verdict): string | undefined {
 }
 
 export function leftBehindMessage({ group }: Verdict, reference: PlainReference, language?: Language): string {
-  const what = `${titleOf(group)} is replaced under a new name, which leaves its ${nounOf(reference)} on the deleted one.`;
+  const what = `${titleOf(group)} is replaced under a new name, which leaves its ${referenceNoun(reference)} on the deleted one.`;
   return `${what}\nFix: ${referenceText(reference, spellingFor(language))}.`;
 }
 

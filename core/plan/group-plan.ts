@@ -2,6 +2,7 @@
 import { transformKinds } from "../catalog";
 import type { ProgramGroup } from "../match/groups";
 import { asPreviewed } from "../match/in-preview";
+import { isNamedByComponent } from "../model/components";
 import { ANY_SIZE } from "../model/doubt";
 import { protects, TRANSFORM_MARK } from "../model/ignore-changes";
 import type { Action, Cascade, Cause, Plan, ProgramSizes, Replacement, TransformFacts } from "../model/plan";
@@ -41,6 +42,8 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
   const action = actionOf(run, change, pair, previewed, cascade);
 
   const becomesDaemon = Boolean(group.hasNoSize && pair.stored && !pair.stored.hasNoSize);
+  const hasNameInTheWay = order === "name-taken" || (order === "delete-first" && !group.resource.deleteBeforeReplace);
+  const cannotCreateFirst = hasNameInTheWay && isNamedByComponent(group.resource.urn);
 
   /** An update in place takes an ignored input from the stored outputs. */
   function sideOf(input: string) {
@@ -73,7 +76,7 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
       // A daemon has a task on each instance, and so has the daemon that replaces it.
       startsAtLiveSize: group.hasNoSize ? !becomesDaemon : startsWithTransform,
       startsEmpty: group.startsEmpty,
-      needsBlueGreen: becomesDaemon || (group.startsEmpty && group.cannotWait),
+      needsBlueGreen: becomesDaemon || cannotCreateFirst || (group.startsEmpty && group.cannotWait),
     },
     transform: transformFactsOf(run, change, group),
     wait: group.wait,

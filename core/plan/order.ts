@@ -1,6 +1,7 @@
 // Works out what becomes of the old group in a replacement.
-import type { StoredGroup } from "../match/groups";
-import type { Cascade, Replacement } from "../model/plan";
+import type { ProgramGroup, StoredGroup } from "../match/groups";
+import { componentOf } from "../model/components";
+import { type Cascade, changedInputs, type Replacement } from "../model/plan";
 import { isAutoName } from "../model/resource";
 import type { Run } from "../run";
 import type { Causes } from "./causes";
@@ -30,6 +31,19 @@ export function orderOf(
   const deletesFirst = resource.deleteBeforeReplace ?? providerDeletesFirst(change, naming);
   if (deletesFirst) return { order: "delete-first", cascade };
   return { order: isNameTaken ? "name-taken" : "create-first", cascade };
+}
+
+/** The edit that has the new group created before the old one is deleted. */
+export function wayToCreateFirst(
+  { kind, resource }: ProgramGroup,
+  { order, causes }: Replacement,
+): "remove-name" | "remove-option" | "set-option" {
+  if (order === "name-taken") return "remove-name";
+  if (resource.deleteBeforeReplace) return "remove-option";
+  // A component passes no deleteBeforeReplace on, and the transforms of Python and Go cannot set it to false.
+  if (componentOf(resource.urn)) return "remove-name";
+  const needsOption = changedInputs(causes).includes(kind.nameKey) || kind.deletesFirst === "always";
+  return needsOption ? "set-option" : "remove-name";
 }
 
 /** A policy is not shown which inputs the provider filled in, so this goes by the state, the plan and the shape. */

@@ -17,7 +17,7 @@ import {
 import { hasUnknown, once } from "../model/values";
 import type { Change } from "../plan/change";
 import type { Run } from "../run";
-import { type Alias, aliasFrom, areOfOneType, pairRenames, type Rename, renameOf } from "./renames";
+import { type AliasFix, areOfOneType, pairRenames, possibleAliasesOf, type Rename, renameOf } from "./renames";
 
 /**
  * A stored group that goes. In an update, a "twinned" one has not been declared so far and looks like a new one, and a
@@ -35,8 +35,8 @@ export interface Removal extends Loss {
   place?: AwsPlace;
   live: Live;
   rename?: Rename;
-  /** For a group that may have become one of several new ones: the alias to give the right one. */
-  possibleAlias?: Alias;
+  /** For a group that may have become one of several new ones: the alias to give the right one, for each type of them. */
+  possibleAliases?: AliasFix[];
   /** For a twinned group: why the update's own preview does not count. */
   changesSincePreview?: string[];
   /** The program may still declare it, inside an apply() that a preview skips for an unknown value. */
@@ -133,7 +133,7 @@ async function measure(run: Run, state: State, losses: Loss[], changes: Change[]
   });
 
   const { providers } = shown;
-  const withUnknowns = once(() => [...shown.resources.values()].filter(({ props }) => hasUnknown(props)));
+  const applySources = once(() => deployedWithUnknownOutputs(state, shown));
 
   const deleted = losses.filter(({ group }) => !group.outlivesRemoval);
   const successors = new Map<StoredGroup, ProgramGroup>();
@@ -167,23 +167,23 @@ async function measure(run: Run, state: State, losses: Loss[], changes: Change[]
     if (code === "twinned" || live.status !== "found") return { ...removal, rename };
     const candidates =
       rename || droppedBy ? [] : (unpaired.get(undefined) ?? []).filter((next) => areOfOneType(group, next));
-    const possibleAlias =
-      candidates.length > 0
-        ? aliasFrom(
-            group.resource,
-            candidates.map(({ resource }) => resource),
-          )
-        : undefined;
-    // A rename itself causes unknown values, in the new resources and in the group's dependents. Only others hint at an apply().
-    const isBystander = (resource: Resource) =>
-      resource.provider !== undefined &&
-      storedSelf(state, resource)?.dependencies.includes(group.resource.urn) === false;
-    const hasSource = withUnknowns().some((resource) => !(rename ?? possibleAlias) || isBystander(resource));
-    return { ...removal, rename, possibleAlias, mayBeInApply: !droppedBy && hasSource };
+    const possibleAliases = possibleAliasesOf(group, candidates, state, shown.resources);
+    // What depends on the group cannot have declared it.
+    const mayHaveDeclaredIt = ({ dependencies }: StoredResource) => !dependencies.includes(group.resource.urn);
+    return { ...removal, rename, possibleAliases, mayBeInApply: !droppedBy && applySources().some(mayHaveDeclaredIt) };
   }
   const removals = await Promise.all(deleted.map(removalOf));
   const areSucceeded = await Promise.all(removals.map((removal) => isSucceeded(run, state, removal, providers)));
   return removals.filter((_, index) => !areSucceeded[index]);
+}
+
+/**
+ * A preview skips the apply() of an unknown value. The last update ran every apply() that declared a group, so its value
+ * came from a resource that is deployed. The stack and a component only pass on the unknown values of others.
+ */
+function deployedWithUnknownOutputs(state: State, shown: Shown): StoredResource[] {
+  const withUnknowns = [...shown.resources.values()].filter(({ provider, props }) => provider && hasUnknown(props));
+  return withUnknowns.flatMap((resource) => storedSelf(state, resource) ?? []);
 }
 
 const mayBeRenamed = (code: Loss["code"]) => code === "removed" || code === "twinned";

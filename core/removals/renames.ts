@@ -1,5 +1,6 @@
 // Pairs removed groups with the new ones that they have become, and finds the alias that joins the two.
 import type { ProgramGroup, StoredGroup } from "../match/groups";
+import { componentOf } from "../model/components";
 import { type About, type Resource, type State, type StoredResource, storedSelf, typeChain } from "../model/resource";
 import { known } from "../model/sizes";
 import { hasUnknown, type Props, remember, textOf } from "../model/values";
@@ -13,13 +14,17 @@ export interface Alias {
   noParent?: true;
 }
 
-export interface Rename {
+/** The alias, and the new group or the component of it that has to be given the alias. */
+export interface AliasFix {
+  /** It has no name where it is one of several. */
+  on: Omit<About, "name"> & { name?: string };
+  alias: Alias;
+}
+
+export interface Rename extends AliasFix {
   group: ProgramGroup;
   /** The new group has the old one's name in AWS, so that it cannot be created beside it. */
   takesItsName: boolean;
-  /** The new group or one of its components, and the alias to give that. */
-  on: About;
-  alias: Alias;
 }
 
 /** The size at which a new group starts, where that is known. */
@@ -100,8 +105,27 @@ export function renameOf(old: StoredGroup, group: ProgramGroup, state: State, sh
   return { group, takesItsName, on, alias: aliasFrom(former, [on]) };
 }
 
+/** For a group that may have become any of these: one alias for each type of resource that would have to carry it. */
+export function possibleAliasesOf(
+  old: StoredGroup,
+  candidates: ProgramGroup[],
+  state: State,
+  shown: Map<string, Resource>,
+): AliasFix[] {
+  const byType = new Map<string, { former: StoredResource; first: About; all: About[] }>();
+  for (const { resource } of candidates) {
+    const [former, on] = outermostRenamed(old.resource, resource, state, shown);
+    const key = JSON.stringify([former.urn, on.type, componentOf(on.urn)]);
+    remember(byType, key, () => ({ former, first: on, all: [] })).all.push(on);
+  }
+  return [...byType.values()].map(({ former, first: { urn, type }, all }) => ({
+    on: { urn, type },
+    alias: aliasFrom(former, all),
+  }));
+}
+
 /** The alias that gives any one of these resources the URN of the stored one. */
-export function aliasFrom(former: About, candidates: About[]): Alias {
+function aliasFrom(former: About, candidates: About[]): Alias {
   const chainOf = ({ urn }: About) => typeChain(urn).reverse().join("$");
   const name = candidates.every((next) => next.name === former.name) ? undefined : former.name;
   if (candidates.every((next) => chainOf(next) === chainOf(former))) return { name };

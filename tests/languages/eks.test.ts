@@ -1,10 +1,8 @@
 // The founding case, on the real eks.ManagedNodeGroup, in project folders and with the pack on.
 import assert from "node:assert/strict";
-import { mkdirSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
 import { IN_FOLDER, succeeded, useBed } from "../support/bed";
-import { EKS_MODULES, installEks, makePythonProject, withDaemonKilled } from "../support/languages";
-import { root } from "../support/tools";
+import { COMPONENT_MODULES, makeNodeProject, makePythonProject, withDaemonKilled } from "../support/languages";
+import { blockIn, sectionsOf } from "../support/pages";
 
 const PYTHON_PROGRAM = `
 import os
@@ -16,41 +14,47 @@ from pulumi_capacity_guard import keep_live_size
 if os.environ["KEEP"]:
     keep_live_size()
 
-eks.ManagedNodeGroup(
-    "workers",
-    cluster={"cluster": {"name": "main", "accessConfig": {"authenticationMode": "API"}}, "subnetIds": ["subnet-a"]},
-    node_role_arn="arn:aws:iam::111111111111:role/nodes",
-    instance_types=[os.environ["TYPE"]],
-    scaling_config={"min_size": int(os.environ["MIN"]), "max_size": int(os.environ["MAX"]), "desired_size": 2},
-)
+args = {
+    "cluster": {"cluster": {"name": "main", "accessConfig": {"authenticationMode": "API"}}, "subnetIds": ["subnet-a"]},
+    "node_role_arn": "arn:aws:iam::111111111111:role/nodes",
+    "instance_types": [os.environ["TYPE"]],
+    "scaling_config": {"min_size": int(os.environ["MIN"]), "max_size": int(os.environ["MAX"]), "desired_size": 2},
+}
+eks.ManagedNodeGroup("workers", **args)
 `;
 
-const nodeProgram = (create) => `
-  const { KEEP, TYPE, MIN, MAX } = process.env;
-  if (KEEP) require("pulumi-capacity-guard/transform").keepLiveSize({ except: ["wrokers"] });
-  const args = {
-    cluster: { cluster: { name: "main", accessConfig: { authenticationMode: "API" } }, subnetIds: ["subnet-a"] },
-    nodeRoleArn: "arn:aws:iam::111111111111:role/nodes",
-    instanceTypes: [TYPE],
-    scalingConfig: { minSize: Number(MIN), maxSize: Number(MAX), desiredSize: 2 },
-  };
-  ${create}`;
+/** From eks 3.0 on, a Node.js program too runs the component in a process of its own. */
+const NODE_PROGRAM = `
+const pulumi = require("@pulumi/pulumi");
 
-function makeNodeProject(bed, create) {
-  installEks(bed);
-  mkdirSync(join(bed.dir, "node_modules"));
-  symlinkSync(join(EKS_MODULES, "@pulumi"), join(bed.dir, "node_modules/@pulumi"));
-  symlinkSync(root, join(bed.dir, "node_modules/pulumi-capacity-guard"));
-  bed.write("package.json", { name: "shop", main: "index.js" });
-  bed.write("index.js", nodeProgram(create));
+class ManagedNodeGroup extends pulumi.ComponentResource {
+  constructor(name, args, opts) {
+    super("eks:index:ManagedNodeGroup", name, args, { ...opts, version: "2.8.1" }, true);
+  }
 }
+const eks = { ManagedNodeGroup };
+
+const { KEEP, TYPE, MIN, MAX } = process.env;
+if (KEEP) require("pulumi-capacity-guard/transform").keepLiveSize({ except: ["wrokers"] });
+
+const args = {
+  cluster: { cluster: { name: "main", accessConfig: { authenticationMode: "API" } }, subnetIds: ["subnet-a"] },
+  nodeRoleArn: "arn:aws:iam::111111111111:role/nodes",
+  instanceTypes: [TYPE],
+  scalingConfig: { minSize: Number(MIN), maxSize: Number(MAX), desiredSize: 2 },
+};
+new eks.ManagedNodeGroup("workers", args);
+`;
 
 const projects = {
   Python(bed) {
     makePythonProject(bed);
     bed.write("__main__.py", PYTHON_PROGRAM);
   },
-  "Node.js": (bed) => makeNodeProject(bed, 'new (require("@pulumi/eks").ManagedNodeGroup)("workers", args);'),
+  "Node.js"(bed) {
+    makeNodeProject(bed, COMPONENT_MODULES);
+    bed.write("index.js", NODE_PROGRAM);
+  },
 };
 
 for (const [language, makeProject] of Object.entries(projects)) {
@@ -81,23 +85,15 @@ for (const [language, makeProject] of Object.entries(projects)) {
       });
     }
 
-    it("survive a rename, with the alias that the pack prints", async () => {
+    it("survive a rename by the guide's recipe", async () => {
       const restore = bed.snapshot();
       const { key } = bed.aws.of("workers");
       const file = language === "Python" ? "__main__.py" : "index.js";
       const source = bed.read(file);
-      const renamed = source.replace('"workers"', '"batch"');
-      bed.write(file, renamed);
-      const { findings } = await bed.preview(IN_FOLDER, { env: program });
-      const [, option] = /give the eks.ManagedNodeGroup "batch" the option (.*?\])/.exec(findings[0].message);
-
-      const aliased =
-        language === "Python"
-          ? renamed.replace(/\)\n$/, `    opts=pulumi.ResourceOptions(${option}),\n)\n`)
-          : renamed.replace("args);", `args, { ${option} });`);
-      bed.write(file, aliased);
+      const recipe = blockIn(sectionsOf("guide.md").get("rename-a-component"), language === "Python" ? "python" : "ts");
+      bed.write(file, source.replace(/.*"workers".*\n$/, recipe));
       await deploy({});
-      assert.deepEqual([[...bed.aws.groups.keys()], bed.aws.size("workers")], [[key], 23]);
+      assert.deepEqual([[...bed.aws.groups.keys()], bed.aws.sent.has("workers")], [[key], false]);
       bed.write(file, source);
       restore();
     });

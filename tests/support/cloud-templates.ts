@@ -29,7 +29,7 @@ export function templateGroups({ template, name, parameters = {} }) {
   });
 }
 
-/** What a read of the stack gives back: the template, the parameters with NoEcho ones hidden, and node groups' outputs. */
+/** What a read of the stack gives back: the template, the parameters with NoEcho ones hidden, and the outputs that name groups. */
 export function stackFacts(call) {
   if (!call.template) return {};
   const { Parameters = {}, Outputs = {} } = read(call.template);
@@ -38,8 +38,9 @@ export function stackFacts(call) {
     Parameters[key]?.NoEcho ? "****" : value,
   ]);
   const outputs = Object.entries(Outputs).flatMap(([key, { Value }]) => {
-    const name = templateGroups(call).find(({ logicalId }) => logicalId === Value.Ref)?.tags["eks:nodegroup-name"];
-    return name ? [[key, `main/${name}`]] : [];
+    const group = templateGroups(call).find(({ logicalId }) => logicalId === (Value.Ref ?? Value));
+    const nodeGroup = group?.tags["eks:nodegroup-name"];
+    return group ? [[key, nodeGroup ? `main/${nodeGroup}` : group.name]] : [];
   });
   return {
     stack: { template: call.template, parameters: Object.fromEntries(given), outputs: Object.fromEntries(outputs) },

@@ -1,11 +1,9 @@
 // Follows docs/guide.md from top to bottom, in one of its languages, with every policy mandatory.
 import assert from "node:assert/strict";
-import { mkdirSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
 import ts from "typescript";
 import { exec, IN_FOLDER, succeeded, useBed } from "./bed";
 import { obey } from "./commands";
-import { makePythonProject, PYTHON } from "./languages";
+import { makeNodeProject, makePythonProject, PYTHON } from "./languages";
 import { blockIn, sectionsOf } from "./pages";
 import { root } from "./tools";
 
@@ -19,12 +17,7 @@ const languages = {
     block: "ts",
     column: 1,
     call: "keepLiveSize();",
-    setUp(bed) {
-      mkdirSync(join(bed.dir, "node_modules"));
-      symlinkSync(join(root, "node_modules/@pulumi"), join(bed.dir, "node_modules/@pulumi"));
-      symlinkSync(root, join(bed.dir, "node_modules/pulumi-capacity-guard"));
-      bed.write("package.json", { name: "shop", main: "index.js" });
-    },
+    setUp: makeNodeProject,
     save: (bed, source) => bed.write("index.js", transpiled(source)),
     script: (bed, source) => [process.execPath, [bed.write("deploy.js", transpiled(source))]],
     withOption: (source, option) => source.replace(/\}\);\n$/, `}, ${option});\n`),

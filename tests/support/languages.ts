@@ -1,27 +1,38 @@
-// Makes a bed ready for the parts that scripts/languages.mjs installs: Pulumi's Python host, and the real eks components.
+// Makes a bed ready for the parts that scripts/languages.mjs installs: Pulumi's Python host, and the components.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { attempt } from "../../core/model/values";
 import { IN_FOLDER } from "./bed";
-import eks from "./eks/package.json";
-import { cache } from "./tools";
+import components from "./components/package.json";
+import { cache, root } from "./tools";
 
 export const VENV = join(cache, "python");
 export const PYTHON = join(VENV, "bin/python");
-export const EKS_MODULES = join(cache, "eks/node_modules");
+export const COMPONENT_MODULES = join(cache, "components/node_modules");
+export const COMPONENT_VERSIONS = { eks: components.dependencies["@pulumi/eks"], awsx: "3.8.0" };
 
-/** The eks components and the Python tests use aws v6, which the bridged provider plays too. */
-export function installEks(bed) {
-  const provider = join(EKS_MODULES, "@pulumi/eks/cmd/provider/index.js");
-  const launcher = bed.write("eks.sh", `#!/bin/sh\nexec node "${provider}" "$@"\n`, 0o755);
-  bed.installPlugin("resource-eks", eks.dependencies["@pulumi/eks"], launcher);
-  bed.installPlugin("resource-aws", eks.dependencies["@pulumi/aws"], process.env.BRIDGED_PROVIDER);
+/** Each package runs in a process of its own. They and the Python tests use aws v6, which the bridged provider plays too. */
+function installComponents(bed) {
+  for (const [name, version] of Object.entries(COMPONENT_VERSIONS)) {
+    const script = `#!/bin/sh\nNODE_PATH="${COMPONENT_MODULES}" exec node "${join(__dirname, `plugins/${name}.cjs`)}" "$@"\n`;
+    bed.installPlugin(`resource-${name}`, version, bed.write(`${name}.sh`, script, 0o755));
+  }
+  bed.installPlugin("resource-aws", components.dependencies["@pulumi/aws"], process.env.BRIDGED_PROVIDER);
+}
+
+/** `modules` is the folder from which the program takes Pulumi's packages. */
+export function makeNodeProject(bed, modules = join(root, "node_modules")) {
+  installComponents(bed);
+  mkdirSync(join(bed.dir, "node_modules"));
+  symlinkSync(join(modules, "@pulumi"), join(bed.dir, "node_modules/@pulumi"));
+  symlinkSync(root, join(bed.dir, "node_modules/pulumi-capacity-guard"));
+  bed.write("package.json", { name: "shop", main: "index.js" });
 }
 
 export function makePythonProject(bed) {
-  installEks(bed);
+  installComponents(bed);
   bed.installPlugin("language-python", "3.125.0", join(cache, "python-host/bin/pulumi-language-python"));
   bed.write("Pulumi.yaml", `name: shop\nruntime:\n  name: python\n  options:\n    virtualenv: ${VENV}\n`);
 }

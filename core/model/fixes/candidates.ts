@@ -1,5 +1,6 @@
 // The steps that are worth trying for a group, each with a cost that says how much it asks of the user.
 import { isFixedService } from "../keep/program-edit";
+import { maxInAws } from "../live";
 import { driftedInputs } from "../plan";
 import { canOvershoot } from "../provider-wait";
 import type { Situation } from "../situation";
@@ -37,7 +38,7 @@ export function candidatesFor(situation: Situation): Candidate[] {
       candidates.push(edit({ action: "await-start" }));
   }
 
-  candidates.push(...forDesired(situation), ...forBounds(situation, least));
+  candidates.push(...forDesired(situation), ...forBounds(situation, leastMaxOf(situation)));
   if (plan.rules.limitingSize === "desired") {
     candidates.push({ step: { action: "resize-in-aws", size: least }, cost: COSTS.writeInAws });
   }
@@ -49,7 +50,7 @@ export function lastingCandidatesFor(situation: Situation): Candidate[] {
   const { plan, live } = situation;
   const candidates = plan.replacement.isForced ? [edit({ action: "untaint" })] : [];
   // The group may grow as far as AWS lets it.
-  const max = Number.isFinite(live.sizes.max) ? live.sizes.max : leastSizeOf(situation);
+  const max = Math.max(maxInAws(live), leastSizeOf(situation));
   candidates.push(...forBounds(situation, max), ...forDesired(situation));
   if (plan.rules.hasSizeInputs && plan.ignoredFrom === "stored-output") {
     candidates.push({ step: { action: "always-refresh" }, cost: COSTS.refresh });
@@ -75,6 +76,15 @@ export function leastSizeOf(situation: Situation): number {
   const isMinSent = plan.action === "replace" || !plan.ignored.min;
   const min = isMinSent ? known(sizesInRun(situation).min) : undefined;
   return Math.max(live.sizes.desired, min ?? 0);
+}
+
+/** A max that was raised in AWS stays there. One at the live size would leave a busy group at its ceiling. */
+function leastMaxOf(situation: Situation): number {
+  const { stored, said, live } = situation;
+  const least = leastSizeOf(situation);
+  const lastMax = said?.max ?? known(stored?.inputs?.max) ?? Infinity;
+  const isTooLow = (known(sizesInRun(situation).max) ?? Infinity) < least || situation.plan.ignored.max;
+  return isTooLow && maxInAws(live) > lastMax ? Math.max(maxInAws(live), least) : least;
 }
 
 /** The provider's wait is a check of the group's health, so only a group that can defeat it is told to turn it off. */

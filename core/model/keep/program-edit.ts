@@ -5,6 +5,7 @@
 import type { Live } from "../live";
 import type { Situation } from "../situation";
 import { known } from "../sizes";
+import { boundsInPlace } from "./bounds";
 
 /** The program's size, if it is higher than at the last update. To state a size for the first time is to raise it. */
 export function raisedSize(situation: Situation<Live>): number | undefined {
@@ -46,9 +47,10 @@ export function isMaxCut(situation: Situation<Live>): boolean {
   return !situation.plan.ignored.max && max < (situation.said?.max ?? 0);
 }
 
-/** With no record of the last program, a size above both the live one and the stored input may be a raise. */
+/** With no record of the last program, a size above the live one, the min and the stored input may be a raise. */
 export function mayHideRaise(situation: Situation): boolean {
   const { said, stored, live } = situation;
   const size = known(situation.plan.program.desired) ?? 0;
-  return said?.desired === undefined && size > Math.max(live.sizes.desired, known(stored?.inputs?.desired) ?? 0);
+  const sizeAfter = Math.max(live.sizes.desired, boundsInPlace(situation).min);
+  return said?.desired === undefined && size > Math.max(sizeAfter, known(stored?.inputs?.desired) ?? 0);
 }

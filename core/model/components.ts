@@ -1,0 +1,35 @@
+// The components of the eks and awsx packages that hold groups. Their users can set only the component's own inputs, and
+// neither its ignoreChanges nor its aliases reach the resources inside it.
+import { typeChain } from "./resource";
+
+const IN_EKS = ["aws:eks/nodeGroup:NodeGroup", "aws:autoscaling/group:Group", "aws:cloudformation/stack:Stack"];
+const IN_AWSX = ["aws:ecs/service:Service"];
+
+/** By type. `holds` has the types that the component may have declared. Any other child is its user's own. */
+const COMPONENTS = new Map([
+  ["eks:index:ManagedNodeGroup", { title: "eks.ManagedNodeGroup", holds: IN_EKS }],
+  ["eks:index:NodeGroupV2", { title: "eks.NodeGroupV2", holds: IN_EKS }],
+  ["eks:index:NodeGroup", { title: "eks.NodeGroup", holds: IN_EKS }],
+  ["eks:index:Cluster", { title: "eks.Cluster", holds: IN_EKS }],
+  ["awsx:ecs:FargateService", { title: "awsx.ecs.FargateService", holds: IN_AWSX }],
+  ["awsx:ecs:EC2Service", { title: "awsx.ecs.EC2Service", holds: IN_AWSX }],
+  ["awsx:x:ecs:FargateService", { title: "awsx.classic.ecs.FargateService", holds: IN_AWSX }],
+  ["awsx:x:ecs:EC2Service", { title: "awsx.classic.ecs.EC2Service", holds: IN_AWSX }],
+]);
+
+/** Such as "eks.Cluster". Undefined for a type that is none of these components. */
+export const componentTitle = (type: string): string | undefined => COMPONENTS.get(type)?.title;
+
+/** The title of the component that has declared the resource, if one has. */
+export function componentOf(urn: string): string | undefined {
+  const [own = "", parent = "", grandparent = ""] = typeChain(urn);
+  const component = COMPONENTS.get(parent === "aws:eks/cluster:Cluster" ? grandparent : parent);
+  return component?.holds.includes(own) ? component.title : undefined;
+}
+
+/** Only a node group and a service take their name in AWS from an input of their component. */
+export function isNamedByComponent(urn: string): boolean {
+  const [own] = typeChain(urn);
+  const hasNameInput = own === "aws:eks/nodeGroup:NodeGroup" || own === "aws:ecs/service:Service";
+  return componentOf(urn) !== undefined && !hasNameInput;
+}

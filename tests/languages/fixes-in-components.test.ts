@@ -1,0 +1,234 @@
+// Each kind of fix, on a bare resource and inside each component that can hold one. A user who knows nothing else pastes
+// or does what each message says, until the preview passes. The program is then deployed.
+import assert from "node:assert/strict";
+import { remember } from "../../core/model/values";
+import { IN_FOLDER, ONE_CHECKPOINT, succeeded, useBed } from "../support/bed";
+import { obey } from "../support/commands";
+import { HOLDERS, LANGUAGES, sourceOf } from "../support/holders";
+import { makeNodeProject, makePythonProject } from "../support/languages";
+
+const LIVE = 10;
+const ALL = Object.keys(HOLDERS);
+const SERVICES = ["service", "fargate", "ec2"];
+const GROUPS = ALL.filter((holder) => !SERVICES.includes(holder));
+const allBut = (list, ...others) => list.filter((holder) => !others.includes(holder));
+
+const withProps = (props) => (declared) => ({ ...declared, props: { ...declared.props, ...props } });
+const renamed = (declared) => ({ ...declared, name: `${declared.name}-new` });
+const inTeam = (declared) => ({ ...declared, team: declared.name });
+const named = (declared, holder) =>
+  withProps({ [SERVICES.includes(holder) ? "name" : "nodeGroupName"]: declared.name })(declared);
+const replaced = (declared, holder) =>
+  withProps(SERVICES.includes(holder) ? { iamRole: "other" } : { diskSize: 50 })(declared);
+const WRAPPERS = { ng: "managed", service: "ec2" };
+
+/**
+ * A case is deployed at `size` and as `before` has it, grown to LIVE, and edited. `writes: false` says that AWS must get no
+ * write for it, and `ends` what becomes of a group that does not stay.
+ */
+const KINDS = {
+  renamed: { holders: allBut(ALL, "cfn"), edit: renamed, fix: /option .*aliases/, writes: false },
+  // Two that are alike cannot be paired.
+  alike: { holders: ["ng", "managed", "fargate"], hasTwin: true, edit: renamed, fix: /one of the new/, writes: false },
+  "renamed-stack": { holders: ["cfn"], edit: renamed, fix: /put the old name/, writes: false },
+  "moved-in": { holders: ALL, edit: inTeam, fix: /option .*aliases/, writes: false },
+  "moved-out": {
+    holders: ["asg", "managed", "fargate"],
+    before: inTeam,
+    edit: (declared) => ({ ...declared, team: undefined }),
+    fix: /option .*aliases/,
+    writes: false,
+  },
+  wrapped: {
+    holders: Object.keys(WRAPPERS),
+    edit: ({ name }, holder) => declare(name, WRAPPERS[holder], LIVE),
+    fix: /give its \S+ the option `transforms/,
+  },
+  grown: { holders: allBut(ALL, "cfn"), size: 2, fix: /ignore/i },
+  "grown-stack": { holders: ["cfn"], size: 2, edit: withProps({ maxSize: 30 }), fix: /set desired_?[cC]apacity/ },
+  "low-max": {
+    holders: GROUPS,
+    size: 2,
+    edit: ({ name }, holder) => declare(name, holder, 2, 5),
+    fix: /raise \S+ to at least 10/,
+  },
+  scheduled: {
+    holders: allBut(GROUPS, "cfn"),
+    size: 2,
+    inAws: { min: 21, max: 450, desired: 300 },
+    fix: /since something else has set them/,
+  },
+  replaced: { holders: ["ng", "managed", ...SERVICES], size: 2, edit: replaced, fix: /to 11 in the program/ },
+  named: { holders: ["ng", "managed", ...SERVICES], before: named, edit: replaced, fix: /remove the explicit/ },
+  "new-name": {
+    holders: ["service", "fargate"],
+    before: named,
+    edit: (declared, holder) => named(renamed(declared), holder),
+    keepsLogicalName: true,
+    fix: /delete_?[bB]efore|remove the explicit/,
+  },
+  hasty: {
+    holders: SERVICES,
+    before: (declared, holder) =>
+      withProps(holder === "service" ? { waitForSteadyState: false } : { continueBeforeSteadyState: true })(declared),
+    edit: replaced,
+    fix: /set (wait|continue)/,
+  },
+  external: {
+    holders: SERVICES,
+    before: (declared, holder) =>
+      withProps({ deploymentController: { type: "EXTERNAL" } })(KINDS.hasty.before(declared, holder)),
+    edit: replaced,
+    fix: /undo the edit, add the new service/,
+    writes: false,
+  },
+};
+
+/** Beside a new group, the pack would take a removed one for renamed. So the removals have a stack of their own. */
+const REMOVALS = {
+  drained: { holders: ALL, edit: () => undefined, fix: /drain it with/, ends: "deleted" },
+  retained: { holders: ALL, edit: () => undefined, fix: /with the option retain_on_delete before/, ends: "retained" },
+};
+
+const STACKS = [
+  ["each kind of fix", KINDS, "TypeScript"],
+  ["each kind of fix", KINDS, "Python"],
+  ["each way to remove a group", REMOVALS, "Python"],
+];
+
+/** The pack pairs a renamed group with its old self by their inputs, so each case has a max of its own. */
+const maxes = new Map();
+const maxOf = (name) => remember(maxes, name.replace(/-twin$/, ""), () => 100 + maxes.size);
+
+function declare(name, holder, size, max = maxOf(name)) {
+  return { type: HOLDERS[holder].type, name, props: HOLDERS[holder].props(size, max) };
+}
+
+const namesOf = (name, { hasTwin }) => (hasTwin ? [name, `${name}-twin`] : [name]);
+
+const inCamelCase = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+
+function setInput({ props }, path, value) {
+  const keys = inCamelCase(path).split(".");
+  const last = keys.pop();
+  keys.reduce((holder, key) => (holder[key] ??= {}), props)[last] = value;
+}
+
+/** Two lists of one option become one list. */
+function addOption(declared, option) {
+  const [start] = /^\w+(: |=)\[/.exec(option) ?? [option];
+  const earlier = declared.options?.find((other) => other.startsWith(start));
+  const merged = earlier ? `${earlier.slice(0, -1)}, ${option.slice(start.length)}` : option;
+  declared.options = [...(declared.options ?? []).filter((other) => other !== earlier), merged];
+}
+
+for (const [subject, kinds, title] of STACKS) {
+  describe(`${subject}, in ${title}`, () => {
+    const language = LANGUAGES[title];
+    const bed = useBed();
+    const cases = Object.entries(kinds).flatMap(([kind, { holders, size = LIVE, before = (it) => it, ...rest }]) =>
+      holders.flatMap((holder) =>
+        namesOf(`${kind}-of-${holder}`, rest).map((name) => {
+          const deployed = before(declare(name, holder, size), holder);
+          const owner = name + (HOLDERS[holder].suffix ?? "");
+          return { ...rest, kind, holder, name, owner, deployed, now: structuredClone(deployed), fixes: [] };
+        }),
+      ),
+    );
+    const isTrue = (word) => /true/i.test(word);
+
+    /** What the words of a fix can ask for. */
+    const STEPS = [
+      [/the option `(.*?)`/g, (entry, option) => addOption(entry.now, option)],
+      [/the option (aliases(?:: |=)\[.*?\])/g, (entry, option) => addOption(entry.now, option)],
+      [/set the option (\w+(?:: |=)\w+)/g, (entry, option) => addOption(entry.now, option)],
+      [
+        /add ("\S+"(?: and "\S+")?) to the resource's (\w+) option/g,
+        (entry, paths, option) => addOption(entry.now, language.option(option, `[${paths.replace(" and", ",")}]`)),
+      ],
+      [
+        /set (\w+)(?:: |=)(\w+) in the eks.Cluster's (\w+)/g,
+        (entry, input, value, block) => setInput(entry.now, `${block}.${input}`, isTrue(value)),
+      ],
+      [/set (\w+)(?:: |=)(\w+)\b(?! in the)/g, (entry, input, value) => setInput(entry.now, input, isTrue(value))],
+      [
+        /(?<!has )(?:set|raise) (\S+) to (?:at least )?(\d+)/g,
+        (entry, path, size) => setInput(entry.now, path, Number(size)),
+      ],
+      [/remove the explicit (\w+)/g, (entry, input) => setInput(entry.now, input, undefined)],
+      [/undo the edit|put the old name/g, (entry) => (entry.now = structuredClone(entry.deployed))],
+    ];
+
+    function follow(entry, message) {
+      const line = message.split("\n").find((text) => text.startsWith("Fix: "));
+      entry.fixes.push(line);
+      if (entry.ends === "deleted") return obey(bed.aws, entry.owner, line);
+      if (entry.ends === "retained") {
+        const [, option] = /with the option (\w+) before removing it/.exec(line);
+        entry.now = { ...entry.deployed, options: [language.option(option, language.yes)] };
+        return undefined;
+      }
+      // Where several aliases are offered, each is for one type of resource.
+      const [sentence] = line.split(/\. (?=[A-Z])/);
+      const choices = sentence.split(/, or (?=give|put)/);
+      const isForComponent = !entry.now.type.startsWith("aws:");
+      const fits = (choice) => (isForComponent ? choice.includes(`"${entry.now.type}"`) : choice.includes("that one"));
+      const chosen = choices.length > 1 ? choices.find(fits) : sentence;
+      for (const [pattern, take] of STEPS) {
+        for (const [, ...values] of chosen.matchAll(pattern)) take(entry, ...values);
+      }
+    }
+
+    function save() {
+      const declared = cases.map(({ now }) => now).filter(Boolean);
+      bed.write(language.file, sourceOf(language, declared));
+      return IN_FOLDER;
+    }
+
+    /** Edits the cases, and follows the findings of a plain `pulumi up` until there are none. */
+    async function editAndDeploy() {
+      for (const entry of cases) {
+        if (entry.edit) entry.now = entry.edit(structuredClone(entry.now), entry.holder);
+        if (entry.keepsLogicalName) entry.now.name = entry.name;
+      }
+      const config = { "nodegroup-ignores-desired-size": "disabled" };
+      for (let round = 0; round < 4; round++) {
+        const run = await bed.previewAndUp(save(), { config, flags: ["--refresh"], env: ONE_CHECKPOINT });
+        if (run.findings.length === 0) return succeeded(run);
+        for (const { message } of run.findings) {
+          const [, name] = /"([^"]+-of-[^"]+)"/.exec(message);
+          follow(cases.find(({ owner }) => owner === name) ?? assert.fail(message), message);
+        }
+      }
+      assert.fail("the blocks never end");
+    }
+
+    before(async () => {
+      (title === "Python" ? makePythonProject : makeNodeProject)(bed);
+      await bed.deploy(save());
+      for (const entry of cases) {
+        bed.aws.scale(entry.owner, LIVE, entry.inAws);
+        entry.key = bed.aws.of(entry.owner).key;
+      }
+      const written = new Set();
+      bed.aws.stall = (action, { owner }) => void (["create", "update"].includes(action) && written.add(owner));
+
+      await editAndDeploy();
+      for (const entry of cases) {
+        entry.isWritten = written.has(entry.owner);
+        if (entry.ends === "retained") entry.now = undefined;
+      }
+      if (kinds === REMOVALS) succeeded(await bed.previewAndUp(save()));
+    });
+
+    for (const entry of cases) {
+      it(entry.name, () => {
+        const { owner, fixes, fix, writes, ends, key, isWritten } = entry;
+        assert.match(fixes.join("\n"), fix);
+        if (ends === "deleted") return assert.equal(bed.aws.of(owner), undefined);
+        assert.ok(bed.aws.lowest.get(owner) >= LIVE, fixes.join("\n"));
+        if (writes === false) assert.deepEqual([bed.aws.of(owner).key, isWritten], [key, false]);
+      });
+    }
+  });
+}
