@@ -12,7 +12,7 @@ export interface Cure {
 
 const STAYS_STALE =
   "That is safe, but the row can be stale again whenever AWS moves the size; --fail-on armed lets that pass";
-const COMES_BACK = "The row comes back when the group outgrows a size that the program states";
+const COMES_BACK = "The row comes back when it outgrows a size that the program states";
 const NO_CURE = "run `pulumi preview --refresh` with the pack, since the state alone shows no fix that is sure to work";
 
 const has = (steps: Step[], wanted: Step["action"]) => steps.some(({ action }) => action === wanted);

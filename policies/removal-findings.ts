@@ -120,7 +120,7 @@ function recordRemoval(session: Session, removal: Removal): Finding | undefined 
       link: "runbooks.md#deploy-while-aws-cannot-be-read",
     };
   }
-  return liveSizes.desired > 0
-    ? { ...finding, status: "violation", link: "no-live-group-removal.md#how-to-fix" }
-    : undefined;
+  const isRetiredService = group.rules.type === "service" && !rename;
+  const link = isRetiredService ? "services.md#retire-a-service" : "no-live-group-removal.md#how-to-fix";
+  return liveSizes.desired > 0 ? { ...finding, status: "violation", link } : undefined;
 }

@@ -1,11 +1,12 @@
 // Turns verdicts into findings, and adds their figures to the report.
+import { autoscalerOf } from "../core/advice/autoscaler";
 import { type Advice, adviceFor, isRefused } from "../core/advice/gather";
 import type { Verdict } from "../core/check";
 import type { Kind } from "../core/kinds/kind";
 import { aboutGroup } from "../core/match/groups";
 import { isHarm, OUTCOMES } from "../core/model/codes";
 import { shownInJson } from "../core/model/text";
-import type { Claim } from "../core/model/waivers";
+import { type Claim, waiverFor } from "../core/model/waivers";
 import { scaleDownLine } from "../core/output/advice-text";
 import { linkFor } from "../core/output/links";
 import { acceptedDrop } from "../core/output/phrases";
@@ -56,7 +57,13 @@ async function recordVerdict(session: Session, verdict: Verdict): Promise<Findin
     const message = noticeMessage(verdict);
     return message === undefined ? undefined : { ...common, message, status: "warning" };
   }
-  const advice = await adviceFor(session.run(), verdict, () => session.refreshHarms());
+  const run = session.run();
+  const advice = await adviceFor(run, verdict, {
+    refreshHarms: session.refreshHarms,
+    // A finding that is waived prints no fix.
+    autoscaler: async () =>
+      isWaived(session, verdict) ? undefined : autoscalerOf(run, verdict, [...session.program.values()]),
+  });
   return {
     ...common,
     message: verdictMessage(verdict, advice),
@@ -64,6 +71,11 @@ async function recordVerdict(session: Session, verdict: Verdict): Promise<Findin
     waiverAccepts: whatWaiverAccepts(verdict, claim),
     noWaiver: advice.wayThrough?.action === "waive" ? undefined : { instead: insteadOfWaiver(verdict, advice) },
   };
+}
+
+function isWaived({ configs, host }: Session, verdict: Verdict): boolean {
+  const waiverSet = configs.get(verdict.group.kind.policy)?.waiverSet;
+  return waiverSet !== undefined && waiverFor(claimOf(verdict), waiverSet, host.now()) !== undefined;
 }
 
 function whatWaiverAccepts(verdict: Verdict, { isLeftToUpdate }: Claim): string | undefined {

@@ -1,4 +1,7 @@
 // Takes one group of the program to the props and the ignoreChanges that it is registered with.
+import { ecsService } from "../core/kinds/ecs-service";
+import { secrecyOf } from "../core/match/secrecy";
+import { resourceIdOf } from "../core/match/targets";
 import { comebackSize } from "../core/model/keep/bounds";
 import { decide, type Decision } from "../core/model/keep/decide";
 import { type ProgramRecord, readRecord, type Said } from "../core/model/program-record";
@@ -71,6 +74,14 @@ export async function keepGroup(
   const severity = decision.action === "stop" && flags.command !== "unknown" ? "error" : "warning";
   // A line that is filed under the group is printed ahead of the provider's error about it.
   if (text) await engine.log(severity, text, declared.urn);
+
+  const sent = decision.action === "send" ? known(decision.size) : undefined;
+  const isLowered = live.status === "found" && sent !== undefined && sent < live.sizes.desired;
+  if (isLowered && kind === ecsService) {
+    const secrecy = secrecyOf(kind, sources.run.memo, declared, self);
+    const service = { service: declared, resourceId: resourceIdOf(self.outputs), secrecy };
+    await sources.newTargets.noteLowering({ ...service, from: live.sizes.desired, to: sent });
+  }
 
   const record = { latest: sayingOf(declared, said), earlier: said };
   return {

@@ -33,7 +33,7 @@ const NOT_KNOWN_YET: Live = {
 
 const NAMELESS: Live = {
   status: "unreadable",
-  cause: "the state does not name the group",
+  cause: "the state does not name it",
   remedy: "run `pulumi refresh`",
 };
 

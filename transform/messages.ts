@@ -1,4 +1,4 @@
-// All that the transform prints: why it stops a run, or what it has to tell. Each text says what to do.
+// What the transform prints of a group: why it stops a run, or what it has to tell. Each text says what to do.
 import { placeAt } from "../core/match/place";
 import { type Secrecy, secrecyOf } from "../core/match/secrecy";
 import type { Problem } from "../core/model/doubt";
@@ -12,6 +12,7 @@ import { known, type Sizes } from "../core/model/sizes";
 import { quote } from "../core/model/text";
 import { resizeCommand } from "../core/output/aws-command";
 import { ignoreSizeText, raiseMaxText, titleFor } from "../core/output/group-wording";
+import { linkText } from "../core/output/links";
 import { sizeText } from "../core/output/phrases";
 import { spellingFor } from "../core/output/spelling";
 import type { Language } from "../core/stack/project";
@@ -71,7 +72,7 @@ function unreadText({ kind, name }: DeclaredGroup, { cause, remedy }: Problem, t
   if (topic === "unreadable") {
     return (
       `: keepLiveSize() could not read its live size: ${cause}. The run goes on with the size ignored, and stops if ` +
-      `it has to create the group anew. ${wayThrough}`
+      `it has to be created anew. ${wayThrough}`
     );
   }
   const subjects = {
@@ -87,6 +88,9 @@ function unreadText({ kind, name }: DeclaredGroup, { cause, remedy }: Problem, t
 
 type RunningTopic = Exclude<StopCause | Notice, Need | "unreadable" | "gone">;
 
+const AUTOSCALER_RESTARTS =
+  "An autoscaler would start it again, so to stop a service that has one, set the min and max of its scalable target to 0.";
+
 function runningText(facts: Facts, topic: RunningTopic): string {
   const { declared, situation, language } = facts;
   const { rules } = declared.kind;
@@ -101,6 +105,8 @@ function runningText(facts: Facts, topic: RunningTopic): string {
   const max = sizeText(facts, statedMax);
   const aboveMax = `runs ${now}, above its ${paths.max} of ${max}`;
   const raiseMax = `Fix: ${raiseMaxText(group, situation.live, maxInAws(situation.live), spell)}.`;
+  const isStopped = rules.type === "service" && statedSize === 0 && !facts.secrecy.sizes;
+  const howToStop = isStopped ? ` ${AUTOSCALER_RESTARTS} ${linkText("services.md#stop-a-service")}` : "";
 
   switch (topic) {
     case "above-max":
@@ -115,21 +121,30 @@ function runningText(facts: Facts, topic: RunningTopic): string {
         `runs ${now}, and this update would send a lower size from Pulumi's state. That stops the run. ` +
         `Fix: ${refreshFix(situation)}.`
       );
-    case "raise-not-sent":
+    case "edit-not-sent":
       return (
         `runs ${now}, but Pulumi's state already says ${size}, so its new ${paths.desired} would not be sent. ` +
         `That stops the run. Fix: ${refreshFix(situation)}.`
       );
     case "raise-would-delete":
       return (
-        `runs ${now}. Its new ${paths.desired} of ${size} would replace it, and the new group cannot be created first. ` +
+        `runs ${now}. Its new ${paths.desired} of ${size} would replace it, and the new one cannot be created first. ` +
         `That stops the run. Fix: take the size out of ${spell.name("replaceOnChanges")}.`
       );
+    case "count-not-its-own":
+      return (
+        `runs ${now}, and keepLiveSize() has no record that the program set that count. So it does not lower the ` +
+        `service to its ${paths.desired} of ${size}, and stops the run. Fix: if ${size} is meant, ` +
+        `${resizeText(facts, liveSizes, statedSize)}, and run again. If something scales it, ` +
+        `${ignoreSizeText(group, spell)}.${howToStop}`
+      );
+    case "count-restored":
+      return `runs ${now}, and this update sets it to the program's ${paths.desired} of ${size}.`;
     case "not-lowered": {
       const sizesAfter = { ...boundsInPlace(situation), desired: liveSizes.desired };
       return (
         `runs ${now}, and stays as it is: keepLiveSize() does not lower it to its new ${paths.desired} of ${size}. ` +
-        `If ${size} is meant, ${resizeText(facts, sizesAfter, statedSize, " after this update")}.`
+        `If ${size} is meant, ${resizeText(facts, sizesAfter, statedSize, " after this update")}.${howToStop}`
       );
     }
     case "above-count":
@@ -166,7 +181,7 @@ export const NO_SIZE = "(keepLiveSize() has stopped this run, and says why above
 const declaredTitle = (declared: DeclaredGroup) => titleFor(declared.kind.rules, declared);
 
 export const namesakesText = (declared: DeclaredGroup): string =>
-  `${declaredTitle(declared)}: keepLiveSize() cannot tell it from another group of its name on this CLI (upgrade the CLI), and ` +
+  `${declaredTitle(declared)}: keepLiveSize() cannot tell it from another resource of its name on this CLI (upgrade the CLI), and ` +
   "only ignores its size. An edit of its bounds, or a replacement, can shrink it.";
 
 export const faultText = (declared: DeclaredGroup): string =>

@@ -24,6 +24,7 @@ import { type Handover, noHandover } from "../core/stack/handover";
 import type { Options } from "./engine/protocol";
 import { withSizesSpeltOut } from "./ignore-list";
 import type { ReadLiveSize } from "./live-size";
+import type { NewTargets } from "./new-targets";
 import type { StateSources } from "./state-sources";
 
 /** A group of the program. Its props have no wrappers. */
@@ -42,6 +43,7 @@ export interface Sources {
   lastSizes: Handover<number>;
   /** The props of the program's explicit providers, by URN. */
   providers: Map<string, Props>;
+  newTargets: NewTargets;
 }
 
 /** Undefined where there is no live size to keep: for a daemon, and for a group that an import puts another in the place of. */

@@ -1,5 +1,6 @@
 // The transform itself, which the engine calls for every resource of the stack.
 import { transformKinds } from "../core/catalog";
+import { scalableTarget } from "../core/kinds/scalable-target";
 import { hasRecord } from "../core/model/program-record";
 import type { State } from "../core/model/resource";
 import { once, type Props } from "../core/model/values";
@@ -10,12 +11,13 @@ import { createEarlierGroupCheck } from "./earlier-groups";
 import type { Transform } from "./engine/callback-server";
 import type { Engine } from "./engine/client";
 import { decode, decodeProps, encodeProps, withIgnoreChanges } from "./engine/protocol";
-import { unwrapped, wrappedSecretPaths } from "./engine/wrapped-values";
+import { sourcesOfValue, unwrapped, wrappedSecretPaths } from "./engine/wrapped-values";
 import { createExclusions } from "./exclusions";
 import { keepGroup, type Registration } from "./keep-group";
 import type { KeepRequest } from "./keep-request";
 import { createLiveSizeReader } from "./live-size";
 import { faultText, noStateText } from "./messages";
+import { watchNewTargets } from "./new-targets";
 import type { DeclaredGroup, Sources } from "./observe";
 import { createRegistry, type Registered } from "./registry";
 import { createStateSources } from "./state-sources";
@@ -70,6 +72,11 @@ export function createStackTransform(request: KeepRequest, engine: Engine) {
     const registered = { name, type, parent, aliases: options.aliases };
     const urn = registry.add(registered);
     if (type === "pulumi:providers:aws") sources.providers.set(urn, unwrapped(decodeProps(encoded.props)) as Props);
+    if (type === scalableTarget.type) {
+      const wrapped = decodeProps(encoded.props);
+      const target = { urn, name, type, options, props: unwrapped(wrapped) as Props };
+      await sources.newTargets.noteTarget({ ...target, sources: sourcesOfValue(wrapped.resourceId) });
+    }
     const kind = transformKinds.get(type);
     if (!kind) return {};
 
@@ -124,5 +131,6 @@ function sourcesOf({ address }: KeepRequest, engine: Engine): Sources {
     readLiveSize: createLiveSizeReader(engine, address.isPreview),
     lastSizes,
     providers: new Map(),
+    newTargets: watchNewTargets(run, engine),
   };
 }

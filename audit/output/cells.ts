@@ -1,4 +1,5 @@
 // What the plain table and the Markdown one say of a group.
+import { scalableTarget } from "../../core/kinds/scalable-target";
 import { quote } from "../../core/model/text";
 import type { Row } from "../row";
 
@@ -13,8 +14,10 @@ export const plain = (text: string): string =>
     .replace(/\\(["\\])/g, "$1");
 
 /** Every cell but the last. */
-export function cellsOf({ stack, name, logicalId, stored, live, atRisk, risk, excepted }: Row): string[] {
-  const group = logicalId ? `${name}/${logicalId}` : name;
+export function cellsOf({ stack, name, type, logicalId, stored, live, atRisk, risk, excepted }: Row): string[] {
+  // A scalable target often has the logical name of its service.
+  const suffix = type === scalableTarget.type ? " (scalable target)" : "";
+  const group = logicalId ? `${name}/${logicalId}` : name + suffix;
   const sizes = [stored, live, atRisk].map((size) => String(size ?? "-"));
   return [plain(stack), plain(group), ...sizes, excepted ? `${risk} (excepted)` : risk];
 }

@@ -1,16 +1,20 @@
 // What to advise for a verdict, as data. core/output/ words it.
+import { isDeepStrictEqual } from "node:util";
 import type { Verdict } from "../check";
 import type { Reference } from "../kinds/kind";
 import { hadPreview } from "../match/in-preview";
 import { isHarm, OUTCOMES } from "../model/codes";
 import { NO_HANDOVER, PREVIEW_FIRST } from "../model/doubt";
+import { hasMovedByItself } from "../model/fixes/candidates";
 import { findFix, findScaleDown, isCuredByTransform } from "../model/fixes/search";
 import type { Step } from "../model/fixes/steps";
 import { driftedInputs } from "../model/plan";
 import type { StoredResource } from "../model/resource";
+import type { Situation } from "../model/situation";
 import { wayToCreateFirst } from "../plan/order";
 import type { Run } from "../run";
 import type { Language } from "../stack/project";
+import type { Autoscaler } from "./autoscaler";
 import { situationForFixes } from "./next-run";
 import type { RefreshHarm } from "./refresh-harms";
 
@@ -22,6 +26,9 @@ export interface Advice {
   fix?: Step[];
   /** How to run so that the pack sees the whole program, where the fix lacks steps that may have been taken already. */
   howToShowProgram?: string;
+  /** Who scales a service. Where that is in doubt, `fix` is for one that nothing scales, and `fixIfScaled` is the other. */
+  autoscaler?: Autoscaler;
+  fixIfScaled?: Step[];
   isCuredByTransform: boolean;
   wayThrough?: WayThrough;
   /** The other groups that an advised refresh would harm. */
@@ -31,12 +38,13 @@ export interface Advice {
   language?: Language;
 }
 
-/** `allRefreshHarms` is called only if a refresh is advised. */
-export async function adviceFor(
-  run: Run,
-  verdict: Verdict,
-  allRefreshHarms: () => Promise<RefreshHarm[]>,
-): Promise<Advice> {
+/** What the rest of the stack and AWS can tell. Each may cost a call, and is asked only if the advice hangs on it. */
+export interface Inquiries {
+  refreshHarms(): Promise<RefreshHarm[]>;
+  autoscaler(): Promise<Autoscaler | undefined>;
+}
+
+export async function adviceFor(run: Run, verdict: Verdict, ask: Inquiries): Promise<Advice> {
   const { group, plan, live } = verdict;
   const advice: Advice = {
     isCuredByTransform: false,
@@ -53,9 +61,17 @@ export async function adviceFor(
 
   // What may be replaced is safe once its replacement would be.
   const judged = mayBeReplaced ? { ...verdict, plan: { ...plan, action: "replace" as const } } : verdict;
-  const situation = situationForFixes(run, judged, live);
+  const autoscaler = await ask.autoscaler();
+  const hasAutoscaler = autoscaler && (autoscaler.status === "in-stack" || autoscaler.status === "elsewhere");
+  const situation = { ...situationForFixes(run, judged, live), hasAutoscaler };
   const scaleDown = advice.wayThrough ? undefined : findScaleDown(situation);
+  advice.autoscaler = autoscaler;
   advice.fix = findFix(situation);
+  // A scalable target is not the only thing that can scale a service.
+  const mayBeScaled =
+    autoscaler?.status === "unknown" || (autoscaler?.status === "none" && hasMovedByItself(situation));
+  if (mayBeScaled && !plan.ignored.desired)
+    advice.fixIfScaled = otherFix(advice.fix, { ...situation, hasAutoscaler: true });
   advice.wayThrough ??= scaleDown && { action: "scale-down", ...scaleDown };
   advice.isCuredByTransform = isCuredByTransform(situation);
 
@@ -68,10 +84,15 @@ export async function adviceFor(
   const actions = [...(advice.fix ?? []), ...(scaleDown?.steps ?? [])].map(({ action }) => action);
   if (actions.includes("create-first")) advice.plainReferences = await plainReferencesTo(run, verdict);
   if (actions.includes("refresh")) {
-    const harms = await allRefreshHarms();
+    const harms = await ask.refreshHarms();
     advice.refreshHarms = harms.filter((harm) => harm.group.resource.urn !== group.resource.urn);
   }
   return advice;
+}
+
+function otherFix(fix: Step[] | undefined, situation: Situation): Step[] | undefined {
+  const other = findFix(situation);
+  return isDeepStrictEqual(other, fix) ? undefined : other;
 }
 
 /** An update is shown the old value of an ignored size, and the old name where the program has dropped it. */

@@ -1,4 +1,5 @@
 // Why AWS could not be read. No text from AWS, the SDK or a file is passed on: any of it can quote a credential.
+import type { Problem } from "../model/doubt";
 import type { Live } from "../model/live";
 import type { TimeLimit } from "../model/time-limit";
 import { at, textOf } from "../model/values";
@@ -17,7 +18,7 @@ export class Fault extends Error {
 /** The credentials are missing, expired or rejected. */
 export class CredentialsFault extends Fault {}
 
-export function unreadable(error: unknown): Live {
+export function unreadable(error: unknown): Live & Problem {
   const fault = toFault(error, "reading AWS");
   const live = { status: "unreadable", cause: fault.message, remedy: fault.remedy } as const;
   return fault instanceof CredentialsFault ? { ...live, isAboutCredentials: true } : live;

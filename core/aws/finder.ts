@@ -127,7 +127,9 @@ export function finderFor(connection: Connection) {
     return (await withInstances((await find(place))?.name))?.inService;
   }
 
-  return { find, countInService };
+  const hasTarget = async (resourceId: string) => (await targets(resourceId)).has(resourceId);
+
+  return { find, countInService, hasTarget };
 }
 
 interface Batch<Item, Result> {

@@ -1,4 +1,5 @@
 // Reads live sizes. Nothing here rejects, and the AWS SDK is loaded only when it is first needed.
+import type { Problem } from "../model/doubt";
 import { type Found, inOtherAccount, type Live, MISSING } from "../model/live";
 import type { AwsPlace } from "../model/locator";
 import { typeChain } from "../model/resource";
@@ -27,6 +28,8 @@ export interface Reader {
   withReported(place: AwsPlace, live: Found): Promise<Live>;
   /** For a group that is about to be deleted. A desired size of 0 does not end instances that are protected from scale-in. */
   withInService(place: AwsPlace, live: Live): Promise<Live>;
+  /** Whether the service at this place has a scalable target, in any stack or in none. */
+  hasTarget(place: AwsPlace, resourceId: string): Promise<boolean | Problem>;
   /** Loads the SDK now, so that this overlaps with other waiting. */
   warmUp(): void;
 }
@@ -112,6 +115,10 @@ export function createReader(options: { env: Env; folder?: string; timeLimit: Ti
     read,
     withInService: (place, live) => withInService(place, live).catch(unreadable),
     withReported: (place, live) => withReported(place, live).catch(unreadable),
+    hasTarget: (place, resourceId) =>
+      session(place)
+        .then((opened) => opened.hasTarget(resourceId))
+        .catch(unreadable),
     // After the current hook has answered, so that the engine need not wait for it.
     warmUp: () => void setTimeout(() => void import("./connection").catch(() => undefined)),
   };

@@ -21,7 +21,7 @@ export type Whereabouts =
 
 const NAMELESS = {
   cause: "its name in AWS is in neither its inputs nor a readable stored state",
-  remedy: "let the pack read the state (readState), or name the group",
+  remedy: "let the pack read the state (readState), or give it an explicit name",
 };
 
 /** `isStateConfirmed` says that the state is known to be this stack's, so that what it lacks is new. */

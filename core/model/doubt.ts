@@ -35,10 +35,10 @@ export const PREVIEW_FIRST =
 /** Where the CLI's process cannot be seen, as on Windows, an update cannot tell its own preview from an earlier one. */
 export const NO_HANDOVER: Problem = {
   cause: "on this system an update is not told what its preview saw",
-  remedy: "set PULUMI_OPTION_REPLACE to the group's URN, which shows the update the program's own values",
+  remedy: "set PULUMI_OPTION_REPLACE to its URN, which shows the update the program's own values",
 };
 
-export const REPLACE_BY_FLAG = "pass the group's URN to --replace, which shows the update the program's own size";
+export const REPLACE_BY_FLAG = "pass its URN to --replace, which shows the update the program's own size";
 
 /** Says why an update cannot go by its own preview. */
 export const changedSincePreview = (changes: string[]): string =>

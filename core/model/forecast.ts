@@ -81,7 +81,7 @@ function forecastUpdate(plan: Plan, stored: StoredSizes | undefined, live: Found
 function unknownInputs({ replacement }: Plan): Problem {
   const inputs = changedInputs(replacement.causes).join(" and ");
   return {
-    cause: `this preview does not know its ${inputs}, and a change there replaces the group`,
+    cause: `this preview does not know its ${inputs}, and a change there replaces it`,
     remedy: `give ${inputs} a value that a preview can know`,
     isKnownInUpdate: true,
   };

@@ -42,5 +42,5 @@ export const goneIfDeleted = (live: Live, isDeletedByPulumi: boolean): Live =>
 export const inOtherAccount = (own: string, reached: string, isSecret = false): Live => ({
   status: "other-account",
   cause: `it is in account ${shown(own, isSecret)}, but the credentials in use are for account ${shown(reached, isSecret)}`,
-  remedy: `use credentials for account ${shown(own, isSecret)}; to move the group, add a new one and drain this one`,
+  remedy: `use credentials for account ${shown(own, isSecret)}; to move it, add a new one and drain this one`,
 });

@@ -8,7 +8,7 @@ import { forecastUnitChange } from "./units";
 
 const HIDDEN_START = {
   cause: "it is being replaced, and only a preview shows the program's value of an ignored size, at which it starts",
-  remedy: `${PREVIEW_FIRST}, or pass the group's URN to --replace, which shows the pack that value`,
+  remedy: `${PREVIEW_FIRST}, or pass its URN to --replace, which shows the pack that value`,
 };
 const UNKNOWN_START = {
   cause: "it is being replaced, and the ignored size at which it starts is left out or not known yet",

@@ -1,8 +1,10 @@
 // Words advice: the line with the fix, and the way through if the change is meant.
+import type { Autoscaler } from "../advice/autoscaler";
 import type { Advice } from "../advice/gather";
 import type { RefreshHarm } from "../advice/refresh-harms";
 import type { Verdict } from "../check";
 import type { Step } from "../model/fixes/steps";
+import { quote, shown } from "../model/text";
 import { amountOf, sizeText, titleOf, UNDRAINED, UNDRAINED_FIX } from "./phrases";
 import { transformCall } from "./spelling";
 import { stepsText, type Subject } from "./step-text";
@@ -20,7 +22,7 @@ export function fixLine(verdict: Verdict, advice: Advice): string {
   if (verdict.live.status === "found" && verdict.live.isUndrained) return `Fix: ${UNDRAINED_FIX}. ${UNDRAINED}`;
   const { fix, language, isCuredByTransform } = advice;
   const call = isCuredByTransform ? transformCall(language) : undefined;
-  const sentences = [`Fix: ${fixText(verdict, advice)}.`];
+  const sentences = [`Fix: ${fixText(verdict, advice)}.`, ...targetSentences(verdict, advice)];
   if (fix && hasRefresh(fix)) sentences.push(...refreshWarning(advice));
   if (call) sentences.push(`To prevent this for good, ${call}.`);
   return sentences.join(" ");
@@ -31,7 +33,41 @@ function fixText(verdict: Verdict, advice: Advice): string {
   if (!fix) return NO_FIX;
   const steps = stepsText(fix, subjectOf(verdict, advice));
   if (howToShowProgram) return `${steps && `${steps}, and `}${howToShowProgram}. ${UNSEEN_EDITS}`;
-  return steps || RUN_AGAIN;
+  const ifScaled = advice.fixIfScaled && stepsText(advice.fixIfScaled, subjectOf(verdict, advice));
+  if (!ifScaled) return steps || RUN_AGAIN;
+  if (advice.autoscaler?.status !== "unknown") {
+    return `${steps || RUN_AGAIN}. It has no scalable target. If something else scales it, ${ifScaled} instead`;
+  }
+  const cause = `The pack could not ask AWS for its scalable target: ${advice.autoscaler.cause}`;
+  return `if an autoscaler scales it, ${ifScaled}. If nothing does, ${steps || RUN_AGAIN}. ${cause}`;
+}
+
+/** What a service's scalable target has to do with the fix. */
+function targetSentences({ group, plan }: Verdict, { autoscaler, fix = [] }: Advice): string[] {
+  if (!autoscaler || autoscaler.status === "none") return [];
+  const target = targetText(autoscaler, group.secrecy.names);
+  const sentences: string[] = [];
+  if (autoscaler.status !== "unknown" && fix.some(({ action }) => action === "ignore")) {
+    sentences.push(`Its count is set by ${target}.`);
+  }
+  const isReplaced = plan.action === "replace" && !fix.some(({ action }) => action === "ignore-inputs");
+  if (isReplaced && fix.length > 0) {
+    sentences.push(
+      `The new service has another name in AWS, and ${target} must follow it to that name, or nothing scales it.`,
+    );
+  }
+  return sentences;
+}
+
+function targetText(autoscaler: Exclude<Autoscaler, { status: "none" }>, areNamesSecret: boolean): string {
+  switch (autoscaler.status) {
+    case "in-stack":
+      return `the scalable target ${quote(autoscaler.name)}`;
+    case "elsewhere":
+      return `the scalable target ${shown(quote(autoscaler.resourceId), areNamesSecret)} outside this stack`;
+    case "unknown":
+      return "any scalable target that it has";
+  }
 }
 
 /** Undefined unless the way through is a scale-down in AWS. */

@@ -6,14 +6,26 @@ import { known } from "../model/sizes";
 
 type Runbook = "scale-down-on-purpose" | "change-the-instance-type" | "bluegreen" | "deploy-while-aws-cannot-be-read";
 
-export type Link = `runbooks.md#${Runbook}` | `${PolicyName}.md#how-to-fix`;
+type ServiceRunbook = "stop-a-service" | "replace-a-service" | "retire-a-service";
+
+export type Link = `runbooks.md#${Runbook}` | `services.md#${ServiceRunbook}` | `${PolicyName}.md#how-to-fix`;
 
 /** The project has no public address, and every installed copy has its docs. */
 export const linkText = (link: Link): string => `See docs/${link}, in the pack.`;
 
 export function linkFor(verdict: Verdict): Link | undefined {
   const runbook = runbookOf(verdict);
-  return runbook && `runbooks.md#${runbook}`;
+  if (!runbook) return undefined;
+  const isForNodes = runbook !== "deploy-while-aws-cannot-be-read";
+  const isService = verdict.group.kind.policy === "no-service-shrink-below-live";
+  return isService && isForNodes ? serviceLinkFor(verdict) : `runbooks.md#${runbook}`;
+}
+
+function serviceLinkFor({ plan, size, group }: Verdict): Link {
+  if (plan.action === "replace" && group.kind.ownsGroups) return "services.md#replace-a-service";
+  // The link would give a secret size of 0 away.
+  const isSetToZero = size === 0 && !group.secrecy.sizes && !(plan.isDesiredLeftOut && group.kind.ownsGroups);
+  return isSetToZero ? "services.md#stop-a-service" : "no-service-shrink-below-live.md#how-to-fix";
 }
 
 function runbookOf({ code, plan, live, group }: Verdict): Runbook | undefined {

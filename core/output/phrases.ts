@@ -42,6 +42,6 @@ export function unverifiedMessage(title: string, problem: Problem, risk: string,
 
 /** What a waiver of an unverified group means. */
 export function acceptedDrop(group: HasSecrecy, size: string, live: Live): string {
-  const now = live.status === "found" ? `the ${amountOf(group, live)} that it has` : "whatever size the group has";
+  const now = live.status === "found" ? `the ${amountOf(group, live)} that it has` : "whatever size it has";
   return `A waiver would accept a drop to ${size}, from ${now} now.`;
 }

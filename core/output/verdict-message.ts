@@ -9,7 +9,7 @@ import { mapSizes } from "../model/sizes";
 import { quote, shown } from "../model/text";
 import type { Language } from "../stack/project";
 import { fixLine } from "./advice-text";
-import { nearMissLines, senderOf } from "./group-wording";
+import { nearMissLines, nounFor, senderOf } from "./group-wording";
 import { amountOf, sizeText, titleOf, unverifiedMessage } from "./phrases";
 import { spellingFor } from "./spelling";
 import { referenceNoun, referenceText } from "./step-text";
@@ -84,6 +84,7 @@ function whyItHappens(verdict: Verdict & Harm, live: Found): string {
   const { code, plan, group } = verdict;
   const size = endSizeText(verdict);
   const { paths } = group.rules;
+  const noun = nounFor(group.rules);
   const replaced = `It would be replaced${causesText(plan.replacement)}`;
   switch (code) {
     case "armed":
@@ -91,19 +92,19 @@ function whyItHappens(verdict: Verdict & Harm, live: Found): string {
     case "sends-desired":
       return `${whatProgramSets(verdict)}, which the update sends to AWS`;
     case "max-too-low":
-      return `${senderOf(group.rules)} sets ${paths.max} to ${size}, and AWS lowers the group to fit`;
+      return `${senderOf(group.rules)} sets ${paths.max} to ${size}, and AWS lowers the ${noun} to fit`;
     case "sends-stale":
       return whyStaleSizeIsSent(verdict);
     case "starts-smaller":
-      return `${replaced}, and the new group starts at ${size}`;
+      return `${replaced}, and the new ${noun} starts at ${size}`;
     case "starts-empty":
-      return `${replaced}, and the old group is deleted as soon as AWS has accepted the new one, before that runs anything`;
+      return `${replaced}, and the old ${noun} is deleted as soon as AWS has accepted the new one, before that runs anything`;
     case "delete-first":
-      return `${replaced}, and the old group has to be deleted before the new one is created`;
+      return `${replaced}, and the old ${noun} has to be deleted before the new one is created`;
     case "deleted-with-dependency":
-      return `${whatItDependsOn(plan.replacement)} is deleted before being replaced, and this group is deleted ahead of it`;
+      return `${whatItDependsOn(plan.replacement)} is deleted before being replaced, and this ${noun} is deleted ahead of it`;
     case "name-taken":
-      return `${replaced}, and the new group cannot be created while the old one has its ${group.kind.nameKey}`;
+      return `${replaced}, and the new ${noun} cannot be created while the old one has its ${group.kind.nameKey}`;
     case "out-of-bounds":
       return whyOutOfBounds(verdict);
     case "waits-in-vain":
@@ -188,11 +189,11 @@ function whyOutOfBounds({ request, plan, group }: Verdict & Harm): string {
 }
 
 const IF_REPLACED: Partial<Record<string, (size: string) => string>> = {
-  "starts-smaller": (size) => `the new group starts at ${size}`,
-  "starts-unseen": (size) => `the new group may start as low as ${size}`,
-  "starts-empty": () => "it is deleted before the new group runs anything",
-  "delete-first": () => "it is deleted before the new group is created",
-  "name-taken": () => "the new group cannot be created under its name",
+  "starts-smaller": (size) => `the new one starts at ${size}`,
+  "starts-unseen": (size) => `the new one may start as low as ${size}`,
+  "starts-empty": () => "it is deleted before the new one runs anything",
+  "delete-first": () => "it is deleted before the new one is created",
+  "name-taken": () => "the new one cannot be created under its name",
 };
 
 /** What the update would do to a group that is large enough. */
@@ -200,7 +201,8 @@ function riskText(verdict: Verdict & { code: "unverified" }): string {
   const { risk, group, plan, live } = verdict;
   const size = endSizeText(verdict);
   const limitingSize = plan.rules.limitingSize === "max" ? "max" : "desired size";
-  const deleted = "The update deletes the group before it creates another, which leaves 0";
+  const noun = nounFor(group.rules);
+  const deleted = `The update deletes the ${noun} before it creates another, which leaves 0`;
   const replaces = `The update replaces it${causesText(plan.replacement)}`;
   const sentences = {
     armed: `The program sets its ${limitingSize} to ${size}, which a refresh or a later update sends`,
@@ -208,13 +210,13 @@ function riskText(verdict: Verdict & { code: "unverified" }): string {
     "sends-stale": `The update sends a ${limitingSize} of ${size}, the ignored value in Pulumi's state`,
     "max-too-low": `The update sends a max of ${size}`,
     "out-of-bounds": `The update sends sizes that are outside their bounds, and as low as ${size}`,
-    "starts-smaller": `${replaces} with a group of ${size}`,
-    "starts-unseen": `${replaces} with a group that may start as low as ${size}`,
+    "starts-smaller": `${replaces} with a ${noun} of ${size}`,
+    "starts-unseen": `${replaces} with a ${noun} that may start as low as ${size}`,
     "sends-late": `The update sends a desired size of ${size}, but only at its end`,
     "waits-in-vain": "The update waits for a size that the group may never have",
-    "seems-new": "It looks new, but may take the place of a running group",
-    "may-be-import": `It looks new, but may be the import of a running group, which the update would lower to ${size}`,
-    "starts-empty": `${replaces}, and deletes it before the new group runs anything, which leaves 0`,
+    "seems-new": `It looks new, but may take the place of a running ${noun}`,
+    "may-be-import": `It looks new, but may be the import of a running ${noun}, which the update would lower to ${size}`,
+    "starts-empty": `${replaces}, and deletes it before the new ${noun} runs anything, which leaves 0`,
     "delete-first": deleted,
     "deleted-with-dependency": deleted,
     "name-taken": "The update replaces it under a name that is taken, and could leave 0",
@@ -242,7 +244,7 @@ function noticeText({ code, group, plan, live, changesSincePreview: changes }: V
       "which only a preview shows. Run `pulumi refresh` first, or `pulumi up` without --skip-preview",
     "may-be-replaced":
       `${amount}has ${plan.replacement.causes.map(causeText).join(" and ")}, ` +
-      `so it may be replaced by a smaller group, which only a preview shows. ${toPreview}`,
+      `so it may be replaced by a smaller ${nounFor(group.rules)}, which only a preview shows. ${toPreview}`,
   };
   return notices[code];
 }

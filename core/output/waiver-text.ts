@@ -16,8 +16,8 @@ export function standingText(waiver: Waiver, standing: Standing, { isLiveSecret 
     "not-allowed": "is in the stack's config, and allowStackWaivers is false",
     expired: `expired on ${expires}`,
     "too-low": `allows no size below ${allowDownTo}`,
-    outgrown: `is for a group of at most ${from}, and this one is larger now`,
-    "no-reading": `is for a group of at most ${from}, and this one's size is not known`,
+    outgrown: `is for a live size of at most ${from}, and the live size is larger now`,
+    "no-reading": `is for a live size of at most ${from}, and the live size is not known`,
   }[standing];
   return `The waiver ${quote(reason)} ${text}.`;
 }

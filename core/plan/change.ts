@@ -6,6 +6,7 @@ import { asLastDeclared, kindOf, type ProgramGroup, sameGroupIn, type StoredGrou
 import { asPreviewed, hadPreview } from "../match/in-preview";
 import { type Match, matchInState } from "../match/in-state";
 import { secrecyOf, withSecretOfService } from "../match/secrecy";
+import { storedTargetOf } from "../match/targets";
 import { diffOf } from "../model/diff";
 import { hasRecord } from "../model/program-record";
 import { dependenciesOf, type Provider, type Resource, type State } from "../model/resource";
@@ -52,16 +53,9 @@ export async function changeOfMatch(run: Run, match: Match): Promise<Change> {
     group: { ...group, kind, resource, secrecy },
     stored: sameGroupIn(storedGroups, group),
   }));
-  const isServiceWithoutTarget = kind === ecsService && !hasScalableTarget(match, state);
+  const isServiceWithoutTarget = kind === ecsService && !(stored && storedTargetOf(stored, state));
   const isLeftOut = isLeftOutOfRun(run, match, state);
   return { ...match, causes, effect, pairs, dropped: asStored(dropped), isServiceWithoutTarget, isLeftOut };
-}
-
-/** A target's id names its service, and is never a secret. */
-function hasScalableTarget({ kind, stored }: Match, state: State | undefined): boolean {
-  const locator = stored && kind.locate(stored.outputs);
-  const reference = locator && kind.referenceTo?.(locator);
-  return reference !== undefined && (state?.byType.get(reference.type) ?? []).some(({ id }) => id === reference.value);
 }
 
 /** An update without a preview cannot see what its own refresh has found. */

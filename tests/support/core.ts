@@ -68,8 +68,10 @@ export async function verdictsOf(run, resource, planned = undefined, overview = 
 
 export const verdictOf = async (...args) => (await verdictsOf(...args))[0];
 
+export const NO_INQUIRIES = { refreshHarms: async () => [], autoscaler: async () => undefined };
+
 /** The first three lines of a finding, in a stack where a refresh harms nothing else. */
 export async function messageOf(run, verdict) {
   if (!isHarm(verdict) && verdict.code !== "unverified") return noticeMessage(verdict) ?? "";
-  return verdictMessage(verdict, await adviceFor(run, verdict, async () => []));
+  return verdictMessage(verdict, await adviceFor(run, verdict, NO_INQUIRIES));
 }

@@ -90,6 +90,19 @@ export function followGuide(title) {
       assert.deepEqual(sizes(), [5, 60, 50]);
     });
 
+    it("comes back from a peak above the max in two steps, since the revert is blocked", async () => {
+      const beforePeak = source;
+      edit("a-peak-above-the-max");
+      succeeded(await up());
+      assert.match((await up(beforePeak)).about("workers"), /from 80 nodes to 60/);
+      succeeded(await up(beforePeak.replace(": 60", ": 90")));
+      assert.deepEqual(sizes(), [5, 90, 80]);
+      bed.aws.scale("workers", 50);
+      source = beforePeak;
+      succeeded(await up());
+      assert.deepEqual(sizes(), [5, 60, 50]);
+    });
+
     it("lowers the size, which takes the printed command", async () => {
       edit("to-a-size");
       const run = succeeded(await up());

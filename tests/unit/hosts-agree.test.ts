@@ -13,7 +13,18 @@ import { decide } from "../../core/model/keep/decide";
 import { afterTransform } from "../../core/model/keep/after-transform";
 import { ignoreList } from "../../transform/ignore-list";
 import { situationOf } from "../../transform/observe";
-import { ASG, entry, fakeRun, NODE_GROUP, shown, STACK, UNREADABLE, urnOf, verdictOf } from "../support/core";
+import {
+  ASG,
+  entry,
+  fakeRun,
+  NO_INQUIRIES,
+  NODE_GROUP,
+  shown,
+  STACK,
+  UNREADABLE,
+  urnOf,
+  verdictOf,
+} from "../support/core";
 import { capacity } from "../support/templates";
 
 const asg = ({ min, max, desired }) => ({ minSize: min, maxSize: max, desiredCapacity: desired });
@@ -188,7 +199,7 @@ describe("the hosts", () => {
       const hosts = hostsOf({ ...given, ignoredNames: ["desired"], isTainted: false });
       const verdict = await hosts.packOnRefresh();
       if (dropIn(verdict) === undefined) return undefined;
-      const { fix } = await adviceFor(fakeRun(), verdict, async () => []);
+      const { fix } = await adviceFor(fakeRun(), verdict, NO_INQUIRIES);
       const wayOf = (steps) => (steps.some(({ names }) => names?.includes("max")) ? "ignore" : "raise");
       assert.equal(wayOf((await hosts.audit()).cure()), wayOf(fix));
       return wayOf(fix);

@@ -108,7 +108,7 @@ const table = {
     { program: { desired: 30 }, isSizeWatched: true, deletesFirst: true },
     "stop raise-would-delete",
   ],
-  "a raise to the stale size": [{ program: { desired: 30 }, outputs: { desired: 30 } }, "stop raise-not-sent"],
+  "a raise to the stale size": [{ program: { desired: 30 }, outputs: { desired: 30 } }, "stop edit-not-sent"],
   "that raise with a refresh": [{ program: { desired: 30 }, outputs: { desired: 30 }, refresh: "yes" }, "send 30"],
   "that raise with an ASG's min, which lifts the group": [
     { program: { min: 30, desired: 30 }, outputs: { desired: 30 }, sends: "changed" },
@@ -120,7 +120,7 @@ const table = {
   "another unit and size": [{ changesUnit: true, program: { desired: 8 } }, "ignore"],
 
   "a fixed service that is lowered": [fixed, "send 2"],
-  "a fixed service that has grown": [{ ...fixed, live: running(9) }, "ignore 9 above-count"],
+  "a fixed service that has grown": [{ ...fixed, live: running(9) }, "stop count-not-its-own"],
   "a fixed service that is stopped": [{ ...fixed, program: { desired: 3 }, live: running(0) }, "send 3"],
   "a fixed service that cannot be read": [{ ...fixed, live: UNREADABLE }, "stop edit"],
   "a service that ignores its count": [{ ...fixed, ignored: { desired: true } }, "ignore 3 not-lowered"],

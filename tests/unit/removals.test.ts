@@ -15,7 +15,9 @@ describe("removals", () => {
   const table = {
     "a group that stays": { program: [kept("a")] },
     "a group that is aliased": { program: [kept("a", { name: "next", aliases: [urnOf(ASG)] })] },
-    "a group that is gone": { says: /^Auto Scaling group "web" is gone .* its 30 nodes.\nFix: put the group back/ },
+    "a group that is gone": {
+      says: /^Auto Scaling group "web" is gone .* its 30 nodes.\nFix: if that is a mistake, put the group back/,
+    },
     "one that only a refresh shows": { unseen: [kept("a")], says: /is gone from the program/ },
     "one that cannot be read": { live: { a: UNREADABLE }, says: /could not verify.*\nCause: it is down.\nFix: wait/ },
     "one that is retained": { state: [old({ retainOnDelete: true })] },
@@ -30,7 +32,7 @@ describe("removals", () => {
     "one that --exclude-dependents spares": { ...child, args: "preview --exclude **my:app** --exclude-dependents" },
     "a rename": {
       program: [[shown(ASG, sizes, { name: "next" }), created(sizes)]],
-      says: /rename: "next" is new, and starts at 2.\nFix: .* aliases: \[\{ name: "web" \}\]\.$/,
+      says: /rename: "next" is new, and starts at 2.\nFix: .* aliases: \[\{ name: "web" \}\]\. If it is meant to be deleted/,
     },
     "a rename inside a template": {
       state: [entry(STACK, { name: "a", templateBody: templateBody("One") })],
@@ -39,16 +41,19 @@ describe("removals", () => {
     },
     "no rename to a group that is imported": {
       program: [kept("b", { name: "next" })],
-      says: /its 30 nodes.\nFix: put/,
+      says: /its 30 nodes.\nFix: if that is a mistake/,
     },
     "no rename to a new group in a template that was there before": {
       state: ["web", "other"].map((name) => entry(STACK, { name, templateBody: templateBody("One") }, { name })),
       program: [
         [shown(STACK, { name: "other", templateBody: templateBody("Two") }, { name: "other" }), { id: "other" }],
       ],
-      says: /"web" is gone .*\nFix: put the group back/,
+      says: /"web" is gone .*\nFix: if that is a mistake, put the group back/,
     },
-    "an import of another group": { program: [kept("b")], says: /gives way .* its 30 nodes.\nFix: drain it/ },
+    "an import of another group": {
+      program: [kept("b")],
+      says: /gives way .* its 30 nodes.\nFix: to keep it in AWS.* drain it/,
+    },
     "an unfinished replacement": {
       state: [entry(ASG, { ...sizes, name: "b" }), old({ delete: true })],
       program: [kept("b")],

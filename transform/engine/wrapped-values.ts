@@ -1,5 +1,5 @@
 // Reads and changes props as the engine sends them, where a value can be wrapped as a secret or as an output.
-import { isObject, type Props, SECRET_KEY, UNKNOWN } from "../../core/model/values";
+import { at, isObject, listOf, type Props, SECRET_KEY, UNKNOWN } from "../../core/model/values";
 
 const SECRET = "1b47061264138c4ac30d75fd1eb44270";
 const OUTPUT = "d0e6a833031e9bbcd3f4e8bde6ca49a4";
@@ -36,6 +36,9 @@ export function wrappedSecretPaths(value: unknown, path: string[] = []): string[
   }
   return wrapsSecret(value) ? [path.join(".")] : wrappedSecretPaths(value.value, path);
 }
+
+/** The URNs of the resources from which an input comes. */
+export const sourcesOfValue = (value: unknown): string[] => listOf(at(value, "dependencies")).map(String);
 
 export function wrapped(value: unknown, isSecret: boolean): unknown {
   const sent = value === UNKNOWN ? UNKNOWN_TEXT : value;

@@ -99,18 +99,17 @@ function forDesired(situation: Situation): Candidate[] {
   const { plan } = situation;
   const isSizedByTransform = plan.transform.manages && !isFixedService(situation);
   if (plan.rules.limitingSize !== "desired" || isSizedByTransform) return [];
-  const hasMovedByItself = isAutoscaled(situation);
-  const canIgnore = plan.rules.hasSizeInputs && hasMovedByItself && !isEdited(situation, "desired");
-  const candidates = canIgnore ? [edit({ action: "ignore", names: ["desired"] })] : [];
+  const isScaled = situation.hasAutoscaler ?? hasMovedByItself(situation);
+  const candidates = mayIgnoreSize(situation) ? [edit({ action: "ignore", names: ["desired"] })] : [];
 
   const isForStart = plan.action === "replace";
   const unignores = plan.ignored.desired && !isForStart;
   // A provider that sends the stored output is given a fresh one by a refresh, with the size still ignored.
   if (unignores && plan.ignoredFrom === "stored-output") return candidates;
   const least = leastSizeOf(situation);
-  const value = isForStart && hasMovedByItself ? withRoom(least, known(sizesInRun(situation).max)) : least;
+  const value = isForStart && isScaled ? withRoom(least, known(sizesInRun(situation).max)) : least;
   const step: Step = { action: "set", name: "desired", value, unignores, isForStart, leavesRoom: value > least };
-  return [...candidates, { step, cost: hasMovedByItself ? COSTS.copiedSize : COSTS.edit }];
+  return [...candidates, { step, cost: isScaled ? COSTS.copiedSize : COSTS.edit }];
 }
 
 /** `max` is the least that the max has to be. */
@@ -129,8 +128,17 @@ function forBounds(situation: Situation, max: number): Candidate[] {
 }
 
 /** A group that has just the size that the program last gave it may have no autoscaler, and must not ignore its size. */
-function isAutoscaled({ stored, live }: Situation): boolean {
+export function hasMovedByItself({ stored, live }: Situation): boolean {
   return stored?.inputs?.desired !== live.sizes.desired;
+}
+
+function mayIgnoreSize(situation: Situation): boolean {
+  const { plan, hasAutoscaler } = situation;
+  if (!plan.rules.hasSizeInputs) return false;
+  if (hasAutoscaler) return true;
+  // A service with no scalable target is sized by its program, unless that has taken the count out.
+  if (hasAutoscaler === false && !plan.isDesiredLeftOut) return false;
+  return hasMovedByItself(situation) && !isEdited(situation, "desired");
 }
 
 /** A tenth more, so that the next run is not blocked again by one new node. */

@@ -3,6 +3,7 @@ import { isSafeAtRest } from "../at-rest";
 import { type Forecast, OUTCOMES } from "../codes";
 import { forecast } from "../forecast";
 import { afterTransform } from "../keep/after-transform";
+import { isFixedService } from "../keep/program-edit";
 import type { Situation } from "../situation";
 import { known } from "../sizes";
 import {
@@ -22,10 +23,16 @@ export function findFix(situation: Situation): Step[] | undefined {
   // Only keepLiveSize() gives the same program another outcome in the next run. For any other group, a forecast that
   // is safe with no step has lost sight of the harm, and would pass any step at all.
   if (!situation.plan.transform.manages && keepsSize(situation, [])) return undefined;
-  const holds = (steps: Step[]) => keepsSize(situation, steps);
+  const holds = (steps: Step[]) => keepsSize(situation, steps) && !fightsAutoscaler(situation, steps);
   // Another group's fix may call for a refresh, so one that holds with it and without it is better.
   const holdsEitherWay = (steps: Step[]) => holds(steps) && holds([...steps, REFRESH]);
   return search(candidatesFor(situation), [holdsEitherWay, holds]);
+}
+
+/** A count that is copied into the program and not ignored is sent again by a later release, wherever the autoscaler is then. */
+function fightsAutoscaler(situation: Situation, steps: Step[]): boolean {
+  const setsSize = steps.some((step) => step.action === "set" && step.name === "desired");
+  return situation.hasAutoscaler === true && setsSize && !withSteps(situation, steps).plan.ignored.desired;
 }
 
 /** The cheapest steps that take a group at rest out of its risk, and whether they still do once it has grown. */
@@ -46,7 +53,9 @@ function grown(situation: Situation): Situation {
 /** Whether keepLiveSize() would keep the live size, with no other step. */
 export function isCuredByTransform(situation: Situation): boolean {
   const { canManage, manages } = situation.plan.transform;
-  return canManage && !manages && keepsSize(situation, [{ action: "call-transform" }]);
+  // The transform reads no scalable target, and would take this service for one that its program sizes.
+  const isMistaken = situation.hasAutoscaler === true && isFixedService(situation);
+  return canManage && !manages && !isMistaken && keepsSize(situation, [{ action: "call-transform" }]);
 }
 
 /** The desired size that would keep the live one, with no other step. */

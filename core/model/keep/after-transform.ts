@@ -1,6 +1,7 @@
 // Applies the decision of keepLiveSize() to a situation, so that the forecast can judge the result. Where the transform
 // would stop the run, the result is the harm that it stops. The search for a fix then does not take a stop for a cure.
 import { type Situation, withIgnored, withSize, withStart } from "../situation";
+import { known } from "../sizes";
 import { withinBounds } from "./bounds";
 import { decide } from "./decide";
 
@@ -12,6 +13,8 @@ export function afterTransform(situation: Situation): Situation {
   const heldToMax = withinBounds(situation.plan.program, situation.live.sizes.desired);
   const ignoring = withIgnored(situation, "desired");
   if (decision.action === "stop") {
+    if (decision.cause === "count-not-its-own")
+      return withSize(situation, "desired", known(situation.plan.program.desired));
     return decision.cause === "above-max" ? withSize(situation, "desired", heldToMax) : ignoring;
   }
   if (situation.startsAtOldInput) return withStart(ignoring, "desired", oldInputOf(situation));

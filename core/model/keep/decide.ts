@@ -16,6 +16,7 @@ import {
   isFixedService,
   isLowered,
   isMaxCut,
+  isSizeEdited,
   mayHideRaise,
   raisedSize,
 } from "./program-edit";
@@ -23,13 +24,15 @@ import {
 /** Why a run has to send the size. Without a reading of the live size, such a run is stopped. */
 export type Need = "edit" | "replacement" | "bounds";
 
-export type StopCause = Need | "above-max" | "stale-state" | "raise-not-sent" | "raise-would-delete";
+export type StopCause =
+  Need | "above-max" | "stale-state" | "edit-not-sent" | "raise-would-delete" | "count-not-its-own";
 
 export type Notice =
   | "unreadable"
   | "gone"
   | "not-lowered"
   | "above-count"
+  | "count-restored"
   | "raise-not-recorded"
   | "sent-after-upgrade"
   | "may-be-replaced";
@@ -54,8 +57,11 @@ export function decide(situation: Situation<Live>): Decision {
 }
 
 function needOf(situation: Situation<Live>): Need | undefined {
-  const isCountLowered = isFixedService(situation) && isLowered(situation);
-  if (isCountLowered || raisedSize(situation) !== undefined) return "edit";
+  const isCountEdited =
+    isFixedService(situation) &&
+    known(situation.plan.program.desired) !== undefined &&
+    isSizeEdited(situation) === true;
+  if (isCountEdited || raisedSize(situation) !== undefined) return "edit";
   if (sendsForReplacement(situation)) return "replacement";
   return sendsForBounds(situation) ? "bounds" : undefined;
 }
@@ -80,7 +86,10 @@ function sendsForBounds(situation: Situation<Live>): boolean {
 function withLiveSize(situation: Situation): Decision {
   const raised = raisedSize(situation);
   if (raised !== undefined && raised > situation.live.sizes.desired) return applyRaise(situation, raised);
-  if (followsProgram(situation)) return sendProgramsCount(situation);
+  if (followsProgram(situation)) return followProgram(situation);
+  // An edit of a fixed service's count is applied, or the run fails.
+  const statesCount = isFixedService(situation) && known(situation.plan.program.desired) !== undefined;
+  if (statesCount && isSizeEdited(situation) !== false) return { action: "stop", cause: "count-not-its-own" };
   const decision = keepSize(situation);
   return decision.action === "stop" ? decision : { ...decision, notice: decision.notice ?? noticeOf(situation) };
 }
@@ -100,6 +109,18 @@ function withUpgradeNotice(situation: Situation, decision: Decision): Decision {
   return isSentLate ? { ...decision, notice: "sent-after-upgrade" } : decision;
 }
 
+function followProgram(situation: Situation): Decision {
+  const { plan, live } = situation;
+  const count = known(plan.program.desired);
+  if (count === undefined || count === live.sizes.desired) return sendProgramsCount(situation);
+  // The provider sends only what differs from the state, where a stale count may happen to equal the program's.
+  const isApplied = plan.action === "replace" || applyUpdate(updateWith(situation, count), live.sizes).size === count;
+  if (isSizeEdited(situation) === true) {
+    return isApplied ? { action: "send", size: count } : { action: "stop", cause: "edit-not-sent" };
+  }
+  return { action: "send", size: count, notice: isApplied ? "count-restored" : undefined };
+}
+
 function sendProgramsCount(situation: Situation<Live>): Decision {
   return { action: "send", size: known(situation.plan.program.desired) ?? "unknown" };
 }
@@ -113,7 +134,7 @@ function applyRaise(situation: Situation, raised: number): Decision {
 
   // The provider sends only what differs from the state, where a stale size may happen to equal the raised one.
   const { request } = applyUpdate(updateWith(situation, size), live.sizes);
-  return request.desired < size ? { action: "stop", cause: "raise-not-sent" } : { action: "send", size };
+  return request.desired < size ? { action: "stop", cause: "edit-not-sent" } : { action: "send", size };
 }
 
 /** The smallest size that the run may leave: the live one, unless the program has cut the max below that. */

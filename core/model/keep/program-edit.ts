@@ -37,6 +37,12 @@ export function followsProgram(situation: Situation<Live>): boolean {
   return count === said?.desired || count <= (known(situation.plan.program.desired) ?? 0);
 }
 
+/** Whether the program's size differs from that at the last update. Without a record, the stored input stands in for it. */
+export function isSizeEdited({ plan, said, stored }: Situation<Live>): boolean | "unknown" {
+  const before = said?.desired ?? known(stored?.inputs?.desired);
+  return before === undefined ? "unknown" : before !== plan.program.desired;
+}
+
 export function changesUnit({ plan, stored }: Situation<Live>): boolean {
   if (!stored || plan.counting.unit === "unknown") return false;
   return (plan.counting.unit ?? "units") !== (stored.unit ?? "units");

@@ -25,17 +25,23 @@ describe("a service whose program has said 3, under the transform", () => {
   const histories = {
     "is lowered to 2": { live: 3, props: { desired: 2 }, ends: 2 },
     "is switched off": { live: 3, props: { desired: 0 }, ends: 0 },
-    "was stopped by hand, and is refreshed": { live: 0, flags: ["--refresh"], ends: 3 },
+    "was stopped by hand, and is refreshed": {
+      live: 0,
+      flags: ["--refresh"],
+      ends: 3,
+      says: /^[^\n]* runs 0, and this update sets it to the program's desiredCount of 3\.$/,
+    },
     "was stopped by hand, and is not refreshed": { live: 0, ends: 0 },
     "is lowered and replaced": { live: 3, props: { desired: 1, launchType: "FARGATE" }, ends: 1 },
   };
-  for (const [title, { live, props, flags, ends }] of Object.entries(histories)) {
+  for (const [title, { live, props, flags, ends, says = /^$/ }] of Object.entries(histories)) {
     it(`ends as it does without the transform when it ${title}`, async () => {
       for (const keep of [null, {}]) {
         restore();
         bed.aws.scale("api", live);
         const run = succeeded(await update(bed, programOf({ api: api(props) }, { keep }), flags));
-        assert.deepEqual([bed.aws.size("api"), run.warnings], [ends, []]);
+        assert.equal(bed.aws.size("api"), ends);
+        assert.match(run.said("api"), keep ? says : /^$/);
       }
     });
   }
@@ -58,15 +64,41 @@ describe("a service whose program has said 3, under the transform", () => {
     assert.equal(bed.aws.size("api"), 2);
   });
 
-  it("keeps a count that its program did not set, until the count is ignored or the command is run", async () => {
+  it("says so when a later release starts it again", async () => {
+    bed.aws.scale("api", 0);
+    const release = async (taskDefinition) => (await bed.deploy(program({ api: api({ taskDefinition }) }))).said("api");
+    assert.deepEqual([await release("app:2"), bed.aws.size("api")], ["", 0]);
+    assert.match(await release("app:3"), /runs 0, and this update sets it to the program's desiredCount of 3/);
+    assert.equal(bed.aws.size("api"), 3);
+  });
+
+  it("stops an edit that equals a stale count in the state, which the provider would not send", async () => {
+    bed.aws.scale("api", 2);
+    await bed.deploy(program({ api: api({ taskDefinition: "app:2" }) }));
+    bed.aws.scale("api", 3);
+    const lowered = program({ api: api({ desired: 2 }) });
+    assert.match((await bed.up(lowered, { pack: null })).said("api"), /That stops the run. Fix: run with --refresh/);
+    await bed.deploy(lowered, { flags: ["--refresh"] });
+    assert.equal(bed.aws.size("api"), 2);
+  });
+
+  it("stops an edit of a count that its program did not set, until the count is ignored or the command is run", async () => {
     bed.aws.scale("api", 12);
-    const refresh = { flags: ["--refresh"] };
-    const said = succeeded(await bed.previewAndUp(program({ api: api({ desired: 2 }) }), refresh)).said("api");
-    assert.match(said, /runs 12, .* stays as it is.* add "desiredCount" to the resource's ignoreChanges/);
+    assert.match(succeeded(await bed.preview(program({ api: api() }))).said("api"), /runs 12, .* stays as it is/);
+    const stopped = await bed.up(program({ api: api({ desired: 2 }) }), { pack: null });
+    const said = stopped.said("api");
+    assert.match(
+      said,
+      /runs 12, .* stops the run. Fix: if 2 is meant, run .* add "desiredCount" to the resource's ignoreChanges/,
+    );
+    assert.deepEqual([stopped.code !== 0, bed.aws.size("api")], [true, 12]);
+    const restoreStopped = bed.snapshot();
 
     const ignoring = program({ api: api({ desired: 2 }, { ignoreChanges: ["desiredCount"] }) });
-    assert.deepEqual([succeeded(await bed.previewAndUp(ignoring)).warnings, bed.aws.lowest.get("api")], [[], 12]);
+    succeeded(await bed.previewAndUp(ignoring));
+    assert.equal(bed.aws.lowest.get("api"), 12);
 
+    restoreStopped();
     obey(bed.aws, "api", said);
     const converged = succeeded(await bed.previewAndUp(program({ api: api({ desired: 2 }) })));
     assert.deepEqual([converged.warnings, bed.aws.size("api")], [[], 2]);
