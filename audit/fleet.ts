@@ -7,7 +7,7 @@ import { storedState } from "../core/stack/stored-state";
 import type { AuditRequest } from "./arguments";
 import { groupsToAudit } from "./stored-groups";
 import { createPatterns } from "./except";
-import { withRefreshWarnings } from "./refresh-warning";
+import { withRefreshWarnings } from "./endangered-groups";
 import { type AuditedGroup, auditGroup, type Origin, type Row } from "./row";
 import type { Source } from "./sources";
 import { parseStackName, stackOfUrn } from "./stack-name";

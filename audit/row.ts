@@ -52,7 +52,7 @@ export type Origin = Pick<Row, "stack" | "file" | "excepted"> & { stackName: Sta
 export async function auditGroup(aws: Reader, toAudit: GroupToAudit, origin: Origin): Promise<AuditedGroup> {
   const { urn, name, type, logicalId, group, plan, stored, where } = toAudit;
   const { stack, stackName, file, excepted } = origin;
-  const live = goneIfDeleted(await readOrExplain(aws, where), toAudit.isDeleted);
+  const live = goneIfDeleted(await readOrExplain(aws, toAudit), toAudit.isDeleted);
   const found = live.status === "found" ? live : undefined;
   const liveSize = found?.sizes.desired ?? 0;
   const risk = riskOf({ plan, stored, live });
@@ -93,9 +93,9 @@ function protectionOf({ transform, ignored, sizes, rules: { limitingSize } }: Pl
   return ignored[limitingSize] || sizes[limitingSize] === undefined ? "ignored-size" : "nothing";
 }
 
-async function readOrExplain(aws: Reader, where: GroupToAudit["where"]): Promise<Live> {
+async function readOrExplain(aws: Reader, { where, stored }: GroupToAudit): Promise<Live> {
   if (!("locator" in where)) return { status: "unreadable", ...where };
-  const live = await aws.read(where, "any");
+  const live = await aws.withReported(where, await aws.read(where, "any"), stored.outputs);
   const isRejected = live.status === "unreadable" && live.isAboutCredentials;
   return isRejected && hasStoredCredentials(where) ? offerShellCredentials(live) : live;
 }

@@ -5,6 +5,7 @@ import type { PolicyName } from "../core/model/policy-names";
 import { type About, aboutStack, type Resource } from "../core/model/resource";
 import { quote } from "../core/model/text";
 import { at, type Props, remember } from "../core/model/values";
+import { weighBlock } from "./blocked-update";
 import { emit, type Finding } from "./findings";
 import { type Config, type Option, parseConfig, WAIVER_OPTIONS } from "./options";
 import type { Session } from "./session";
@@ -55,6 +56,11 @@ export function adapt(
 
   if (start) onOptions?.(policy, (given) => configOf({ getConfig: () => given }));
 
+  function violateWithoutWaiver(message: string, about: About, violate: sdk.ReportViolation): void {
+    session().report.addFinding(undefined, { policy, status: "violation", message, waiver: null });
+    violate(message, about.urn);
+  }
+
   function emitAll(findings: Finding[], config: Config, about: About, violate: sdk.ReportViolation): void {
     const { reportedErrors, configs } = session();
     // The first policy is an advisory one, under which a faulty waiver would not fail the run.
@@ -64,8 +70,7 @@ export function adapt(
     const errors = [...config.errors.splice(0), ...newStackErrors];
     if (errors.length > 0) {
       const message = ["The configuration has errors. Fix these, which are ignored until then:", ...errors].join("\n");
-      session().report.addFinding(undefined, { policy, status: "violation", message, waiver: null });
-      violate(message, about.urn);
+      violateWithoutWaiver(message, about, violate);
     }
     for (const finding of findings) emit(session(), finding, config.waiverSet, violate);
     // A violation can end an update without notice.
@@ -82,7 +87,12 @@ export function adapt(
     if (session().host.mode === "update") await observe?.(session(), resource).catch(() => undefined);
     if (!covers(args.type)) return;
     const findings = await findingsOrFault(resource, () => checkResource(session(), resource, config));
-    emitAll(findings, config, resource, report);
+    const { host } = session();
+    const canEndUpdate =
+      host.mode === "update" && (host.isMandatory(policy) ?? metadata.enforcementLevel === "mandatory");
+    const weighed = canEndUpdate ? await weighBlock(session(), resource, findings, config) : { findings };
+    if (weighed.stranded) violateWithoutWaiver(weighed.stranded, resource, report);
+    emitAll(weighed.findings, config, resource, report);
   };
 
   const validateStack: sdk.StackValidation = async (args, report) => {

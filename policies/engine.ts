@@ -13,11 +13,13 @@ export interface PackHost extends Host {
   config: Env;
   isSecretConfig: (key: string) => boolean;
   secretPathsOf: SecretMarks["pathsOf"];
+  /** Whether a violation of the policy fails the run. Undefined if the engine has given the policy no level. */
+  isMandatory: (policy: string) => boolean | undefined;
   /** Prints a line that is no warning. */
   inform: (message: string) => void;
 }
 
-export function engineHost(marks: SecretMarks): PackHost {
+export function engineHost(marks: SecretMarks, isMandatory: PackHost["isMandatory"]): PackHost {
   // `pulumi policy analyze` names no stack, and then there is no organization to get.
   const stack = attempt(() => `${pulumi.getOrganization()}/${pulumi.getProject()}/${pulumi.getStack()}`);
   const modeOutsidePreview = stack ? "update" : "analyze";
@@ -31,6 +33,7 @@ export function engineHost(marks: SecretMarks): PackHost {
     isSecretConfig: (key) =>
       marks.configKeys?.includes(key) ?? !isPlainConfig(cliProcess?.folder, pulumi.getStack(), key),
     secretPathsOf: (urn) => marks.pathsOf(urn),
+    isMandatory,
     cliProcess,
     now: () => Date.now(),
     inform: (text) => void pulumi.log.info(`capacity-guard: ${text}`),
@@ -39,7 +42,17 @@ export function engineHost(marks: SecretMarks): PackHost {
   };
 }
 
+const ADVISORY = 0;
 const DISABLED = 2;
+
+/** The policy SDK does not tell a policy its level. */
+export function watchLevels(): PackHost["isMandatory"] {
+  let levelOf: (policy: string) => number | undefined = () => undefined;
+  onRequest("configure", (request) => {
+    levelOf = (policy) => request.getPolicyconfigMap().get(policy)?.getEnforcementlevel();
+  });
+  return (policy) => (levelOf(policy) === undefined ? undefined : levelOf(policy) !== ADVISORY);
+}
 
 /**
  * Gives a policy its options ahead of the first resource, so that it can work while the program is still loading. Only a

@@ -47,7 +47,9 @@ export const ignorePolicy = (
       [`${titleFor(rules, resource)} ${why}`, ...nearMisses].join(" "),
       ignoringFix(group, wantsIgnoring, session.run().cli.language()),
     ].join("\n");
-    const status = isScalingDown(session, group, config.waiverSet) ? "warning" : "violation";
+    // To block such a group saves no node, and could keep a deleted one from coming back.
+    const isOutOfHarmsWay = stored?.awaitsReplacement || run.cli.flags().leavesOut(resource.urn);
+    const status = isOutOfHarmsWay || isScalingDown(session, group, config.waiverSet) ? "warning" : "violation";
     return [{ about: resource, message, status, link: `${name}.md#how-to-fix` }];
   },
 });

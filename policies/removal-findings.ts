@@ -36,7 +36,8 @@ async function movedTargetsIn({ run, program }: Session, preview: Preview, polic
   const declared = new Set([...program.values()].map((resource) => storedSelf(state, resource)));
   const shown = new Map(preview.resources.map((resource) => [resource.urn, resource]));
   const changes = preview.changes.filter(({ kind }) => kind.policy === policy);
-  return changes.flatMap((change) => movedTargetOf(run(), state, change, declared, shown) ?? []);
+  const moves = await Promise.all(changes.map((change) => movedTargetOf(run(), state, change, declared, shown)));
+  return moves.filter((moved) => moved !== undefined);
 }
 
 /** No waiver is offered, since the alias always does better. */
@@ -63,7 +64,7 @@ export async function checkRemovalsThrough(
   const change = session.host.mode === "update" ? await session.change(resource) : undefined;
   if (!change) return [];
   const watch = await session.watch();
-  const movedTarget = watch?.movedTargetOf(change);
+  const movedTarget = await watch?.movedTargetOf(change);
   if (movedTarget) return movedTargetFindings(session, [movedTarget]);
   const isWaived = ({ group, live }: Removal) => {
     const claim = { about: aboutGroup(group), size: 0, live: live.status === "found" ? live.sizes.desired : undefined };

@@ -8,6 +8,7 @@ import { once, remember } from "../core/model/values";
 import { type Change, changeOf } from "../core/plan/change";
 import { type Preview, survey } from "../core/preview/survey";
 import { type Removal, removalsOf } from "../core/removals/removals";
+import { watchDeletions } from "../core/removals/stranded";
 import { watchUpdate } from "../core/removals/without-preview";
 import { createRun, type Settings } from "../core/run";
 import { type PackHost, resourceReader } from "./engine";
@@ -72,6 +73,9 @@ export function createSession(host: PackHost) {
     watch,
     /** Tells that watch of a resource of any type, before the engine acts on it. */
     noteShown: async (resource: Resource, policy: PolicyName) => (await watch())?.noteShown(resource, policy),
+
+    /** The groups that an update deletes ahead of their replacements. */
+    deletions: once(() => watchDeletions(run())),
 
     refreshHarms: once(findRefreshHarms),
     /** Every policy reads the stack's waivers, and only the first to meet a faulty one reports it. */

@@ -6,6 +6,7 @@ import type { Kind } from "../core/kinds/kind";
 import { aboutGroup, declaredGroups } from "../core/match/groups";
 import { hadPreview } from "../core/match/in-preview";
 import { OUTCOMES } from "../core/model/codes";
+import { isDeletedFirst } from "../core/model/plan";
 import type { Resource } from "../core/model/resource";
 import { uncheckedRemovalsText } from "../core/output/removal-message";
 import { leftBehindMessage } from "../core/output/verdict-message";
@@ -28,7 +29,13 @@ export async function checkResource(session: Session, resource: Resource): Promi
   if (group) session.prefetch(resource.provider, group.kind.policy);
   if (session.host.mode !== "update") return [];
   const change = await session.change(resource);
-  return change ? verdictFindings(session, await session.verdicts(change)) : [];
+  const verdicts = change ? await session.verdicts(change) : [];
+  for (const { plan, stored, live, group } of verdicts) {
+    if (!stored || !isDeletedFirst(plan)) continue;
+    const size = live.status === "found" ? live.sizes.desired : undefined;
+    session.deletions().noteDeletedFirst({ urn: group.resource.urn, group: stored, size });
+  }
+  return verdictFindings(session, verdicts);
 }
 
 /** `noun` is what the closing count calls the policy's groups. */

@@ -6,6 +6,7 @@ import type { Engine } from "./engine/client";
 import type { Earlier } from "./keep-request";
 import { earlierGroupsText } from "./messages";
 import type { Sources } from "./observe";
+import type { Registry } from "./registry";
 
 /** The seconds to wait before each further look. A group that was sent just before the call can wait for its provider. */
 const PAUSES = [1, 2, 4, 8];
@@ -17,9 +18,9 @@ const keyOf = ({ type, name }: Earlier) => `${type}::${name}`;
 export function createEarlierGroupCheck(
   { run, state }: Sources,
   engine: Engine,
+  registry: Registry,
   isExcepted: (group: About) => boolean,
 ) {
-  const shown = new Set<string>();
   const storedGroups = async () => [...((await state.get())?.resources.values() ?? [])].filter(isGroup);
 
   /** A new group has no nodes to lose yet, and only gets a warning. */
@@ -44,7 +45,7 @@ export function createEarlierGroupCheck(
     // After a refresh the engine counts every stored resource as registered.
     if (flags.refresh !== "no" || flags.command === "refresh" || flags.command === "destroy") return;
     const isCandidate = (group: StoredResource) =>
-      !shown.has(group.urn) && !flags.leavesOut(group.urn) && !isExcepted(group);
+      !registry.isAccountedFor(group) && !flags.leavesOut(group.urn) && !isExcepted(group);
     const candidates = (await storedGroups()).filter(isCandidate);
     const areRegistered = await Promise.all(candidates.map(({ urn }) => engine.isRegistered(urn)));
     const unprotected = candidates.filter((group, index) => areRegistered[index] && isCandidate(group));
@@ -56,8 +57,6 @@ export function createEarlierGroupCheck(
   }
 
   return {
-    noteShown: (selves: StoredResource[]) => selves.forEach(({ urn }) => shown.add(urn)),
-
     /** Resolves after a first look. `earlier` is what the program has declared so far, where its SDK keeps a list. */
     async check(earlier: Earlier[] | undefined): Promise<void> {
       if (earlier) return checkListed(earlier);

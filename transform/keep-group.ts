@@ -1,19 +1,17 @@
 // Takes one group of the program to the props and the ignoreChanges that it is registered with.
-import { ecsService } from "../core/kinds/ecs-service";
-import { secrecyOf } from "../core/match/secrecy";
-import { resourceIdOf } from "../core/match/targets";
 import { comebackSize } from "../core/model/keep/bounds";
 import { decide, type Decision } from "../core/model/keep/decide";
 import { type ProgramRecord, readRecord, type Said } from "../core/model/program-record";
 import { covers, segmentsOf } from "../core/model/property-path";
-import type { StoredResource } from "../core/model/resource";
+import { hasDependencies, type StoredResource } from "../core/model/resource";
 import { known, type SizeName, SIZES } from "../core/model/sizes";
 import { type Props, UNKNOWN } from "../core/model/values";
+import { announce } from "./announce";
 import type { Engine } from "./engine/client";
 import { withValueAt, wrapped } from "./engine/wrapped-values";
 import { ignoreList } from "./ignore-list";
-import { decisionText, namesakesText, NO_SIZE } from "./messages";
-import { type DeclaredGroup, hasDependencies, ownSizesOf, situationOf, type Sources } from "./observe";
+import { namesakesText, NO_SIZE } from "./messages";
+import { type DeclaredGroup, ownSizesOf, situationOf, type Sources } from "./observe";
 
 export interface Registration {
   /** As the engine sends them. Undefined leaves the program's. */
@@ -69,19 +67,7 @@ export async function keepGroup(
     if (sources.run.mode === "preview" && typeof start === "number") sources.lastSizes.leave({ [declared.urn]: start });
   }
 
-  const text = await decisionText(sources, { declared, self, situation }, decision);
-  // Without the command line this may be a destroy, which a stop does not touch.
-  const severity = decision.action === "stop" && flags.command !== "unknown" ? "error" : "warning";
-  // A line that is filed under the group is printed ahead of the provider's error about it.
-  if (text) await engine.log(severity, text, declared.urn);
-
-  const sent = decision.action === "send" ? known(decision.size) : undefined;
-  const isLowered = live.status === "found" && sent !== undefined && sent < live.sizes.desired;
-  if (isLowered && kind === ecsService) {
-    const secrecy = secrecyOf(kind, sources.run.memo, declared, self);
-    const service = { service: declared, resourceId: resourceIdOf(self.outputs), secrecy };
-    await sources.newTargets.noteLowering({ ...service, from: live.sizes.desired, to: sent });
-  }
+  await announce(sources, engine, { declared, self, situation }, decision);
 
   const record = { latest: sayingOf(declared, said), earlier: said };
   return {

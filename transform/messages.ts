@@ -18,7 +18,7 @@ import { spellingFor } from "../core/output/spelling";
 import type { Language } from "../core/stack/project";
 import type { DeclaredGroup, Sources } from "./observe";
 
-interface Decided {
+export interface Decided {
   declared: DeclaredGroup;
   self: StoredResource;
   situation: Situation<Live>;
@@ -105,13 +105,15 @@ function runningText(facts: Facts, topic: RunningTopic): string {
   const max = sizeText(facts, statedMax);
   const aboveMax = `runs ${now}, above its ${paths.max} of ${max}`;
   const raiseMax = `Fix: ${raiseMaxText(group, situation.live, maxInAws(situation.live), spell)}.`;
+  const ifItRefreshes =
+    situation.plan.refresh === "unknown" ? " if it refreshes, which keepLiveSize() cannot see here" : "";
   const isStopped = rules.type === "service" && statedSize === 0 && !facts.secrecy.sizes;
   const howToStop = isStopped ? ` ${AUTOSCALER_RESTARTS} ${linkText("services.md#stop-a-service")}` : "";
 
   switch (topic) {
     case "above-max":
       return (
-        `${aboveMax}, and this update would lower it to that. That stops the run. ${raiseMax} ` +
+        `${aboveMax}, and this update would lower it to that${ifItRefreshes}. That stops the run. ${raiseMax} ` +
         `If ${max} is meant, ${resizeText(facts, liveSizes, statedMax)}, and run again.`
       );
     case "may-be-replaced":

@@ -9,6 +9,7 @@ import { lastApplied, readRecord } from "../core/model/program-record";
 import { withOldInputs } from "../core/model/property-path";
 import {
   type About,
+  hasDependencies,
   isDefaultProvider,
   type Provider,
   type Resource,
@@ -26,6 +27,7 @@ import { withSizesSpeltOut } from "./ignore-list";
 import type { ReadLiveSize } from "./live-size";
 import type { NewTargets } from "./new-targets";
 import type { StateSources } from "./state-sources";
+import type { Stops } from "./stops";
 
 /** A group of the program. Its props have no wrappers. */
 export interface DeclaredGroup extends About {
@@ -44,6 +46,7 @@ export interface Sources {
   /** The props of the program's explicit providers, by URN. */
   providers: Map<string, Props>;
   newTargets: NewTargets;
+  stops: Stops;
 }
 
 /** Undefined where there is no live size to keep: for a daemon, and for a group that an import puts another in the place of. */
@@ -154,7 +157,7 @@ async function readingOf(
   options: Options,
 ): Promise<{ live: Live; outputs: StoredSizes["outputs"] }> {
   let live = await readLiveSize(kind, resource.outputs, options);
-  if (kind === nodeGroup && run.cli.flags().refresh === "yes" && haveBoundsMoved(live, sizes)) {
+  if (kind === nodeGroup && run.cli.flags().refresh !== "no" && haveBoundsMoved(live, sizes)) {
     // A refresh stores EKS's own figures. Without the name of the Auto Scaling group, the reader asks for those too.
     live = await readLiveSize(kind, { ...resource.outputs, resources: undefined }, options);
   }
@@ -170,6 +173,3 @@ async function readingOf(
   const reading = goneIfDeleted(live, self.awaitsReplacement);
   return { live: reading, outputs: reading.status === "missing" ? { ...sizes, desired } : sizes };
 }
-
-export const hasDependencies = ({ propertyDependencies }: StoredResource): boolean =>
-  Object.values(propertyDependencies).flat().length > 0;

@@ -25,8 +25,11 @@ function indexByName(state: State): Map<string, StoredResource[]> {
   return byName;
 }
 
+export type Registry = ReturnType<typeof createRegistry>;
+
 export function createRegistry(run: Pick<RunAddress, "project" | "stack">) {
   const registered = new Map<string, Registered>();
+  const accountedFor = new Set<string>();
   const aliased: Registered[] = [];
   const indexes = new Map<State, Map<string, StoredResource[]>>();
 
@@ -87,12 +90,13 @@ export function createRegistry(run: Pick<RunAddress, "project" | "stack">) {
     return [...new Set(aliases.length > 0 ? aliases : inherited)];
   }
 
-  function hasStoredComponentAbove({ parent }: Registered, state: State): boolean {
-    if (typeOf(parent) === "pulumi:pulumi:Stack") return false;
+  /** The stored URN of the outermost component above a resource that the state has. */
+  function storedComponentAbove({ parent }: Registered, state: State): string | undefined {
+    if (typeOf(parent) === "pulumi:pulumi:Stack") return undefined;
     const holder = registered.get(parent);
     // A component that came before the transform was not shown to it.
-    if (!holder) return state.resources.has(parent);
-    return withParent(holder, state) !== undefined || hasStoredComponentAbove(holder, state);
+    if (!holder) return state.resources.get(parent)?.urn;
+    return storedComponentAbove(holder, state) ?? withParent(holder, state)?.urn;
   }
 
   return {
@@ -104,15 +108,30 @@ export function createRegistry(run: Pick<RunAddress, "project" | "stack">) {
       return urn;
     },
 
-    /** Whether a group that the state lacks lies in a stored component, which may have moved it. */
-    mayBeMigrated: (group: Registered, state: State): boolean =>
-      group.parent !== "" && !withParent(group, state) && hasStoredComponentAbove(group, state),
+    /** Whether the state lacks a group, and has one of its type in the same component that the program has not shown. */
+    mayBeMigrated(group: Registered, state: State): boolean {
+      const isNew = group.parent !== "" && !withParent(group, state);
+      const component = isNew ? storedComponentAbove(group, state) : undefined;
+      if (!component) return false;
+      const isUnaccountedFor = (stored: StoredResource) =>
+        !accountedFor.has(stored.urn) && liesIn(stored, component, state);
+      return (state.byType.get(group.type) ?? []).some(isUnaccountedFor);
+    },
 
     /** There is more than one only where the parent that would tell them apart is not shown. */
     storedSelves(resource: Registered, state: State): StoredResource[] {
-      if (!resource.parent) return withoutParent(resource, state);
-      const stored = withParent(resource, state);
-      return stored ? [stored] : [];
+      const found = resource.parent ? [withParent(resource, state)] : withoutParent(resource, state);
+      const selves = found.filter((self) => self !== undefined);
+      for (const { urn } of selves) accountedFor.add(urn);
+      return selves;
     },
+
+    /** Whether a stored group has been found to be one of the program's. */
+    isAccountedFor: ({ urn }: StoredResource): boolean => accountedFor.has(urn),
   };
+}
+
+function liesIn({ parent = "" }: StoredResource, component: string, state: State): boolean {
+  const holder = state.resources.get(parent);
+  return holder !== undefined && (parent === component || liesIn(holder, component, state));
 }

@@ -2,9 +2,8 @@
 import { transformKinds } from "../core/catalog";
 import { scalableTarget } from "../core/kinds/scalable-target";
 import { hasRecord } from "../core/model/program-record";
-import type { State } from "../core/model/resource";
 import { once, type Props } from "../core/model/values";
-import { createRun, type Host, mayUpdateFollow } from "../core/run";
+import { createRun, type Host, mayUpdateFollow, type Run } from "../core/run";
 import { createHandover, noHandover } from "../core/stack/handover";
 import { findCliListeningOn } from "../core/stack/process";
 import { createEarlierGroupCheck } from "./earlier-groups";
@@ -17,31 +16,30 @@ import { keepGroup, type Registration } from "./keep-group";
 import type { KeepRequest } from "./keep-request";
 import { createLiveSizeReader } from "./live-size";
 import { faultText, noStateText } from "./messages";
+import { migrationFinder } from "./migrations";
 import { watchNewTargets } from "./new-targets";
 import type { DeclaredGroup, Sources } from "./observe";
 import { createRegistry, type Registered } from "./registry";
 import { createStateSources } from "./state-sources";
+import { createStops, type Stops } from "./stops";
 
 /** A large state can take a minute to come from Pulumi Cloud, and the run stops without it. */
 const EXPORT_SECONDS = 300;
 
-export function createStackTransform(request: KeepRequest, engine: Engine) {
-  const sources = sourcesOf(request, engine);
+export function createStackTransform(request: KeepRequest, plainEngine: Engine) {
+  const run = runOf(request);
+  const stops = createStops(run, plainEngine);
+  const engine = { ...plainEngine, stopRun: stops.stopRun };
+  const sources = sourcesOf(run, engine, stops);
   const registry = createRegistry(request.address);
+  const stateFor = migrationFinder(run, registry);
   const exclusions = createExclusions(request.except, sources, engine);
-  const earlierGroups = createEarlierGroupCheck(sources, engine, exclusions.includes);
-  const stopWithoutState = once(() => engine.stopRun(noStateText(sources.state.whyNone())));
+  const earlierGroups = createEarlierGroupCheck(sources, engine, registry, exclusions.includes);
 
-  /**
-   * A component's `stateMigrations` can give its groups new URNs with no alias. The engine stores those as it registers
-   * the component, so in an update a new export tells such a group from a new one.
-   */
-  async function stateFor(registered: Registered): Promise<State | undefined> {
-    const { run } = sources;
-    const state = await sources.state.get();
-    if (!state || run.mode !== "update" || !registry.mayBeMigrated(registered, state)) return state;
-    return run.cli.flags().command === "destroy" ? state : run.state.latest();
-  }
+  // The end of a run also ends its exports.
+  const stopWithoutState = once(async () => {
+    if (await engine.isRunning()) await engine.stopRun(noStateText(sources.state.whyNone()));
+  });
 
   /** Undefined for a group that is left to the program, and once the run has been stopped. */
   async function keep(
@@ -49,9 +47,9 @@ export function createStackTransform(request: KeepRequest, engine: Engine) {
     declared: DeclaredGroup,
     wrappedProps: Props,
   ): Promise<Registration | undefined> {
-    const state = await stateFor(registered);
+    const firstState = await sources.state.get();
+    const state = firstState && (await stateFor(registered, firstState));
     const selves = state ? registry.storedSelves(registered, state) : [];
-    earlierGroups.noteShown(selves);
     // Where the parent is not shown, only the state has the whole URN.
     const storedUrn = registered.parent ? undefined : selves.find(({ name }) => name === declared.name)?.urn;
     const group = { ...declared, urn: storedUrn ?? declared.urn };
@@ -101,7 +99,7 @@ export function createStackTransform(request: KeepRequest, engine: Engine) {
   };
 }
 
-function sourcesOf({ address }: KeepRequest, engine: Engine): Sources {
+function runOf({ address }: KeepRequest): Run {
   // Not by the monitor's port: Pulumi's Node host gives a program one of its own.
   const cliProcess = findCliListeningOn(address.engine);
   const host: Host = {
@@ -116,21 +114,27 @@ function sourcesOf({ address }: KeepRequest, engine: Engine): Sources {
     // The transform has its own words for an export that fails.
     warn: () => undefined,
   };
-  const run = createRun(host);
+  return createRun(host);
+}
+
+function sourcesOf(run: Run, engine: Engine, stops: Stops): Sources {
+  const { cliProcess } = run;
+  const isPreview = run.mode === "preview";
   // The last size of a deleted group holds whatever is edited, so even a run whose CLI cannot be seen may take it.
-  const hasUpdate = !address.isPreview || !cliProcess || mayUpdateFollow(run);
+  const hasUpdate = !isPreview || !cliProcess || mayUpdateFollow(run);
   const lastSizes = hasUpdate
     ? createHandover<number>(`transform ${run.stack}`, run.env, cliProcess)
     : noHandover<number>();
   // This clears what an earlier preview has left.
-  if (address.isPreview) lastSizes.leave({});
+  if (isPreview) lastSizes.leave({});
   return {
     // The shell's region says nothing of the default provider's, which the stack's config can set.
     run: { ...run, env: {} },
     state: createStateSources(run, engine),
-    readLiveSize: createLiveSizeReader(engine, address.isPreview),
+    readLiveSize: createLiveSizeReader(engine, isPreview),
     lastSizes,
     providers: new Map(),
+    stops,
     newTargets: watchNewTargets(run, engine),
   };
 }

@@ -47,9 +47,9 @@ function beforeTransform(next: Situation, { group, plan }: Pick<Verdict, "group"
 
 /** What this run's engine showed of its own state no longer counts. */
 export function withoutThisRunsState(situation: Situation): Situation {
-  const { plan, stored, live } = situation;
+  const { plan, live } = situation;
   const isFromState = plan.ignoredFrom === "stored-output";
-  const states = baselines(plan, stored, live);
+  const states = baselines(situation);
   const refreshes = new Set(states.map(({ isRefreshed }): Refresh => (isRefreshed ? "yes" : "no")));
   const [onlyRefresh = "unknown"] = refreshes.size === 1 ? refreshes : [];
   const next: Plan = {

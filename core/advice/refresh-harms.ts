@@ -59,7 +59,7 @@ async function harmTo(
   // A refresh sends nothing to an untouched template.
   if (!place || (change.effect === "untouched" && group.rules.atRest === "none")) return undefined;
   const plan = planOf(run, change, pair);
-  const live = await run.aws.read(place, "any");
+  const live = await run.aws.withReported(place, await run.aws.read(place, "any"), stored.sizes);
   if (live.status === "missing") return undefined;
   if (live.status !== "found") return possibleHarm(group, plan, place);
 

@@ -1,8 +1,9 @@
 // Reads live sizes. Nothing here rejects, and the AWS SDK is loaded only when it is first needed.
 import type { Problem } from "../model/doubt";
-import { type Found, inOtherAccount, type Live, MISSING } from "../model/live";
+import { haveBoundsMoved, inOtherAccount, type Live, MISSING } from "../model/live";
 import type { AwsPlace } from "../model/locator";
 import { typeChain } from "../model/resource";
+import type { PlannedSizes } from "../model/sizes";
 import type { TimeLimit } from "../model/time-limit";
 import { type Env, hasUnknown, remember } from "../model/values";
 import { type Access, accessOf } from "./access";
@@ -24,8 +25,8 @@ export type Age = "any" | "recent" | "now";
 export interface Reader {
   /** The `others` are read along with a recent one: the engine analyses one resource at a time, and will ask for them. */
   read(place: AwsPlace, age?: Age, others?: () => AwsPlace[]): Promise<Live>;
-  /** Adds the figures that a refresh stores, where a service has its own. */
-  withReported(place: AwsPlace, live: Found): Promise<Live>;
+  /** Adds EKS's own figures, which a refresh stores, to a node group whose bounds in AWS are not the `stored` ones. */
+  withReported(place: AwsPlace, live: Live, stored: PlannedSizes): Promise<Live>;
   /** For a group that is about to be deleted. A desired size of 0 does not end instances that are protected from scale-in. */
   withInService(place: AwsPlace, live: Live): Promise<Live>;
   /** Whether the service at this place has a scalable target, in any stack or in none. */
@@ -98,8 +99,8 @@ export function createReader(options: { env: Env; folder?: string; timeLimit: Ti
     return reading.live;
   };
 
-  async function withReported({ locator, ...place }: AwsPlace, live: Found): Promise<Live> {
-    if (locator.service !== "eks") return live;
+  async function withReported({ locator, ...place }: AwsPlace, live: Live, stored: PlannedSizes): Promise<Live> {
+    if (locator.service !== "eks" || live.status !== "found" || !haveBoundsMoved(live, stored)) return live;
     const { connection } = await session({ locator, ...place });
     const { clusterName, nodegroupName } = locator;
     return { ...live, reported: (await connection.describeNodeGroup({ clusterName, nodegroupName }))?.sizes };
@@ -114,7 +115,7 @@ export function createReader(options: { env: Env; folder?: string; timeLimit: Ti
   return {
     read,
     withInService: (place, live) => withInService(place, live).catch(unreadable),
-    withReported: (place, live) => withReported(place, live).catch(unreadable),
+    withReported: (place, live, stored) => withReported(place, live, stored).catch(unreadable),
     hasTarget: (place, resourceId) =>
       session(place)
         .then((opened) => opened.hasTarget(resourceId))

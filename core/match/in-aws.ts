@@ -1,11 +1,11 @@
 // Matches a group of the program to its live one.
 import type { Age } from "../aws/reader";
 import { kinds } from "../catalog";
-import { goneIfDeleted, haveBoundsMoved, type Live, MISSING } from "../model/live";
+import { goneIfDeleted, type Live, MISSING } from "../model/live";
 import type { AwsPlace } from "../model/locator";
 import type { Plan } from "../model/plan";
 import type { PolicyName } from "../model/policy-names";
-import { isAutoName, type Provider, type State, storedSelf } from "../model/resource";
+import { hasDependencies, isAutoName, type Provider, type State, storedSelf } from "../model/resource";
 import { type Props, UNKNOWN } from "../model/values";
 import type { Run } from "../run";
 import { type ProgramGroup, quickStoredGroups, type StoredGroup } from "./groups";
@@ -67,8 +67,11 @@ export async function readLive(run: Run, where: Whereabouts, group: ProgramGroup
   switch (where.status) {
     case "stored":
       return readStored(run, where.place, where.stored, plan);
-    case "unstored":
-      return run.aws.read(where.place);
+    case "unstored": {
+      const live = await run.aws.read(where.place);
+      // At rest, the question is what a later refresh would do.
+      return run.mode === "analyze" ? run.aws.withReported(where.place, live, group.sizes) : live;
+    }
     case "presumed-new": {
       const live = await run.aws.read(where.place);
       // Only an update with no preview can mistake an import for a new group. An automatic name makes an import too unlikely.
@@ -92,17 +95,20 @@ async function readStored(run: Run, place: AwsPlace, stored: StoredGroup, plan: 
   const isDeleted = plan.action === "replace" && stored.kind.ownsGroups;
   if (isDeleted && live.sizes.desired === 0) return run.aws.withInService(place, live);
 
-  const mayRefreshStoreOthers = plan.refresh !== "no" && haveBoundsMoved(live, stored.sizes);
-  return mayRefreshStoreOthers ? run.aws.withReported(place, live) : live;
+  return plan.refresh === "no" ? live : run.aws.withReported(place, live, stored.sizes);
 }
 
+/** The engine deletes a group ahead of a dependency before it shows the group. To block that group would keep it gone. */
 async function isDeletedByPulumi(run: Run, { resource }: StoredGroup, plan: Plan, live: Live): Promise<boolean> {
   if (resource.awaitsReplacement || run.mode !== "update") return resource.awaitsReplacement;
-  // The engine deletes a group ahead of a dependency before it shows the group.
-  if (plan.replacement.cascade) return true;
+  const { cascade } = plan.replacement;
+  const isNotInAws = live.status === "unconfirmed";
+  // A name's shape only hints at a cascade, and so does a preview of a program that may have been edited since.
+  const isSeenByOwnPreview = cascade?.origin !== undefined && run.cli.flags().command === "up";
+  if (isSeenByOwnPreview || (cascade && isNotInAws)) return true;
   // Another export is slow, so it is made only where this very update is likely to have deleted the group.
-  const mayBeJustDeleted = live.status === "unconfirmed" || plan.action === "replace";
-  return mayBeJustDeleted && laterSelf(run, resource, await run.state.midway()).awaitsReplacement;
+  const mayBeJustDeleted = hasDependencies(resource) && (isNotInAws || plan.action === "replace");
+  return mayBeJustDeleted && laterSelf(run, resource, await run.state.latest()).awaitsReplacement;
 }
 
 function ageFor(run: Run, { action }: Plan): Age {

@@ -3,7 +3,7 @@ import { kinds } from "../catalog";
 import { canonical } from "../kinds/props";
 import type { Note, Previewed } from "../model/previewed";
 import { rootOf, withoutPaths } from "../model/property-path";
-import type { Resource, StoredResource } from "../model/resource";
+import type { About, Resource, StoredResource } from "../model/resource";
 import { hasUnknown, type Props, textOf } from "../model/values";
 import type { Run } from "../run";
 import { changesSince, digestOf } from "../stack/handover";
@@ -33,6 +33,12 @@ export const hadPreview = (run: Run): boolean => run.cli.flags().command === "up
 export const wasDeclaredInPreview = ({ handover }: Run, stored: StoredResource): boolean =>
   handover.take(declaredKey(stored)) !== undefined;
 
+/** Whether the preview saw the group deleted ahead of a dependency. The update may not have been shown the group yet. */
+export function wasCascadePreviewed({ handover }: Run, stored: StoredResource): boolean {
+  const previewed = handover.take(keyOf({ resource: stored }))?.previewed;
+  return typeof previewed === "object" && previewed.cascade !== undefined;
+}
+
 export function noteOn(run: Run, sighted: Sighted, previewed: Previewed): [string, Note] {
   return [keyOf(sighted), { previewed, basis: basisOf(run, sighted, previewed) }];
 }
@@ -53,7 +59,8 @@ export function changesSincePreview(run: Run, sighted: Sighted): string[] {
 const noteLeftOn = (run: Run, sighted: Sighted) =>
   run.mode === "update" ? run.handover.take(keyOf(sighted)) : undefined;
 
-const keyOf = ({ resource, logicalId }: Sighted): string => JSON.stringify([resource.urn, logicalId]);
+const keyOf = ({ resource, logicalId }: { resource: About; logicalId?: string }): string =>
+  JSON.stringify([resource.urn, logicalId]);
 
 function basisOf(run: Run, sighted: Sighted, previewed: Previewed): Note["basis"] {
   const { resource, stored } = sighted;

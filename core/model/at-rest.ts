@@ -1,4 +1,5 @@
 // A stack that nothing is updating, as the audit and `pulumi policy analyze` see it: what would a later run send?
+import { baselineOf } from "./baselines";
 import { type Forecast, OUTCOMES } from "./codes";
 import { forecast } from "./forecast";
 import { afterTransform } from "./keep/after-transform";
@@ -6,7 +7,7 @@ import type { Live } from "./live";
 import { forecastReplacement } from "./new-group";
 import type { LimitingSize, Plan } from "./plan";
 import { type Situation, withIgnored, withPlan, withSize } from "./situation";
-import { BOUNDS, knownSizes, LOOSEST } from "./sizes";
+import { LOOSEST } from "./sizes";
 import { applyUpdate, type UpdateResult } from "./update";
 
 /** A size below the live one that a later run sends. */
@@ -52,7 +53,8 @@ function dropByRefresh(situation: Situation): Drop | undefined {
 function dropByEdit(situation: Situation): Drop | undefined {
   const { rules, ignored } = situation.plan;
   if (rules.isResentByOtherEdits) return dropIn(withPlan(situation, { sends: "all" }));
-  const editable = BOUNDS.find((bound) => !ignored[bound]);
+  // An edit of the min would also send the program's max, which EKS exceeds for a while during an upgrade.
+  const editable = (["max", "min"] as const).find((bound) => !ignored[bound]);
   return editable && dropIn(withSize(situation, editable, LOOSEST[editable]));
 }
 
@@ -80,7 +82,6 @@ function dropIn(situation: Situation): Drop | undefined {
 }
 
 function updateIn(situation: Situation): UpdateResult {
-  const { plan, stored, live } = afterTransform(situation);
-  const baseline = plan.refresh === "yes" ? live.sizes : knownSizes(stored?.outputs);
-  return applyUpdate({ ...plan, baseline }, live.sizes);
+  const next = afterTransform(situation);
+  return applyUpdate({ ...next.plan, baseline: baselineOf(next) }, next.live.sizes);
 }

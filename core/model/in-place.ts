@@ -19,7 +19,7 @@ const UPGRADE_FIRST = {
 };
 
 export function forecastInPlace(plan: Plan, stored: StoredSizes | undefined, live: Found): Forecast {
-  const results = baselines(plan, stored, live).map((baseline) => forecastFrom(baseline, plan, stored, live));
+  const results = baselines({ plan, stored, live }).map((baseline) => forecastFrom(baseline, plan, stored, live));
   const worst = results.reduce(worseOf);
   // A change of unit can be waived, and an update that hangs must not be.
   const result =

@@ -129,6 +129,14 @@ export interface Plan extends Omit<Update, "baseline"> {
   doubts?: Doubt[];
 }
 
+export const mayBeReplaced = ({ action }: Plan): boolean => action === "replace" || action === "update-or-replace";
+
+/** Whether the engine may delete the group before it creates the new one, or has done so already. */
+export function isDeletedFirst(plan: Plan): boolean {
+  const { order, cascade } = plan.replacement;
+  return mayBeReplaced(plan) && (order === "delete-first" || cascade !== undefined);
+}
+
 /** The sizes in the exported state, which may predate this run's refresh. One that is encrypted is "unknown". */
 export interface StoredSizes {
   inputs?: PlannedSizes;

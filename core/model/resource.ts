@@ -33,7 +33,8 @@ export interface StoredResource extends Pick<Resource, "urn" | "name" | "type"> 
   id?: string;
   /** What its import option named, which need not be spelt as its id is. */
   importId?: string;
-  /** When an update or a refresh last changed it. */
+  /** When it was created, and when an update or a refresh last changed it. */
+  created?: string;
   modified?: string;
   inputs: Props;
   outputs: Props;
@@ -56,6 +57,8 @@ export interface StoredResource extends Pick<Resource, "urn" | "name" | "type"> 
   tainted: boolean;
   /** It was deleted ahead of a replacement that has yet to be created. */
   awaitsReplacement: boolean;
+  /** An update had begun to delete it when the state was exported. */
+  isBeingDeleted: boolean;
   retainOnDelete: boolean;
   /** Its last update failed, so the next run repeats it. */
   failed: boolean;
@@ -74,6 +77,10 @@ export interface State {
 
 export const storedSelf = (state: State | undefined, { urn, aliases }: Pick<Resource, "urn" | "aliases">) =>
   [urn, ...aliases].map((candidate) => state?.resources.get(candidate)).find(Boolean);
+
+/** Whether the engine can delete it ahead of another resource. */
+export const hasDependencies = ({ propertyDependencies, replacedWith }: StoredResource): boolean =>
+  [...Object.values(propertyDependencies).flat(), ...replacedWith].length > 0;
 
 /** All that a stored resource depends on, directly or not. */
 export function dependenciesOf(resource: StoredResource, state: State): string[] {

@@ -6,11 +6,9 @@ import type { Verdict } from "../check";
 import type { Step } from "../model/fixes/steps";
 import { quote, shown } from "../model/text";
 import { amountOf, sizeText, titleOf, UNDRAINED, UNDRAINED_FIX } from "./phrases";
+import { refreshWarning } from "./refresh-warning";
 import { transformCall } from "./spelling";
 import { stepsText, type Subject } from "./step-text";
-
-/** A longer list would bury the fix. */
-const MOST_HARMS_NAMED = 3;
 
 const RUN_AGAIN = "run again, since it has grown after the transform read it";
 const UNSEEN_EDITS =
@@ -23,9 +21,9 @@ export function fixLine(verdict: Verdict, advice: Advice): string {
   const { fix, language, isCuredByTransform } = advice;
   const call = isCuredByTransform ? transformCall(language) : undefined;
   const sentences = [`Fix: ${fixText(verdict, advice)}.`, ...targetSentences(verdict, advice)];
-  if (fix && hasRefresh(fix)) sentences.push(...refreshWarning(advice));
+  if (fix && hasRefresh(fix)) sentences.push(harmsOfRefresh(advice));
   if (call) sentences.push(`To prevent this for good, ${call}.`);
-  return sentences.join(" ");
+  return sentences.filter(Boolean).join(" ");
 }
 
 function fixText(verdict: Verdict, advice: Advice): string {
@@ -77,7 +75,7 @@ export function scaleDownLine(verdict: Verdict, advice: Advice): string | undefi
   const way = `If ${sizeText(verdict.group, wayThrough.size)} is meant, ${stepsText(wayThrough.steps, subjectOf(verdict, advice))}.`;
   if (refreshHarms.length > 0 && hasRefresh(fix))
     return `${way} First fix the groups that are listed above, or the refresh will harm them.`;
-  return [way, ...refreshWarning(advice)].join(" ");
+  return [way, harmsOfRefresh(advice)].filter(Boolean).join(" ");
 }
 
 const hasRefresh = (steps: Step[]) => steps.some(({ action }) => action === "refresh");
@@ -86,15 +84,13 @@ function subjectOf({ group, plan, place, live }: Verdict, { language, plainRefer
   return { group, plan, place, language, plainReferences, live: live.status === "found" ? live : undefined };
 }
 
-function refreshWarning({ refreshHarms, language }: Advice): string[] {
-  if (refreshHarms.length === 0) return [];
-  const sentences = refreshHarms.slice(0, MOST_HARMS_NAMED).map((harm) => {
-    const steps = harm.steps && stepsText(harm.steps, { ...harm, language });
-    return `${titleOf(harm.group)} ${harmText(harm)}, so first ${steps ?? "deploy it by itself"}.`;
-  });
-  const more = refreshHarms.length - MOST_HARMS_NAMED;
-  if (more > 0) sentences.push(`\`pulumi preview --refresh\` shows ${more} more.`);
-  return ["But a refresh does harm elsewhere:", ...sentences];
+function harmsOfRefresh({ refreshHarms, language }: Advice): string {
+  const endangered = refreshHarms.map((harm) => ({
+    title: titleOf(harm.group),
+    harm: harmText(harm),
+    step: harm.steps ? stepsText(harm.steps, { ...harm, language }) : "deploy it by itself",
+  }));
+  return refreshWarning(endangered, "`pulumi preview --refresh`");
 }
 
 function harmText({ group, live, size }: RefreshHarm): string {

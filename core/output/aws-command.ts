@@ -3,18 +3,10 @@ import type { ProgramGroup } from "../match/groups";
 import type { AwsPlace, Locator } from "../model/locator";
 import { holdsSecret } from "../model/secret-paths";
 import type { SizeName, Sizes } from "../model/sizes";
-import { quote, shown } from "../model/text";
+import { shown } from "../model/text";
 import { structured, textOf } from "../model/values";
 import { sizeText } from "./phrases";
-
-/** The empty quotes part what Pulumi would read as a colour directive, or a CI runner as a command. */
-const shellWord = (word: string) =>
-  /^[\w@%+=:,./-]+$/.test(word)
-    ? word
-    : `'${word.replaceAll("'", "'\\''").replace(/(?<=<)(?=\{%)|(?<=##)(?=\[)/g, "''")}'`;
-
-/** `quote` escapes those. It also escapes the three characters that are taken out first, which a shell can be given. */
-const hasControlCharacter = (word: string) => /\\[^"\\]/.test(quote(word.replace(/[\\{[]/g, "")));
+import { shellCommand } from "./shell-command";
 
 /** The command widens the bounds in AWS where the size needs that. Undefined if the group's name is not known or not printable. */
 export function resizeCommand(
@@ -41,9 +33,9 @@ export function resizeCommand(
   const words = ["aws", ...own];
   if (region) words.push("--region", shown(region, secrecy.region || isSecret("region")));
   if (profile) words.push("--profile", shown(profile, isSecret("profile")));
-  if (words.some(hasControlCharacter)) return undefined;
+  const command = shellCommand(words);
   const assumes = [structured(props.assumeRoles), structured(props.assumeRole)].flat().some(Boolean);
-  return `\`${words.map(shellWord).join(" ")}\`${assumes ? " as the role that the provider assumes" : ""}`;
+  return command && assumes ? `${command} as the role that the provider assumes` : command;
 }
 
 function resizeArguments(locator: Locator, sizes: Record<SizeName, string | undefined>, areNamesSecret: boolean) {

@@ -115,7 +115,11 @@ function diffOfIdentity(kind: Kind, { props, ignoreChanges }: Resource, { inputs
   return { ...diff, changed: [...new Set([...diff.changed, ...drifted])] };
 }
 
-function providerRegionOf({ env: shell }: Run, provider: Provider | undefined, state: State | undefined): unknown {
+export function providerRegionOf(
+  { env: shell }: Run,
+  provider: Provider | undefined,
+  state: State | undefined,
+): unknown {
   const env = mappedEnv(shell, storedProviderOf(provider, state)?.envMappings);
   return provider?.props.region ?? textOf(env.AWS_REGION) ?? textOf(env.AWS_DEFAULT_REGION);
 }

@@ -3,7 +3,7 @@ import type { Verdict } from "../check";
 import { noteOn, notesOnStack } from "../match/in-preview";
 import { NO_HANDOVER, type Problem, REPLACE_BY_FLAG } from "../model/doubt";
 import { forecastReplacement } from "../model/new-group";
-import type { Plan } from "../model/plan";
+import { mayBeReplaced } from "../model/plan";
 import type { Note, PreviewedReplacement } from "../model/previewed";
 import { type Resource, type State, storedSelf } from "../model/resource";
 import { holdsSecret, secretPathsOf } from "../model/secret-paths";
@@ -76,8 +76,6 @@ function withoutDeferring(verdict: Verdict): Verdict {
   };
   return { ...verdict, code: "unverified", size: 0, problem };
 }
-
-const mayBeReplaced = ({ action }: Plan) => action === "replace" || action === "update-or-replace";
 
 function needsItsStartHandedOver({ code, plan, change, live }: Verdict): boolean {
   const isSafeReplacement = mayBeReplaced(plan) && code === "keeps";

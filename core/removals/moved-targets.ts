@@ -1,7 +1,9 @@
 // AWS knows a scalable target by its service alone. So a target that is renamed or moved without an alias is registered
 // again, and the deletion of the old one then leaves the service with none.
-import { type StoredGroup, storedGroups } from "../match/groups";
+import { type ProgramGroup, type StoredGroup, storedGroups } from "../match/groups";
+import { placeOf, regionAndAccount } from "../match/place";
 import { dependenciesOf, type Resource, type State, type StoredResource, storedSelf } from "../model/resource";
+import { providerRegionOf } from "../plan/causes";
 import type { Change } from "../plan/change";
 import type { Run } from "../run";
 import { type Rename, renameOf } from "./renames";
@@ -12,24 +14,36 @@ export interface MovedTarget {
 }
 
 /** The stored target for the same service as a new one. `declared` has those that stay, and `shown` the stack by URN. */
-export function movedTargetOf(
+export async function movedTargetOf(
   run: Run,
   state: State,
   { kind, resource, pairs }: Change,
   declared: Set<StoredResource | undefined>,
   shown: Map<string, Resource>,
-): MovedTarget | undefined {
+): Promise<MovedTarget | undefined> {
   const [pair] = pairs;
   if (kind.ownsGroups || !pair || storedSelf(state, resource)) return undefined;
-  const { resourceId, region } = resource.props;
+  const { resourceId } = resource.props;
+  const region = resource.props.region ?? providerRegionOf(run, resource.provider, state);
   const isForSameService = ({ id, outputs }: StoredResource) =>
-    id === resourceId && (region === undefined || (outputs.region ?? region) === region);
+    id === resourceId && (region === undefined || (regionAndAccount(outputs).region ?? region) === region);
   const isDeleted = (stored: StoredResource) =>
     !declared.has(stored) &&
     !stored.retainOnDelete &&
     !run.cli.flags().leavesOut(stored.urn, dependenciesOf(stored, state));
 
-  const former = state.byType.get(kind.type)?.filter(isForSameService).find(isDeleted);
-  const [old] = former ? storedGroups(run, former) : [];
-  return old && { old, rename: renameOf(old, pair.group, state, shown) };
+  for (const former of state.byType.get(kind.type)?.filter(isForSameService).filter(isDeleted) ?? []) {
+    const [old] = storedGroups(run, former);
+    const isNamesake = await isInOtherAccount(run, pair.group, former, state);
+    if (old && !isNamesake) return { old, rename: renameOf(old, pair.group, state, shown) };
+  }
+  return undefined;
+}
+
+/** Only AWS can tell which account the new target's provider reaches. If it cannot be read, that may be the same one. */
+async function isInOtherAccount(run: Run, next: ProgramGroup, former: StoredResource, state: State): Promise<boolean> {
+  const { props, provider } = next.resource;
+  const place = placeOf(next, props, provider, state);
+  const { account } = regionAndAccount(former.outputs);
+  return place !== undefined && (await run.aws.read({ ...place, account })).status === "other-account";
 }

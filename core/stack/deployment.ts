@@ -18,8 +18,11 @@ export function toState(
   const state: State = { resources: new Map(), byType: new Map(), awaitingDeletion: [], lookedUp: [] };
   const entries = listOf(deployment.resources).filter(isObject);
   const kept = urnsWithProps(entries, isWanted);
+  const operations = listOf(deployment.pending_operations).filter((operation) => at(operation, "type") === "deleting");
+  const deletions = new Set(operations.map((operation) => at(operation, "resource.urn")));
   for (const entry of entries) {
     const stored = toStored(entry, kept.has(entry.urn), secrets === "decrypted");
+    stored.isBeingDeleted = deletions.has(stored.urn);
     if (!stored.urn.startsWith(stack ? `urn:pulumi:${stackName}::${projectName}::` : "urn:pulumi:"))
       throw new Error("it is another stack's");
     if (entry.external) state.lookedUp.push(stored);
@@ -56,6 +59,7 @@ function toStored(entry: Props, keepsProps: boolean, reveals: boolean): StoredRe
     parent: textOf(entry.parent),
     name: logicalName(urn),
     importId: textOf(entry.importID),
+    created: textOf(entry.created),
     modified: textOf(entry.modified),
     inputs: props("inputs"),
     outputs: { id, ...props("outputs") },
@@ -70,6 +74,7 @@ function toStored(entry: Props, keepsProps: boolean, reveals: boolean): StoredRe
     hasTrigger: at(entry, "replacementTrigger") !== undefined,
     tainted: entry.taint === true,
     awaitsReplacement: entry.pendingReplacement === true,
+    isBeingDeleted: false,
     retainOnDelete: entry.retainOnDelete === true,
     failed: listOf(entry.initErrors).length > 0,
   };

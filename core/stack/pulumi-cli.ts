@@ -2,6 +2,7 @@
 // passed on, because it can quote a backend URL with its credentials.
 import { type ChildProcess, execFile, type ExecFileException, spawnSync } from "node:child_process";
 import type { Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import type { TimeLimit } from "../model/time-limit";
 import { attempt, type Env, once } from "../model/values";
@@ -52,7 +53,11 @@ export function createCli(running: CliProcess | undefined, env: Env, timeLimit: 
   });
 
   const children = new Set<ChildProcess>();
-  const stop = () => children.forEach((child) => child.kill("SIGTERM"));
+  const stopping = new AbortController();
+  function stop(): void {
+    stopping.abort();
+    for (const child of children) child.kill("SIGTERM");
+  }
 
   async function print(args: string[]) {
     const started = promisify(execFile)(program, [...args, "--non-interactive"], { ...options, encoding: "buffer" });
@@ -76,12 +81,23 @@ export function createCli(running: CliProcess | undefined, env: Env, timeLimit: 
     }
   }
 
+  /** A file:// backend cannot be read while an update is writing to it. */
+  async function printPatiently(args: string[]): Promise<string> {
+    for (const milliseconds of RETRY_PAUSES) {
+      try {
+        return await print(args);
+      } catch (error) {
+        if ((error as CliError).code !== "unexplained") throw error;
+        await sleep(milliseconds, undefined, { ref: !inBackground, signal: stopping.signal });
+      }
+    }
+    return print(args);
+  }
+
   async function exportStack(stack: string, secrets: "encrypted" | "decrypted") {
     const flags = secrets === "decrypted" ? ["--show-secrets"] : [];
-    const exportAs = (name: string) => print(["stack", "export", "--stack", name, ...flags]);
+    const exportAs = (name: string) => printPatiently(["stack", "export", "--stack", name, ...flags]);
     const text = await exportAs(stack).catch((error: CliError) => {
-      // A file:// backend cannot be read while an update is writing to it.
-      if (error.code === "unexplained") return exportAs(stack);
       // A self-managed backend in the legacy layout has no organizations or projects, and takes the bare name.
       if (error.code !== "name-rejected" || !stack.includes("/")) throw error;
       return exportAs(stack.slice(stack.lastIndexOf("/") + 1));
@@ -92,6 +108,9 @@ export function createCli(running: CliProcess | undefined, env: Env, timeLimit: 
 }
 
 const MAX_MEGABYTES = 256;
+
+/** In milliseconds. */
+const RETRY_PAUSES = [50, 100, 200, 400, 800];
 
 type CliErrorCode = "name-rejected" | "no-such-stack" | "logged-out" | "cannot-run" | "unexplained";
 

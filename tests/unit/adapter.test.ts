@@ -15,6 +15,7 @@ async function violations(hook, args) {
     now: Date.now,
     warn() {},
     secretPathsOf: () => [],
+    isMandatory: () => undefined,
   });
   const definition = {
     name: "no-live-group-removal",

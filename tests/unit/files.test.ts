@@ -19,6 +19,7 @@ describe("the report of an update that ends without notice", () => {
       config: {},
       now: Date.now,
       secretPathsOf: () => [],
+      isMandatory: () => undefined,
     });
     const checkResource = (_, about) => [{ about, status: "violation", message: "too small" }];
     return async (policyName, group) => {

@@ -34,6 +34,7 @@ describe("two stacks that are checked in one process", () => {
       env,
       config: {},
       secretPathsOf: () => [],
+      isMandatory: () => undefined,
       now: Date.now,
       warn: (text) => said.push(`warning: ${text}`),
     };

@@ -1,5 +1,6 @@
 // The calls that the transform makes to the engine of its run.
 import { Client, credentials } from "@grpc/grpc-js";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Props } from "../../core/model/values";
 import { startPatientTimer } from "../../core/stack/patient-timer";
 import type { RunAddress } from "../keep-request";
@@ -12,6 +13,8 @@ export type ProviderChoice = Pick<Options, "provider" | "version" | "pluginDownl
 export type Engine = ReturnType<typeof engineOver>;
 
 export const DEADLINE_SECONDS = 20;
+
+const SHUTDOWN_MILLISECONDS = 200;
 
 const SEVERITIES = { warning: 2, error: 3 };
 
@@ -68,6 +71,18 @@ export function engineOver(monitor: GrpcClient, logger: GrpcClient, run: Pick<Ru
       const { result, failures } = decode("InvokeResponse", reply);
       if (failures.length > 0) throw new Error("the provider rejected the arguments");
       return unwrapped(decodeProps(result)) as Props;
+    },
+
+    /**
+     * False once the run is ending, for an error or a stop. The engine then cancels the calls that are under way, a moment
+     * before it refuses new ones.
+     */
+    async isRunning(): Promise<boolean> {
+      await sleep(SHUTDOWN_MILLISECONDS);
+      return call(monitor, "ResourceMonitor/SupportsFeature", encode("Empty", {})).then(
+        () => true,
+        () => false,
+      );
     },
 
     /** Whether the program has registered a resource so far. */

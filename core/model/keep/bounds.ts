@@ -1,8 +1,9 @@
 // keepLiveSize() puts a desired size into a group's inputs. This file keeps that size between the min and the max.
+import { baselineOf } from "../baselines";
 import type { Live } from "../live";
 import type { ProgramSizes } from "../plan";
 import type { Situation } from "../situation";
-import { type Bound, clamp, known, knownSizes, LOOSEST } from "../sizes";
+import { type Bound, clamp, known, LOOSEST } from "../sizes";
 import type { Update } from "../update";
 
 export const withinBounds = (program: ProgramSizes, size: number): number =>
@@ -14,13 +15,6 @@ export const comebackSize = (program: ProgramSizes, lastKnown: number): number =
 
 export const lastKnownSize = (situation: Situation<Live>): number =>
   comebackSize(situation.plan.program, known(situation.stored?.outputs.desired) ?? 0);
-
-/** The sizes in the engine's state. The provider compares the program's sizes with these. */
-function baselineOf({ plan, stored, live }: Situation<Live>): Update["baseline"] {
-  if (plan.refresh === "yes" && live.status === "found") return live.reported ?? live.sizes;
-  // The provider sends a stored size even if it is a secret. Infinity stands for it, so that it never passes as harmless.
-  return { ...knownSizes(stored?.outputs), desired: known(stored?.outputs.desired) ?? Infinity };
-}
 
 /** The bounds after an update in place, where an ignored bound is the state's. */
 export function boundsInPlace(situation: Situation): Record<Bound, number> {
@@ -34,6 +28,7 @@ export function updateWith(situation: Situation<Live>, desired: number | "ignore
   const { plan } = situation;
   const { program } = plan;
   const isIgnored = desired === "ignored";
+  const baseline = baselineOf(situation);
   // A bound that a preview does not know may turn out to be edited.
   const boundOf = (name: Bound) => (program[name] === "unknown" ? LOOSEST[name] : known(program[name]));
   return {
@@ -41,6 +36,7 @@ export function updateWith(situation: Situation<Live>, desired: number | "ignore
     ignoredFrom: plan.ignoredFrom,
     sizes: { min: boundOf("min"), max: boundOf("max"), desired: isIgnored ? undefined : desired },
     ignored: { ...plan.ignored, desired: isIgnored },
-    baseline: baselineOf(situation),
+    // The provider sends a stored size even if it is a secret. Infinity stands for it, so that it never passes as harmless.
+    baseline: { ...baseline, desired: baseline.desired ?? Infinity },
   };
 }

@@ -4,6 +4,7 @@
 // the size is ignored unless the program raises it, the group is sure to be replaced, an edit of the bounds needs the
 // size, or the group is a service that follows its program. A run is stopped if it would lower any other group, unless
 // the program has cut that group's max.
+import { withEachRefresh } from "../baselines";
 import type { Live } from "../live";
 import { awaitedInVain, isSentAfterUpgrade } from "../provider-wait";
 import type { Situation } from "../situation";
@@ -50,10 +51,24 @@ export type Decision = { notice?: Notice } &
 
 export function decide(situation: Situation<Live>): Decision {
   const { live } = situation;
-  if (live.status === "found") return withUpgradeNotice({ ...situation, live }, withLiveSize({ ...situation, live }));
+  if (live.status === "found") return forRunningGroup({ ...situation, live });
   if (live.status === "missing") return forGoneGroup(situation);
   if (!live.isKnownInUpdate) return withoutLiveSize(situation);
   return needOf(situation) ? { action: "send", size: "unknown" } : { action: "ignore", start: "unknown" };
+}
+
+function forRunningGroup(situation: Situation): Decision {
+  if (situation.plan.refresh !== "unknown") return withUpgradeNotice(situation, withLiveSize(situation));
+
+  // The decision has to hold whether the run refreshes or not.
+  const { unrefreshed, refreshed } = withEachRefresh(situation);
+  const ifUnrefreshed = forRunningGroup(unrefreshed);
+  const ifRefreshed = forRunningGroup(refreshed);
+  if (ifUnrefreshed.action === "stop") return ifUnrefreshed;
+  if (ifRefreshed.action === "stop") return ifRefreshed;
+  const { sizes } = situation.live;
+  const isIgnoringUnsafe = applyUpdate(updateWith(refreshed, "ignored"), sizes).size < sizes.desired;
+  return ifUnrefreshed.action === "ignore" && isIgnoringUnsafe ? ifRefreshed : ifUnrefreshed;
 }
 
 function needOf(situation: Situation<Live>): Need | undefined {

@@ -3,9 +3,13 @@
 package main
 
 import (
+	"context"
+	"os"
+
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge"
 	shim "github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfshim/sdk-v2"
+	pulumi "github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 )
 
 // version is set by the build, to that of the @pulumi/aws that the test programs use.
@@ -34,7 +38,7 @@ func main() {
 	autoNamed := func(attribute, name string) map[string]*tfbridge.SchemaInfo {
 		return map[string]*tfbridge.SchemaInfo{attribute: tfbridge.AutoName(name, 255, "-")}
 	}
-	tfbridge.Main("aws", version, tfbridge.ProviderInfo{
+	info := tfbridge.ProviderInfo{
 		P:       shim.NewProvider(provider),
 		Name:    "aws",
 		Version: version,
@@ -60,5 +64,23 @@ func main() {
 			"aws_s3_bucket":             {Tok: "aws:s3/bucket:Bucket", Fields: autoNamed("bucket", "bucket")},
 			"aws_subnet":                {Tok: "aws:ec2/subnet:Subnet"},
 		},
-	}, nil)
+	}
+	for _, resource := range info.Resources {
+		resource.PreCheckCallback = withProvidersRegion
+	}
+	tfbridge.Main("aws", version, info, nil)
+}
+
+// withProvidersRegion does as pulumi-aws v7 does, so that a provider in another region replaces a resource.
+func withProvidersRegion(_ context.Context, inputs, settings pulumi.PropertyMap) (pulumi.PropertyMap, error) {
+	region, hasRegion := settings["region"]
+	if !hasRegion {
+		region = pulumi.NewProperty(os.Getenv("AWS_REGION"))
+	}
+	if _, isStated := inputs["region"]; isStated || os.Getenv("PLAYS_AWS_V6") == "true" {
+		return inputs, nil
+	}
+	withRegion := inputs.Copy()
+	withRegion["region"] = region
+	return withRegion, nil
 }
