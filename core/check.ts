@@ -56,9 +56,11 @@ function asPossibleImport(verdict: Verdict): Verdict {
   return { ...verdict, code: "unverified", problem, risk: "may-be-import" };
 }
 
-/** A hidden start is not sent to a preview that cannot hand it over, or that has just been run. */
+/** Do not advise a preview if one has just run, or if it could not pass the new group's inputs on to the update. */
 function withRemedyThatWorks(run: Run, verdict: Verdict): Verdict {
-  const asksForPreview = verdict.code === "unverified" && verdict.risk === "starts-unseen" && run.mode === "update";
+  if (verdict.code !== "unverified" || run.mode !== "update") return verdict;
+  const isRead = verdict.live.status === "found";
+  const asksForPreview = verdict.risk === "starts-unseen" || (verdict.risk === "may-start-empty" && isRead);
   if (!asksForPreview) return verdict;
   if (!run.cliProcess) return { ...verdict, problem: NO_HANDOVER };
   const changes = verdict.changesSincePreview;

@@ -44,6 +44,8 @@ export interface Run extends Host {
   memo: Memo;
   /** The stored URNs of the groups that have a verdict, and so need no more readings. */
   judged: Set<string>;
+  /** The services whose count is a secret in the program, as a scalable target names them. */
+  secretServices: Set<unknown>;
 }
 
 /** The types whose inputs and outputs are taken from the state. */
@@ -72,6 +74,7 @@ export function createRun(host: Host, settings: Settings = DEFAULT_SETTINGS): Ru
     cli,
     memo: new Map(),
     judged: new Set(),
+    secretServices: new Set(),
     state: storedState(stack && settings.readState ? load : undefined, warn),
     handover: cliProcess ? createHandover(stack, env, cliProcess, occasion) : noHandover(),
     aws: createReader({ env, now, folder: cliProcess?.folder, timeLimit }),

@@ -4,11 +4,12 @@ import { kinds } from "../core/catalog";
 import type { PolicyName } from "../core/model/policy-names";
 import { type About, aboutStack, type Resource } from "../core/model/resource";
 import { quote } from "../core/model/text";
-import { at, type Props, remember } from "../core/model/values";
+import { at, attempt, type Props, remember } from "../core/model/values";
 import { weighBlock } from "./blocked-update";
 import { emit, type Finding } from "./findings";
 import { type Config, type Option, parseConfig, WAIVER_OPTIONS } from "./options";
 import type { Session } from "./session";
+import { noteUnmarkedSecrets } from "./unmarked-secrets";
 
 type Policy = sdk.Policies[number];
 
@@ -77,12 +78,18 @@ export function adapt(
     if (errors.length + findings.length > 0) session().writeFiles("finding");
   }
 
+  function withAllSecrets(resource: Resource): Resource {
+    // Whatever goes wrong here happens again in a check, and is reported then.
+    attempt(() => noteUnmarkedSecrets(session().run(), resource));
+    return resource;
+  }
+
   const validateResource: sdk.ResourceValidation = async (args, report) => {
     const config = configOf(args);
     const { toResource, program } = session();
     const shown = toResource(args);
     // A copy, so as not to keep the engine's whole request alive.
-    const resource = kinds.has(args.type) ? remember(program, args.urn, () => ({ ...shown })) : shown;
+    const resource = kinds.has(args.type) ? remember(program, args.urn, () => withAllSecrets({ ...shown })) : shown;
     // Whatever goes wrong here happens again in a check, and is reported then.
     if (session().host.mode === "update") await observe?.(session(), resource).catch(() => undefined);
     if (!covers(args.type)) return;

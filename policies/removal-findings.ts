@@ -1,12 +1,14 @@
 // Turns removals into findings, and adds their figures to the report.
+import type { Verdict } from "../core/check";
 import type { Kind } from "../core/kinds/kind";
 import { aboutGroup } from "../core/match/groups";
 import { aboutStack, type Resource, storedSelf } from "../core/model/resource";
 import { waiverFor } from "../core/model/waivers";
 import { acceptedDrop } from "../core/output/phrases";
-import { movedTargetMessage, removalMessage, unseenRemovalsMessage } from "../core/output/removal-message";
+import { removalMessage, unseenRemovalsMessage } from "../core/output/removal-message";
+import { movedTargetMessage, replacedTargetMessage } from "../core/output/target-message";
 import type { Preview } from "../core/preview/survey";
-import { type MovedTarget, movedTargetOf } from "../core/removals/moved-targets";
+import { isRegisteredTwice, type MovedTarget, movedTargetOf } from "../core/removals/lost-targets";
 import { type Removal, removalsFrom } from "../core/removals/removals";
 import type { Finding } from "./findings";
 import type { Config } from "./options";
@@ -52,6 +54,25 @@ function movedTargetFindings({ run, report }: Session, moves: MovedTarget[]): Fi
       status: "violation",
       noWaiver: {},
     };
+  });
+}
+
+/** Call this after the verdicts' own figures are in the report. Without a preview, a possible replacement gets a warning. */
+export function replacedTargetFindings({ run, report }: Session, verdicts: Verdict[]): Finding[] {
+  const replaced = verdicts.filter(
+    ({ change, plan, live }) => live.status !== "missing" && isRegisteredTwice(change, plan),
+  );
+  return replaced.map((verdict) => {
+    const { group, stored, plan, live } = verdict;
+    const about = aboutGroup(group);
+    const message = replacedTargetMessage(verdict, run().cli.language());
+    if (plan.action !== "replace" && !plan.canDefer) return { about, message, status: "warning" };
+    report.addFigures(about, {
+      outcome: "removed",
+      forecast: null,
+      ...storedAndLive(stored?.sizes, live, group.secrecy),
+    });
+    return { about, size: 0, message, status: "violation", noWaiver: {} };
   });
 }
 

@@ -13,7 +13,7 @@ import { leftBehindMessage } from "../core/output/verdict-message";
 import { leaveForUpdate } from "../core/preview/for-update";
 import type { Preview } from "../core/preview/survey";
 import type { Finding } from "./findings";
-import { removalFindings } from "./removal-findings";
+import { removalFindings, replacedTargetFindings } from "./removal-findings";
 import { tally } from "./report";
 import type { Session } from "./session";
 import { verdictFindings } from "./shrink-findings";
@@ -35,7 +35,12 @@ export async function checkResource(session: Session, resource: Resource): Promi
     const size = live.status === "found" ? live.sizes.desired : undefined;
     session.deletions().noteDeletedFirst({ urn: group.resource.urn, group: stored, size });
   }
-  return verdictFindings(session, verdicts);
+  return findingsOf(session, verdicts);
+}
+
+async function findingsOf(session: Session, verdicts: Verdict[]): Promise<Finding[]> {
+  const findings = await verdictFindings(session, verdicts);
+  return [...findings, ...replacedTargetFindings(session, verdicts)];
 }
 
 /** `noun` is what the closing count calls the policy's groups. */
@@ -47,7 +52,7 @@ export async function checkStack(
 ): Promise<Finding[]> {
   const { host, report } = session;
   const verdicts = host.mode === "update" ? [] : await checkPreview(session, resources, policy);
-  const findings = await verdictFindings(session, verdicts);
+  const findings = await findingsOf(session, verdicts);
   for (const verdict of verdicts) findings.push(...(await leftBehindFindings(session, verdict, resources)));
   const watch = await session.watch();
   const deleted = (await watch?.deleted(policy)) ?? [];

@@ -1,8 +1,7 @@
 // Tells of a decision before the engine acts on it: the user, and the parts of the transform that watch the whole run.
-import { ecsService } from "../core/kinds/ecs-service";
+import { ecsService, resourceIdOf } from "../core/kinds/ecs-service";
 import { storedGroups } from "../core/match/groups";
 import { secrecyOf } from "../core/match/secrecy";
-import { resourceIdOf } from "../core/match/targets";
 import type { Decision } from "../core/model/keep/decide";
 import { isDeletedFirst } from "../core/model/plan";
 import { known } from "../core/model/sizes";

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { transformKinds } from "../core/catalog";
 import type { About, State, StoredResource } from "../core/model/resource";
 import type { Engine } from "./engine/client";
-import type { Earlier } from "./keep-request";
+import type { Earlier, KeepRequest } from "./keep-request";
 import { earlierGroupsText } from "./messages";
 import type { Sources } from "./observe";
 import type { Registry } from "./registry";
@@ -57,9 +57,10 @@ export function createEarlierGroupCheck(
   }
 
   return {
-    /** Resolves after a first look. `earlier` is what the program has declared so far, where its SDK keeps a list. */
-    async check(earlier: Earlier[] | undefined): Promise<void> {
-      if (earlier) return checkListed(earlier);
+    /** Resolves after a first look. */
+    async check({ earlier = [], isEarlierComplete }: KeepRequest): Promise<void> {
+      await checkListed(earlier);
+      if (isEarlierComplete) return;
       await askEngine();
       void askEngineAgain();
     },

@@ -9,6 +9,8 @@ export interface KeepRequest {
   except: string[];
   /** What the program has declared before its call, where its SDK can tell. */
   earlier?: Earlier[];
+  /** Node's SDK keeps that list itself. Python's is made from the objects that are still alive. */
+  isEarlierComplete?: boolean;
 }
 
 /** Where a run's engine is, and which stack it runs. `monitor` and `engine` are each `<host>:<port>`. */

@@ -2,7 +2,7 @@
 import pLimit from "p-limit";
 import type { Kind } from "../core/kinds/kind";
 import { regionAndAccount } from "../core/match/place";
-import { inOtherAccount, type Live, MISSING } from "../core/model/live";
+import { type Live, MISSING } from "../core/model/live";
 import { type Props, remember, textOf } from "../core/model/values";
 import { DEADLINE_SECONDS, type Engine, type ProviderChoice, Timeout } from "./engine/client";
 import { type Lookup, lookupFor } from "./lookups";
@@ -29,6 +29,13 @@ const NOT_KNOWN_YET: Live = {
   cause: "this preview does not know its provider's settings",
   remedy: "give those values that a preview can know",
   isKnownInUpdate: true,
+};
+
+/** No account is named, since it may follow from a secret role, and a transform is not shown every provider's settings. */
+const OTHER_ACCOUNT: Live = {
+  status: "other-account",
+  cause: "its provider's credentials are for another account than the one that it is in",
+  remedy: "use credentials for its own account; to move it, add a new one and drain this one",
 };
 
 const NAMELESS: Live = {
@@ -62,7 +69,7 @@ export function createLiveSizeReader(engine: Engine, isPreview: boolean): ReadLi
 
     const ownAccount = regionAndAccount(props).account;
     const foundAccount = regionAndAccount(reply).account;
-    if (ownAccount && foundAccount && ownAccount !== foundAccount) return inOtherAccount(ownAccount, foundAccount);
+    if (ownAccount && foundAccount && ownAccount !== foundAccount) return OTHER_ACCOUNT;
     if (isDeleted === "yes") return MISSING;
     return {
       status: "found",

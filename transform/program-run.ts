@@ -56,6 +56,7 @@ export function findProgramRun(): ProgramRun | "mocked" {
       isPreview: pulumi.runtime.isDryRun(),
     },
     earlier: declaredUnder(stackResource),
+    isEarlierComplete: true,
   };
 }
 

@@ -91,7 +91,7 @@ export function createStackTransform(request: KeepRequest, plainEngine: Engine) 
 
   return {
     transform,
-    checkEarlierGroups: () => earlierGroups.check(request.earlier),
+    checkEarlierGroups: () => earlierGroups.check(request),
     atRunEnd: async () => {
       sources.run.cli.stop();
       await exclusions.warnOfUnmatched();

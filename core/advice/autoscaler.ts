@@ -1,8 +1,8 @@
 // Finds out who scales an ECS service. Only a service that is about to get advice is worth the call to AWS.
 import type { Verdict } from "../check";
-import { ecsService } from "../kinds/ecs-service";
+import { ecsService, resourceIdOf } from "../kinds/ecs-service";
 import { scalableTarget } from "../kinds/scalable-target";
-import { resourceIdOf, storedTargetOf } from "../match/targets";
+import { storedTargetOf } from "../match/targets";
 import { type Resource, storedSelf } from "../model/resource";
 import type { Run } from "../run";
 

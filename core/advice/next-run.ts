@@ -61,6 +61,7 @@ export function withoutThisRunsState(situation: Situation): Situation {
     refresh: onlyRefresh,
     // A doubt is about the sizes as they are now. If one outlasts the fix, the next run reports it.
     doubts: undefined,
+    replacement: { ...plan.replacement, doubt: undefined },
   };
 
   // EKS can lag its Auto Scaling group for long, so the next refresh may read the size that this one has read.

@@ -12,5 +12,7 @@ export interface LiveGroup extends Found {
   account?: string;
   /** How many tasks run, or how many instances are in service if the call has asked for those. */
   inService?: number;
+  /** What those of them count for that are protected from scale-in. */
+  protectedCapacity?: number;
   tags: Record<string, string | undefined>;
 }

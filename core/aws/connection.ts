@@ -98,10 +98,14 @@ export async function connect(access: Access, groupRegion: string | undefined, c
           if (!page.AutoScalingGroups) throw notTheApi(action);
           for (const group of page.AutoScalingGroups) {
             const overrides = group.MixedInstancesPolicy?.LaunchTemplate?.Overrides ?? [];
+            const inService = group.Instances?.filter(({ LifecycleState }) => LifecycleState === "InService");
             groups.push({
               ...found(action, group.AutoScalingGroupARN, group.MinSize, group.MaxSize, group.DesiredCapacity),
               name: group.AutoScalingGroupName,
-              inService: group.Instances?.filter(({ LifecycleState }) => LifecycleState === "InService").length,
+              inService: inService?.length,
+              protectedCapacity: inService
+                ?.filter(({ ProtectedFromScaleIn }) => ProtectedFromScaleIn)
+                .reduce((sum, { WeightedCapacity }) => sum + Number(WeightedCapacity ?? 1), 0),
               unit: group.DesiredCapacityType || undefined,
               weights: weightsOf(overrides.map((override) => [override.InstanceType, override.WeightedCapacity])),
               tags: Object.fromEntries((group.Tags ?? []).map(({ Key = "", Value }) => [Key, Value])),

@@ -119,17 +119,19 @@ export function finderFor(connection: Connection) {
     return (await byName(inEks?.name)) ?? inEks;
   }
 
-  /** How many of a group's instances or tasks are in service. */
-  async function countInService(place: AwsPlace): Promise<number | undefined> {
-    if (place.locator.service === "ecs") return (await find(place))?.inService;
+  /** The group again, with what it has in service. */
+  async function findInService(place: AwsPlace): Promise<LiveGroup | undefined> {
+    if (place.locator.service === "ecs") return find(place);
     const named = await withInstances(place.locator.name);
-    if (named && !hasOtherTags(named, identifyingTags(place.locator))) return named.inService;
-    return (await withInstances((await find(place))?.name))?.inService;
+    if (named && !hasOtherTags(named, identifyingTags(place.locator))) return named;
+    const found = await find(place);
+    // A node group whose creation has failed can be without an Auto Scaling group.
+    return found && !found.name ? { ...found, inService: 0 } : withInstances(found?.name);
   }
 
   const hasTarget = async (resourceId: string) => (await targets(resourceId)).has(resourceId);
 
-  return { find, countInService, hasTarget };
+  return { find, findInService, hasTarget };
 }
 
 interface Batch<Item, Result> {

@@ -19,6 +19,12 @@ const UNCONFIRMED: Live = {
   remedy: "use credentials for its account, or run `pulumi refresh` if it was deleted",
 };
 
+const UNCOUNTED: Live = {
+  status: "unreadable",
+  cause: "AWS has shown its desired size, but its next reply did not say how much of it is running",
+  remedy: "run again",
+};
+
 /** How old a reading may be. A "recent" one came in at most 30 s ago, or is still to come. One of "now" is not kept. */
 export type Age = "any" | "recent" | "now";
 
@@ -27,7 +33,7 @@ export interface Reader {
   read(place: AwsPlace, age?: Age, others?: () => AwsPlace[]): Promise<Live>;
   /** Adds EKS's own figures, which a refresh stores, to a node group whose bounds in AWS are not the `stored` ones. */
   withReported(place: AwsPlace, live: Live, stored: PlannedSizes): Promise<Live>;
-  /** For a group that is about to be deleted. A desired size of 0 does not end instances that are protected from scale-in. */
+  /** For a group that is about to be deleted. A lower desired size does not end instances that are protected from scale-in. */
   withInService(place: AwsPlace, live: Live): Promise<Live>;
   /** Whether the service at this place has a scalable target, in any stack or in none. */
   hasTarget(place: AwsPlace, resourceId: string): Promise<boolean | Problem>;
@@ -107,9 +113,14 @@ export function createReader(options: { env: Env; folder?: string; timeLimit: Ti
   }
 
   async function withInService(place: AwsPlace, live: Live): Promise<Live> {
-    if (live.status !== "found" || live.sizes.desired > 0) return live;
-    const desired = await (await session(place)).countInService(place);
-    return desired ? { ...live, sizes: { ...live.sizes, desired }, isUndrained: true } : live;
+    if (live.status !== "found") return live;
+    // A service runs more tasks than it desires during every deployment.
+    if (place.locator.service === "ecs" && live.sizes.desired > 0) return live;
+    const { inService, protectedCapacity = 0 } = (await (await session(place)).findInService(place)) ?? {};
+    if (inService === undefined) return UNCOUNTED;
+    // Above a desired size of 0, an instance that is not protected may be one that a refresh or a scale-in is about to end.
+    const desired = live.sizes.desired === 0 ? inService : protectedCapacity;
+    return desired > live.sizes.desired ? { ...live, sizes: { ...live.sizes, desired }, isUndrained: true } : live;
   }
 
   return {

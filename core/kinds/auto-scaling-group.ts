@@ -39,7 +39,13 @@ export const autoScalingGroup = singleGroupKind({
   ignorePolicy: "asg-ignores-desired-capacity",
   nameKey: "name",
   required: ["maxSize"],
-  readGroup: (props) => ({ ...readAutoScalingGroup(props), wait: waitOf(props), startsEmpty: !waitOf(props) }),
+  waitKey: "waitForCapacityTimeout",
+  countingKeys: ["desiredCapacityType", "mixedInstancesPolicy"],
+  readGroup: (props) => ({
+    ...readAutoScalingGroup(props),
+    wait: waitOf(props),
+    startsEmpty: props.waitForCapacityTimeout === UNKNOWN ? "unknown" : !waitOf(props),
+  }),
   identity: (props) => ({
     ...pick(props, [], ["name", "namePrefix"]),
     initialLifecycleHooks: unordered(props.initialLifecycleHooks) ?? null,

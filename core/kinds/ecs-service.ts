@@ -1,6 +1,7 @@
 import type { Locator } from "../model/locator";
 import { at, type Props, textOf, UNKNOWN } from "../model/values";
 import { versionedServiceCauses } from "./ecs-versions";
+import type { Reference } from "./kind";
 import { pick, sizeOf } from "./props";
 import { NO_PATH, rulesForInputs } from "./rules";
 import { singleGroupKind } from "./single-group";
@@ -16,6 +17,15 @@ function locate({ id, name, cluster }: Props): Locator | undefined {
   return serviceName && clusterName ? { service: "ecs", clusterName, serviceName } : undefined;
 }
 
+function referenceTo(locator: Locator | undefined): Reference | undefined {
+  if (locator?.service !== "ecs") return undefined;
+  const value = `service/${locator.clusterName}/${locator.serviceName}`;
+  return { type: "aws:appautoscaling/target:Target", key: "resourceId", value };
+}
+
+/** What a scalable target's `resourceId` is for the service that has these props. */
+export const resourceIdOf = (service: Props): string | undefined => referenceTo(locate(service))?.value;
+
 function readGroup(props: Props) {
   const isDaemon = props.schedulingStrategy === "DAEMON";
   // The count is not computed, so one that is left out is 0.
@@ -25,7 +35,7 @@ function readGroup(props: Props) {
     sizes: { min: 0, max: Infinity, desired },
     unit: "tasks",
     hasNoSize: isDaemon,
-    startsEmpty: props.waitForSteadyState !== true,
+    startsEmpty: props.waitForSteadyState === UNKNOWN ? ("unknown" as const) : props.waitForSteadyState !== true,
     // The wait has been reported to hang under CODE_DEPLOY. Under EXTERNAL it cannot end before a task set exists.
     cannotWait: controller === "CODE_DEPLOY" || controller === "EXTERNAL",
   };
@@ -36,6 +46,8 @@ export const ecsService = singleGroupKind({
   policy: "no-service-shrink-below-live",
   nameKey: "name",
   scopeKey: "cluster",
+  waitKey: "waitForSteadyState",
+  countingKeys: ["schedulingStrategy"],
   required: [],
   readGroup,
   identity: (props) => ({
@@ -43,11 +55,7 @@ export const ecsService = singleGroupKind({
     schedulingStrategy: props.schedulingStrategy || "REPLICA",
   }),
   versionedCauses: versionedServiceCauses,
-  referenceTo(locator) {
-    if (locator.service !== "ecs") return undefined;
-    const value = `service/${locator.clusterName}/${locator.serviceName}`;
-    return { type: "aws:appautoscaling/target:Target", key: "resourceId", value };
-  },
+  referenceTo,
   locate,
   rules: rulesForInputs("service", paths, "changed"),
 });

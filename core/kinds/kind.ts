@@ -19,7 +19,7 @@ export interface Group {
   /** Undefined if the provider does not wait for it to reach its size. */
   wait?: Wait;
   /** The provider's create returns before anything runs. */
-  startsEmpty?: boolean;
+  startsEmpty?: boolean | "unknown";
   /** No setting makes that create wait safely. */
   cannotWait?: boolean;
 
@@ -100,6 +100,10 @@ export interface Kind {
   scopeKey?: string;
   /** Other inputs from which the names of its groups come. */
   otherNamingKeys?: string[];
+  /** The input that has the provider's create wait until the group runs. */
+  waitKey?: string;
+  /** The inputs that decide what its sizes count, or whether it has any. */
+  countingKeys?: string[];
   /** The provider rejects a resource without these, so one that has none is only looked up, with `.get()`. */
   required: string[];
 

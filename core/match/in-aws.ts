@@ -92,10 +92,10 @@ async function readStored(run: Run, place: AwsPlace, stored: StoredGroup, plan: 
   const live = await run.aws.read(place, ageFor(run, plan), others);
   if (live.status === "missing") return live;
   if (live.status !== "found") return goneIfDeleted(live, await isDeletedByPulumi(run, stored, plan, live));
-  const isDeleted = plan.action === "replace" && stored.kind.ownsGroups;
-  if (isDeleted && live.sizes.desired === 0) return run.aws.withInService(place, live);
-
-  return plan.refresh === "no" ? live : run.aws.withReported(place, live, stored.sizes);
+  // A preview takes a possible replacement for a real one.
+  const isReplaced = plan.action === "replace" || (plan.action === "update-or-replace" && plan.canDefer);
+  const running = isReplaced && stored.kind.ownsGroups ? await run.aws.withInService(place, live) : live;
+  return plan.refresh === "no" ? running : run.aws.withReported(place, running, stored.sizes);
 }
 
 /** The engine deletes a group ahead of a dependency before it shows the group. To block that group would keep it gone. */

@@ -1,11 +1,13 @@
 // Which of a group's values must not be printed or written. Whatever is worked out from a secret is a secret too.
-import { ecsService } from "../kinds/ecs-service";
+import { ecsService, resourceIdOf } from "../kinds/ecs-service";
 import type { Kind, Memo } from "../kinds/kind";
 import { NO_PATH } from "../kinds/rules";
+import { hidesDesiredSize } from "../model/program-record";
 import type { Resource, State, StoredResource } from "../model/resource";
 import { holdsSecret, secretPathsOf, withSecretsHidden } from "../model/secret-paths";
 import { SIZES } from "../model/sizes";
 import type { Props } from "../model/values";
+import type { Run } from "../run";
 
 export interface Secrecy {
   /** One secret size makes all secret, the live one too: AWS keeps the size within the bounds, and often at one. */
@@ -21,16 +23,17 @@ export interface Secrecy {
 export function secrecyOf(
   kind: Kind,
   memo: Memo,
-  shown: Pick<Resource, "props" | "secretPaths"> | undefined,
+  shown: (Pick<Resource, "props" | "secretPaths"> & { ignoreChanges?: string[] }) | undefined,
   stored: StoredResource | undefined,
 ): Secrecy {
   const paths = secretPathsOf(shown, stored);
-  if (paths.length === 0) return { sizes: false, names: false, unit: false, region: false };
+  const isConcealedByTransform = [shown, stored].some((form) => hidesDesiredSize(form?.ignoreChanges ?? []));
+  if (paths.length === 0) return { sizes: isConcealedByTransform, names: false, unit: false, region: false };
 
   const { nameKey, scopeKey = nameKey, otherNamingKeys = [] } = kind;
   const sides = [shown?.props, stored?.inputs, stored?.outputs].filter((props) => props !== undefined);
   return {
-    sizes: sides.some((props) => hasSecretSize(kind, memo, props, paths)),
+    sizes: isConcealedByTransform || sides.some((props) => hasSecretSize(kind, memo, props, paths)),
     names: [nameKey, `${nameKey}Prefix`, scopeKey, ...otherNamingKeys].some((key) => holdsSecret(paths, key)),
     unit: holdsSecret(paths, "desiredCapacityType"),
     region: holdsSecret(paths, "region"),
@@ -38,13 +41,19 @@ export function secrecyOf(
 }
 
 /** The live size of a scalable target is its service's count, which may be a secret of that service. */
-export function withSecretOfService(own: Secrecy, kind: Kind, props: Props, state: State | undefined): Secrecy {
+export function withSecretOfService(
+  run: Run,
+  own: Secrecy,
+  kind: Kind,
+  props: Props,
+  state: State | undefined,
+): Secrecy {
   if (kind.ownsGroups || own.sizes) return own;
-  const isSecretService = ({ secretPaths, outputs }: StoredResource) => {
-    const locator = holdsSecret(secretPaths, ecsService.rules.paths.desired) && ecsService.locate(outputs);
-    return locator && ecsService.referenceTo?.(locator)?.value === props[kind.nameKey];
-  };
-  return { ...own, sizes: state?.byType.get(ecsService.type)?.some(isSecretService) ?? false };
+  const resourceId = props[kind.nameKey];
+  const isSecretService = (service: StoredResource) =>
+    resourceIdOf(service.outputs) === resourceId && secrecyOf(ecsService, run.memo, undefined, service).sizes;
+  const isStoredSecret = state?.byType.get(ecsService.type)?.some(isSecretService) ?? false;
+  return { ...own, sizes: isStoredSecret || run.secretServices.has(resourceId) };
 }
 
 function hasSecretSize(kind: Kind, memo: Memo, props: Props, paths: string[]): boolean {

@@ -1,15 +1,8 @@
 // Matches an ECS service to its scalable target, which names the service as `service/<cluster>/<name>`.
-import { ecsService } from "../kinds/ecs-service";
+import { resourceIdOf } from "../kinds/ecs-service";
 import { scalableTarget } from "../kinds/scalable-target";
 import type { State, StoredResource } from "../model/resource";
-import type { Props } from "../model/values";
 import { regionAndAccount } from "./place";
-
-/** What a target's `resourceId` is for the service that has these props. */
-export function resourceIdOf(service: Props): string | undefined {
-  const locator = ecsService.locate(service);
-  return locator && ecsService.referenceTo?.(locator)?.value;
-}
 
 /** A target's id is its `resourceId`, and is never a secret. Another region or account can have a service of that name. */
 export function storedTargetOf(service: StoredResource, state: State | undefined): StoredResource | undefined {

@@ -46,7 +46,7 @@ export interface Harm {
 }
 
 /** What an update may do to an unverified group, where that can be told. */
-type PossibleHarm = Harm["code"] | "starts-unseen" | "seems-new" | "may-be-import" | "sends-late";
+type PossibleHarm = Harm["code"] | "starts-unseen" | "may-start-empty" | "seems-new" | "may-be-import" | "sends-late";
 
 export type Forecast =
   | Harm

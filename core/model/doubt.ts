@@ -38,7 +38,7 @@ export const NO_HANDOVER: Problem = {
   remedy: "set PULUMI_OPTION_REPLACE to its URN, which shows the update the program's own values",
 };
 
-export const REPLACE_BY_FLAG = "pass its URN to --replace, which shows the update the program's own size";
+export const REPLACE_BY_FLAG = "pass its URN to --replace, which shows the update the program's own values";
 
 /** Says why an update cannot go by its own preview. */
 export const changedSincePreview = (changes: string[]): string =>
@@ -46,9 +46,9 @@ export const changedSincePreview = (changes: string[]): string =>
 
 /** For a replacement whose start the update's own preview has not handed over. A plain `pulumi up` would only do the same again. */
 export function unpreviewedStart(changes: string[], isPlainUp: boolean): Problem {
-  const why = changes.length > 0 ? changedSincePreview(changes) : "the preview did not hand this replacement over";
+  const why = changes.length > 0 ? changedSincePreview(changes) : "the preview did not pass them on to this update";
   return {
-    cause: `it is being replaced, only a preview shows the ignored size at which it starts, and ${why}`,
+    cause: `it is being replaced, only a preview shows the ignored values with which the new one starts, and ${why}`,
     remedy: isPlainUp
       ? REPLACE_BY_FLAG
       : `call preview() again and then up(), with no change between, or ${REPLACE_BY_FLAG}`,

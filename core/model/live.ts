@@ -10,7 +10,7 @@ export interface Found {
   weights?: Weights;
   /** What a refresh would store, where that differs: EKS's figures for a node group lag its Auto Scaling group's. */
   reported?: Sizes;
-  /** Its desired size in AWS is 0. `sizes.desired` counts the instances or tasks that are in service all the same. */
+  /** More instances or tasks stay in service than AWS desires, and `sizes.desired` counts those. */
   isUndrained?: boolean;
   /** It is a service with no tasks, read through a provider that does not tell whether it is still active. */
   mayBeDeleted?: boolean;
@@ -39,7 +39,7 @@ export const haveBoundsMoved = (live: Live, stored: PlannedSizes): boolean =>
 export const goneIfDeleted = (live: Live, isDeletedByPulumi: boolean): Live =>
   isDeletedByPulumi && live.status !== "found" ? MISSING : live;
 
-export const inOtherAccount = (own: string, reached: string, isSecret = false): Live => ({
+export const inOtherAccount = (own: string, reached: string, isSecret: boolean): Live => ({
   status: "other-account",
   cause: `it is in account ${shown(own, isSecret)}, but the credentials in use are for account ${shown(reached, isSecret)}`,
   remedy: `use credentials for account ${shown(own, isSecret)}; to move it, add a new one and drain this one`,

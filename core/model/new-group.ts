@@ -16,7 +16,7 @@ const UNKNOWN_START = {
 };
 
 export function forecastReplacement(plan: Plan, live: Found): Forecast {
-  const { order, cascade } = plan.replacement;
+  const { order, cascade, startsEmpty, doubt } = plan.replacement;
   const liveSize = live.sizes.desired;
   if (plan.rules.limitingSize === "max") return forecastNewBounds(plan, liveSize);
   if (order === "retained") return { code: "retained", size: liveSize };
@@ -24,8 +24,9 @@ export function forecastReplacement(plan: Plan, live: Found): Forecast {
   if (order !== "create-first" && liveSize > 0) return { code: order, size: 0 };
   const start =
     forecastUnitChange(plan.counting.unit ?? "units", plan.counting.weights, live) ?? forecastStart(plan, liveSize);
-  const losesAllMeanwhile = plan.replacement.startsEmpty && liveSize > 0 && start.code !== "out-of-bounds";
-  return losesAllMeanwhile ? { code: "starts-empty", size: 0 } : start;
+  if (liveSize === 0 || start.code === "out-of-bounds") return start;
+  if (startsEmpty) return { code: "starts-empty", size: 0 };
+  return doubt ? { code: "unverified", size: 0, problem: doubt, risk: "may-start-empty" } : start;
 }
 
 function forecastStart({ program: start, replacement, ignored }: Plan, liveSize: number): Forecast {

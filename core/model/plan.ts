@@ -1,5 +1,5 @@
 // What the engine is about to do to a group, as the forecast takes it.
-import type { Doubt } from "./doubt";
+import type { Doubt, Problem } from "./doubt";
 import type { PlannedSize, PlannedSizes, SizeName, Weights } from "./sizes";
 import type { Update } from "./update";
 
@@ -56,6 +56,8 @@ export interface Replacement {
   startsAtLiveSize?: boolean;
   /** The create returns before anything runs, and the old group is deleted straight afterwards. */
   startsEmpty?: boolean;
+  /** The pack is not shown an input that decides whether that happens, or what the new group's size counts. */
+  doubt?: Problem;
   /** No edit of the group makes its replacement safe, so the new one has to be added beside it. */
   needsBlueGreen?: boolean;
 }

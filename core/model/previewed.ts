@@ -13,6 +13,8 @@ export type Previewed =
 export interface PreviewedReplacement extends Pick<Replacement, "order" | "cascade" | "startsAtLiveSize"> {
   /** A secret size is "as-shown" if it equals the one that the update's resource hook is shown, and else "hidden". */
   start: Record<SizeName, ProgramSizes[SizeName] | "as-shown">;
+  /** The new group counts its size as the old one does, and the provider waits for it to run. */
+  hasSoundStart?: boolean;
 }
 
 export interface Note {

@@ -35,8 +35,13 @@ export function readRecord(ignoreChanges: string[]): ProgramRecord {
 export const hasRecord = (ignoreChanges: string[]): boolean =>
   ignoreChanges.some((entry) => entry.startsWith(PREFIXES.latest.desired));
 
+const HIDDEN = `${PREFIXES.latest.desired}hidden`;
+
+/** The engine shows a policy no sign that an ignored size has become a secret, but the record does. */
+export const hidesDesiredSize = (ignoreChanges: string[]): boolean => ignoreChanges.includes(HIDDEN);
+
 export function recordEntries({ latest, earlier }: ProgramRecord): string[] {
-  const entries = latest.desired === undefined ? [`${PREFIXES.latest.desired}hidden`] : [];
+  const entries = latest.desired === undefined ? [HIDDEN] : [];
   for (const name of ["desired", "max"] as const) {
     // Nothing is kept of a size that has become a secret.
     if (latest[name] === undefined) continue;

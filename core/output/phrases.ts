@@ -27,7 +27,7 @@ export const amountOf = (group: HasSecrecy, live: Found): string =>
   amountText(group, live.sizes.desired, unitName(live));
 
 export const UNDRAINED =
-  "Its desired size is 0, but these are still in service, as they stay if they are protected from scale-in.";
+  "Its desired size in AWS is lower, but these are still in service. Those that are protected from scale-in do not end by themselves.";
 export const UNDRAINED_FIX =
   "hold this change back until their work has moved and they have ended, which may take lifting that protection";
 

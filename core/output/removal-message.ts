@@ -4,7 +4,6 @@ import { changedSincePreview, PREVIEW_FIRST, withoutState } from "../model/doubt
 import type { Found, Live } from "../model/live";
 import type { About } from "../model/resource";
 import { quote } from "../model/text";
-import type { MovedTarget } from "../removals/moved-targets";
 import type { Removal } from "../removals/removals";
 import { type Rename, startOf } from "../removals/renames";
 import type { Language } from "../stack/project";
@@ -61,14 +60,6 @@ function aliasFix(removal: Removal, language?: Language): string | undefined {
   if (possibleAliases.length === 0) return undefined;
   const aliases = possibleAliases.map((fix) => aliasText(group, fix, "that one", language));
   return `if it has become one of the new ${nounFor(group.rules)}s, ${aliases.join(", or ")}`;
-}
-
-export function movedTargetMessage({ old, rename }: MovedTarget, language?: Language): string {
-  return [
-    `${titleOf(old)} would lose its autoscaler.`,
-    `The new target ${quote(rename.group.resource.name)} is for the same service. AWS keeps one target for each service, so to delete the old one deregisters both.`,
-    `Fix: ${aliasText(old, rename, "the new target", language)}.`,
-  ].join("\n");
 }
 
 /** For a preview that has no state to compare the program with. `noun` is "group" or "service". */

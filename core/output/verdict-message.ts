@@ -56,9 +56,8 @@ function harmMessage(verdict: Verdict & Harm, live: Found, advice: Advice): stri
 /** The size that the group would end with. The 0 of a group that is deleted follows from no secret. */
 export const isEndSizeSecret = ({ group, ...forecast }: Verdict): boolean => {
   const harm = forecast.code === "unverified" ? forecast.risk : forecast.code;
-  return (
-    group.secrecy.sizes && harm !== "delete-first" && harm !== "deleted-with-dependency" && harm !== "starts-empty"
-  );
+  const deletions = ["delete-first", "deleted-with-dependency", "starts-empty", "may-start-empty"];
+  return group.secrecy.sizes && !deletions.includes(harm ?? "");
 };
 
 export const endSizeText = (verdict: Verdict): string => shown(verdict.size, isEndSizeSecret(verdict));
@@ -191,6 +190,7 @@ function whyOutOfBounds({ request, plan, group }: Verdict & Harm): string {
 const IF_REPLACED: Partial<Record<string, (size: string) => string>> = {
   "starts-smaller": (size) => `the new one starts at ${size}`,
   "starts-unseen": (size) => `the new one may start as low as ${size}`,
+  "may-start-empty": () => "it may be deleted before the new one runs anything",
   "starts-empty": () => "it is deleted before the new one runs anything",
   "delete-first": () => "it is deleted before the new one is created",
   "name-taken": () => "the new one cannot be created under its name",
@@ -212,6 +212,7 @@ function riskText(verdict: Verdict & { code: "unverified" }): string {
     "out-of-bounds": `The update sends sizes that are outside their bounds, and as low as ${size}`,
     "starts-smaller": `${replaces} with a ${noun} of ${size}`,
     "starts-unseen": `${replaces} with a ${noun} that may start as low as ${size}`,
+    "may-start-empty": `${replaces}, and may delete it before the new ${noun} runs anything, which leaves 0`,
     "sends-late": `The update sends a desired size of ${size}, but only at its end`,
     "waits-in-vain": "The update waits for a size that the group may never have",
     "seems-new": `It looks new, but may take the place of a running ${noun}`,

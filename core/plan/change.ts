@@ -45,7 +45,7 @@ export async function changeOfMatch(run: Run, match: Match): Promise<Change> {
   const causes = causesOf(run, match, state);
   const { before, after, dropped, effect } = kind.readEdit(await editOf(run, match, causes), run.memo);
 
-  const secrecy = withSecretOfService(secrecyOf(kind, run.memo, resource, stored), kind, resource.props, state);
+  const secrecy = withSecretOfService(run, secrecyOf(kind, run.memo, resource, stored), kind, resource.props, state);
   const asStored = (groups: Group[]) =>
     stored ? groups.map((group) => ({ ...group, kind, resource: stored, secrecy })) : [];
   const storedGroups = asStored(before);
@@ -107,7 +107,7 @@ export function unchanged(
   const { kind } = stored;
   const { urn, name, type, ignoreChanges, tainted } = stored.resource;
   const resource = { urn, name, type, ignoreChanges, provider, props: kind.lastProgram(stored.resource), aliases: [] };
-  const secrecy = withSecretOfService(stored.secrecy, kind, resource.props, state);
+  const secrecy = withSecretOfService(run, stored.secrecy, kind, resource.props, state);
   const pair = { group: { ...asLastDeclared(run, stored), resource, secrecy }, stored };
   const change: Change = {
     kind,

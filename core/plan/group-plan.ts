@@ -1,5 +1,6 @@
 // Works out what the engine is about to do to one group.
 import { transformKinds } from "../catalog";
+import { NO_PATH } from "../kinds/rules";
 import type { ProgramGroup } from "../match/groups";
 import { asPreviewed } from "../match/in-preview";
 import { isNamedByComponent } from "../model/components";
@@ -10,12 +11,13 @@ import type { Previewed, PreviewedReplacement } from "../model/previewed";
 import { hasRecord } from "../model/program-record";
 import { covers } from "../model/property-path";
 import type { Resource } from "../model/resource";
-import { known, mapSizes } from "../model/sizes";
+import { known, mapSizes, type SizeName } from "../model/sizes";
 import { at } from "../model/values";
 import type { Run } from "../run";
 import { actionOf, causesInTemplate, isResourceReplaced } from "./action";
 import { certainCauses, possibleCauses } from "./causes";
 import type { Change, Pair } from "./change";
+import { createdGroupOf } from "./created-group";
 import { orderOf } from "./order";
 
 /** In a program, a mark without the record was written by hand. A stored mark may be older than the record's format. */
@@ -41,18 +43,22 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
     (isReplaced ? undefined : orderInTemplate(change, pair)) ?? handedOver ?? orderOf(run, change, pair.stored, seen);
   const action = actionOf(run, change, pair, previewed, cascade);
 
-  const becomesDaemon = Boolean(group.hasNoSize && pair.stored && !pair.stored.hasNoSize);
+  const { created, doubt } = createdGroupOf(run, change, group, handedOver);
+  const hasNoSize = action === "replace" ? created.hasNoSize : group.hasNoSize;
+  const becomesDaemon = Boolean(hasNoSize && pair.stored && !pair.stored.hasNoSize);
+  const startsEmpty = created.startsEmpty === true;
   const hasNameInTheWay = order === "name-taken" || (order === "delete-first" && !group.resource.deleteBeforeReplace);
   const cannotCreateFirst = hasNameInTheWay && isNamedByComponent(group.resource.urn);
 
   /** An update in place takes an ignored input from the stored outputs. */
   function sideOf(input: string) {
+    if (action === "replace") return created;
     const isFromState = rules.ignoredFrom === "stored-output" && protects(group.resource.ignoreChanges, input);
-    return isFromState && action !== "replace" ? (pair.stored ?? group) : group;
+    return isFromState ? (pair.stored ?? group) : group;
   }
 
   const startsWithTransform = handedOver?.startsAtLiveSize && isManagedByTransform(run, group.resource);
-  const ownSizes = (isReplaced && plannedStart(change, group)) || inferredStart(change, pair, ignored, handedOver);
+  const ownSizes = (isReplaced && plannedStart(change, group)) || inferredStart(change, pair, handedOver);
   return {
     action,
     rules,
@@ -60,13 +66,13 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
     ignoredFrom: rules.ignoredFrom,
     sizes: mapSizes((name) => (group.unsent?.includes(name) ? undefined : group.sizes[name])),
     ignored,
-    program: group.hasNoSize ? { min: 0, max: undefined, desired: "unknown" } : ownSizes,
+    program: hasNoSize ? { min: 0, max: undefined, desired: "unknown" } : ownSizes,
     isDesiredLeftOut: rules.hasSizeInputs && at(group.resource.props, rules.paths.desired) === undefined,
     plannedDesired: ignored.desired || group.sizes.desired === undefined ? plannedDesired(change) : undefined,
     counting: {
       unit: sideOf("desiredCapacityType").unit,
       weights: sideOf("mixedInstancesPolicy").weights,
-      hasUnknownWeights: group.hasUnknownWeights,
+      hasUnknownWeights: sideOf("mixedInstancesPolicy").hasUnknownWeights,
     },
     replacement: {
       causes: causesFor(action, change, pair),
@@ -74,9 +80,10 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
       order,
       cascade,
       // A daemon has a task on each instance, and so has the daemon that replaces it.
-      startsAtLiveSize: group.hasNoSize ? !becomesDaemon : startsWithTransform,
-      startsEmpty: group.startsEmpty,
-      needsBlueGreen: becomesDaemon || cannotCreateFirst || (group.startsEmpty && group.cannotWait),
+      startsAtLiveSize: hasNoSize ? !becomesDaemon : startsWithTransform,
+      startsEmpty,
+      doubt,
+      needsBlueGreen: becomesDaemon || cannotCreateFirst || (startsEmpty && group.cannotWait),
     },
     transform: transformFactsOf(run, change, group),
     wait: group.wait,
@@ -142,12 +149,15 @@ function plannedStart({ kind, planned }: Change, { sizes }: ProgramGroup): Progr
 function inferredStart(
   { causes }: Change,
   { group, stored }: Pair,
-  ignored: Plan["ignored"],
   handedOver: PreviewedReplacement | undefined,
 ): ProgramSizes {
   const showsOwnValues = !stored || causes.forced.length > 0;
+  const { paths, hasSizeInputs } = group.rules;
+  // The engine also heeds the wildcards and brackets that the provider does not.
+  const isCovered = (name: SizeName) =>
+    hasSizeInputs && paths[name] !== NO_PATH && covers(group.resource.ignoreChanges, paths[name]);
   return mapSizes<ProgramSizes["min"]>((name) => {
-    if (showsOwnValues || !ignored[name]) return group.sizes[name];
+    if (showsOwnValues || !isCovered(name)) return group.sizes[name];
     const previewed = handedOver ? handedOver.start[name] : "hidden";
     return previewed === "as-shown" ? group.sizes[name] : previewed;
   });

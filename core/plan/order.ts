@@ -2,7 +2,7 @@
 import type { ProgramGroup, StoredGroup } from "../match/groups";
 import { componentOf } from "../model/components";
 import { type Cascade, changedInputs, type Replacement } from "../model/plan";
-import { isAutoName } from "../model/resource";
+import { isAutoName, type Resource } from "../model/resource";
 import type { Run } from "../run";
 import type { Causes } from "./causes";
 import type { Change } from "./change";
@@ -43,17 +43,23 @@ export function wayToCreateFirst(
   // A component passes no deleteBeforeReplace on, and the transforms of Python and Go cannot set it to false.
   if (componentOf(resource.urn)) return "remove-name";
   const needsOption = changedInputs(causes).includes(kind.nameKey) || kind.deletesFirst === "always";
-  return needsOption ? "set-option" : "remove-name";
+  return needsOption || isNameIgnored(resource, kind.nameKey) ? "set-option" : "remove-name";
 }
 
+const isNameIgnored = ({ ignoreChanges }: Resource, nameKey: string) => ignoreChanges.includes(nameKey);
+
 /** A policy is not shown which inputs the provider filled in, so this goes by the state, the plan and the shape. */
-function namingOf({ kind, resource, planned, stored }: Change): Naming {
+function namingOf({ kind, resource, planned, stored, causes }: Change): Naming {
   const { nameKey } = kind;
   const name = resource.props[nameKey];
+  const isForced = causes.forced.length > 0;
   const isCreated = planned.status === "created";
   if (name === undefined) return "automatic";
+  const getsOtherName = isCreated && planned.outputs[nameKey] !== name;
+  // The engine puts the old value in the place of an ignored name, and the provider takes that for an explicit one.
+  if (stored && isNameIgnored(resource, nameKey) && !isForced) return getsOtherName ? "changed" : "same";
   // The inputs hold an old auto-name until the engine checks them again, which a preview's plan shows.
-  if (isCreated && planned.outputs[nameKey] !== name) return "automatic";
+  if (getsOtherName) return "automatic";
   if (!stored) return isAutoName(name, resource) ? "automatic" : "same";
 
   const oldName = stored.outputs[nameKey];

@@ -10,6 +10,7 @@ import { holdsSecret, secretPathsOf } from "../model/secret-paths";
 import { mapSizes, type SizeName } from "../model/sizes";
 import { hasUnknown, remember } from "../model/values";
 import { hasAnyCause } from "../plan/causes";
+import { ignoredStartInputs } from "../plan/created-group";
 import { type Lookalikes, twinFinder } from "../removals/twins";
 import { mayUpdateFollow, type Run } from "../run";
 
@@ -19,7 +20,7 @@ const UNWRITABLE = {
 };
 
 const SECRET_START = {
-  cause: "the ignored size at which it starts is a secret, which a preview does not hand over to its update",
+  cause: "the ignored size at which it starts is a secret, which a preview does not pass on to its update",
   remedy: REPLACE_BY_FLAG,
 };
 
@@ -80,7 +81,8 @@ function withoutDeferring(verdict: Verdict): Verdict {
 function needsItsStartHandedOver({ code, plan, change, live }: Verdict): boolean {
   const isSafeReplacement = mayBeReplaced(plan) && code === "keeps";
   const hasCapacity = live.status === "found" && live.sizes.desired > 0;
-  const isStartHidden = plan.ignored[plan.rules.limitingSize] && change.causes.forced.length === 0;
+  const isSizeHidden = plan.ignored[plan.rules.limitingSize] && change.causes.forced.length === 0;
+  const isStartHidden = isSizeHidden || ignoredStartInputs(change).length > 0;
   return isSafeReplacement && hasCapacity && isStartHidden;
 }
 
@@ -111,8 +113,10 @@ function withoutSecretSizes(verdict: Verdict): PreviewedReplacement {
     if (size === undefined || !isSecretStart(verdict, name)) return size;
     return size === group.sizes[name] ? "as-shown" : "hidden";
   });
-  const { order, cascade } = plan.replacement;
-  return { order, cascade, start, startsAtLiveSize: plan.transform.manages && code === "keeps" };
+  const { order, cascade, startsEmpty, doubt, needsBlueGreen } = plan.replacement;
+  const isCountedAlike = code !== "unit-changes" && code !== "deferred" && code !== "unverified";
+  const hasSoundStart = isCountedAlike && !startsEmpty && !doubt && !needsBlueGreen;
+  return { order, cascade, start, hasSoundStart, startsAtLiveSize: plan.transform.manages && code === "keeps" };
 }
 
 /** Under the transform the start is the live size, and a template's sizes have no path. There any secret size counts. */

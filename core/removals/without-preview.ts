@@ -10,7 +10,7 @@ import { type Provider, type Resource, type State, type StoredResource, storedSe
 import { remember } from "../model/values";
 import type { Change } from "../plan/change";
 import type { Run } from "../run";
-import { movedTargetOf } from "./moved-targets";
+import { movedTargetOf } from "./lost-targets";
 import { lossesIn, type Removal, type Shown } from "./removals";
 import { type IsWaived, renameSuspecter } from "./suspected-renames";
 

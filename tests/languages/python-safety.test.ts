@@ -19,6 +19,7 @@ import { pulumiCli, root } from "../support/tools";
 
 /** With PAUSE, it waits after the call for as long as the file `paused` exists. */
 const PROGRAM = `
+import gc
 import os
 import time
 from pathlib import Path
@@ -33,6 +34,8 @@ def program(max_size=None, exclude=()):
         declare(max_size)
         # A look-up lets the SDK send what it has so far.
         get_node_group(cluster_name="main", node_group_name=os.environ["EARLIER"])
+        get_node_group(cluster_name="main", node_group_name=os.environ["EARLIER"])
+        gc.collect()
         return keep_live_size()
     keep_live_size(exclude=[*exclude, *os.environ.get("EXCLUDE", "").split()])
     if "PAUSE" in os.environ:
@@ -298,9 +301,9 @@ describe("keep_live_size()", () => {
     assert.deepEqual(pool(), [50, 23]);
   });
 
-  it("stops a preview in which a group comes before the call, and names the group", async () => {
+  it("stops a refreshing preview in which a group comes before the call, and names the group", async () => {
     const env = { MAX: 50, EARLIER: bed.aws.of("pool").tags["eks:nodegroup-name"] };
-    const run = await bed.previewAndUp(IN_FOLDER, { pack: null, env });
+    const run = await bed.previewAndUp(IN_FOLDER, { pack: null, env, flags: ["--refresh"] });
     assert.match(run.output, /error: capacity-guard: .* after the program has declared "pool"/);
     assert.deepEqual([run.code !== 0, pool()], [true, [30, 23]]);
   });

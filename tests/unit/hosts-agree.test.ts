@@ -59,12 +59,14 @@ const story = fc.record({
   haveBoundsMoved: fc.boolean(),
   ignoredNames: fc.subarray(["min", "max", "desired"]),
   isTainted: fc.constantFrom(false, false, true),
+  // EKS raises the size and the max of a node group's Auto Scaling group for a while, and goes on reporting its own.
+  isUpgrading: fc.constantFrom(false, false, true),
 });
 
 const provider = { urn: urnOf("pulumi:providers:aws", "default"), type: "pulumi:providers:aws", inputs: {} };
 
 /** One stored group and its live size, with a way to ask each host about it. */
-function hostsOf({ type, program, inAws, haveBoundsMoved, ignoredNames, isTainted }, reading = undefined) {
+function hostsOf({ type, program, inAws, haveBoundsMoved, ignoredNames, isTainted, isUpgrading }, reading = undefined) {
   const { props, otherEdit } = TYPES[type];
   const [{ rules, unit }] = kinds.get(type).groups(props(program), new Map());
   const ignoreChanges = ignoredNames.map((name) => rules.paths[name]).filter(Boolean);
@@ -72,8 +74,10 @@ function hostsOf({ type, program, inAws, haveBoundsMoved, ignoredNames, isTainte
 
   const bounds = haveBoundsMoved ? inAws : program;
   const desired = Math.min(Math.max(inAws.desired, bounds.min), bounds.max);
-  const sizes = rules.paths.max ? { ...bounds, desired } : { min: 0, max: Infinity, desired };
-  const live = reading ?? { status: "found", sizes, unit };
+  const reported = rules.paths.max ? { ...bounds, desired } : { min: 0, max: Infinity, desired };
+  const surge = isUpgrading && !haveBoundsMoved && type === NODE_GROUP ? 2 : 0;
+  const sizes = { ...reported, max: reported.max + surge, desired: desired + surge };
+  const live = reading ?? { status: "found", sizes, unit, ...(surge && { reported }) };
 
   const inputs = props(program);
   const id = inputs.resourceId ?? "web-0000000";
@@ -89,13 +93,13 @@ function hostsOf({ type, program, inAws, haveBoundsMoved, ignoredNames, isTainte
 
   // A refresh rewrites the old inputs, which the engine shows in the place of ignored ones.
   const refreshed = Object.fromEntries(
-    Object.keys(program).map((name) => [name, (ignored[name] ? sizes : program)[name]]),
+    Object.keys(program).map((name) => [name, (ignored[name] ? reported : program)[name]]),
   );
-  const boundEdit = [{ min: 0 }, { max: 99 }].find((edit) => !ignored[Object.keys(edit)[0]]);
+  const boundEdit = [{ max: 99 }, { min: 0 }].find((edit) => !ignored[Object.keys(edit)[0]]);
 
   /** What the transform's own code makes of a program with these sizes and this ignoreChanges. */
-  async function transform(edited, own = ignoreChanges) {
-    const run = fakeRun({ state: stateWith(false), args: "up" });
+  async function transform(edited, own = ignoreChanges, args = "up") {
+    const run = fakeRun({ state: stateWith(false), args });
     const state = await run.state.get();
     const sources = {
       run,
@@ -180,7 +184,8 @@ describe("the hosts", () => {
     }));
 
   it("once the audit's cure is deployed, the pack forecasts no drop for a refresh, an edit or a taint", () =>
-    forEveryStory(["always-refresh", "ignore", "set", "untaint"], async (given) => {
+    forEveryStory(["always-refresh", "ignore", "set", "untaint"], async (told) => {
+      const given = { ...told, isUpgrading: false };
       const hosts = hostsOf(given);
       const { status, cure } = await hosts.audit();
       if (status === "none") return undefined;
@@ -208,7 +213,8 @@ describe("the hosts", () => {
   it("policy analyze calls a group armed exactly when the pack forecasts that a refresh shrinks it", () =>
     forEveryStory(["armed", "safe"], async (given) => {
       const hosts = hostsOf(given);
-      const drop = dropIn(await hosts.packOnRefresh());
+      const onRefresh = await hosts.packOnRefresh();
+      const drop = onRefresh.code === "armed" ? onRefresh.size : dropIn(onRefresh);
       const { code, size } = await hosts.analyze();
       assert.deepEqual([OUTCOMES[code], size], drop === undefined ? ["safe", hosts.sizes.desired] : ["armed", drop]);
       return OUTCOMES[code];
@@ -217,7 +223,12 @@ describe("the hosts", () => {
   it("the transform sends the live size exactly when the pack forecasts that an edit sends an ignored one, or waits for it", () =>
     forEveryStory(["ignore", "send"], async (given) => {
       if (given.type !== ASG && given.type !== NODE_GROUP) return undefined;
-      const ignoring = { ...given, haveBoundsMoved: false, ignoredNames: [...given.ignoredNames, "desired"] };
+      const ignoring = {
+        ...given,
+        haveBoundsMoved: false,
+        isUpgrading: false,
+        ignoredNames: [...given.ignoredNames, "desired"],
+      };
       const hosts = hostsOf(ignoring);
       if (hosts.sizes.desired <= given.program.desired) return undefined;
       const { action, size, start } = decide(await hosts.transform({ ...given.program, ...hosts.boundEdit }));
@@ -252,6 +263,22 @@ describe("the hosts", () => {
       const { code, plan } = await pack("up", props(sizes));
       assert.deepEqual([code, plan.ignored], ["keeps", afterTransform(situation).plan.ignored]);
       return decision.action;
+    }));
+
+  it("where the flags cannot be seen, the transform stops exactly when it would with a refresh or without one", () =>
+    forEveryStory(["goes on", "stops"], async (given) => {
+      if (given.type !== ASG && given.type !== NODE_GROUP) return undefined;
+      const hosts = hostsOf({ ...given, ignoredNames: [...given.ignoredNames, "desired"] });
+      const stopsUnder = async (args) =>
+        decide(await hosts.transform(given.program, undefined, args)).action === "stop";
+      const stops = await stopsUnder(null);
+      assert.equal(stops, (await stopsUnder("up")) || (await stopsUnder("up --refresh")));
+      if (stops)
+        assert.notEqual(
+          dropIn(await hosts.pack(null, hosts.props(given.program))) ?? dropIn(await hosts.packOnRefresh()),
+          undefined,
+        );
+      return stops ? "stops" : "goes on";
     }));
 
   const readings = {

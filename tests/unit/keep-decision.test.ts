@@ -119,6 +119,15 @@ const table = {
   "another unit": [{ changesUnit: true }, "ignore"],
   "another unit and size": [{ changesUnit: true, program: { desired: 8 } }, "ignore"],
 
+  "a first run whose new min raises the group": [
+    {
+      ...noRecord,
+      program: { min: 4, max: 4, desired: 4 },
+      outputs: { min: 3, max: 3, desired: 3 },
+      live: running(3, { min: 3, max: 3 }),
+    },
+    "send 4",
+  ],
   "a fixed service that is lowered": [fixed, "send 2"],
   "a fixed service that has grown": [{ ...fixed, live: running(9) }, "stop count-not-its-own"],
   "a fixed service that is stopped": [{ ...fixed, program: { desired: 3 }, live: running(0) }, "send 3"],

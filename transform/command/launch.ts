@@ -26,7 +26,7 @@ function startDaemon(request: KeepRequest): Promise<number> {
 }
 
 async function main(args: string[]): Promise<void> {
-  const request = parseKeepRequest(args, process.env);
+  const request = await parseKeepRequest(args, process.env);
   process.stdout.write(request === "help" ? HELP : `${await startDaemon(request)}\n`);
 }
 

@@ -1,8 +1,9 @@
 // What `capacity-guard keep` is asked: by its arguments, and by the variables that Pulumi's language hosts set.
+import { text } from "node:stream/consumers";
 import { parseArgs } from "node:util";
 import { quote } from "../../core/model/text";
 import { at, type Env } from "../../core/model/values";
-import type { KeepRequest } from "../keep-request";
+import type { Earlier, KeepRequest } from "../keep-request";
 
 export const HELP = `Keeps the live size of every node group, Auto Scaling group and ECS service in
 a Pulumi run. The program runs this before its first resource. It returns once
@@ -25,6 +26,8 @@ const addressOf = (target: string) => target.replace(/^dns:\/*/, "");
 
 const options = {
   except: { type: "string", multiple: true },
+  // For the Python package, which writes the resources that its program has declared so far to the input, as JSON.
+  earlier: { type: "boolean" },
   help: { type: "boolean", short: "h" },
 } as const;
 
@@ -38,8 +41,8 @@ function parsed(args: string[]) {
 }
 
 /** `args` are those after `keep`. Throws a message that is fit to print. */
-export function parseKeepRequest(args: string[], env: Env): KeepRequest | "help" {
-  const { except = [], help } = parsed(args);
+export async function parseKeepRequest(args: string[], env: Env): Promise<KeepRequest | "help"> {
+  const { except = [], earlier, help } = parsed(args);
   if (help) return "help";
   const required = (name: string) => {
     const value = env[name];
@@ -55,5 +58,6 @@ export function parseKeepRequest(args: string[], env: Env): KeepRequest | "help"
     stack: required("PULUMI_STACK"),
     isPreview: env.PULUMI_DRY_RUN === "true",
   };
-  return { address, except };
+  if (!earlier) return { address, except };
+  return { address, except, earlier: JSON.parse(await text(process.stdin)) as Earlier[] };
 }

@@ -1,5 +1,6 @@
 """Leaves the desired size of every node group, Auto Scaling group and ECS service to its autoscaler."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -8,12 +9,15 @@ from pathlib import Path
 
 import pulumi
 
+from ._declared import declared_resources, hold_resources
 from ._run import variables_of_run
 from ._watch import fail_if_server_dies
 
 __all__ = ["keep_live_size"]
 
 _COMMAND = Path(__file__).parent / "_node" / "cli.js"
+
+hold_resources()
 
 
 def keep_live_size(*, exclude: Iterable[str] = ()) -> None:
@@ -34,10 +38,11 @@ def keep_live_size(*, exclude: Iterable[str] = ()) -> None:
     if node is None:
         raise pulumi.RunError("capacity-guard: keep_live_size() needs Node.js 20 or later, and `node` is not on PATH.")
 
+    earlier = declared_resources()
     result = subprocess.run(
-        [node, _COMMAND, "keep", *(f"--except={pattern}" for pattern in patterns)],
+        [node, _COMMAND, "keep", "--earlier", *(f"--except={pattern}" for pattern in patterns)],
         env={**os.environ, **variables},
-        stdin=subprocess.DEVNULL,
+        input=json.dumps(earlier),
         capture_output=True,
         encoding="utf-8",
         errors="replace",
@@ -45,4 +50,4 @@ def keep_live_size(*, exclude: Iterable[str] = ()) -> None:
     )
     if result.returncode != 0:
         raise pulumi.RunError(result.stderr.strip() or f"capacity-guard: `node` exited with code {result.returncode}.")
-    fail_if_server_dies(port=int(result.stdout))
+    fail_if_server_dies(port=int(result.stdout), awaits_look=bool(earlier))

@@ -5,20 +5,16 @@ the engine would then delete them.
 """
 
 import asyncio
-import gc
 from collections.abc import Awaitable
 from typing import Any
 
 import pulumi
-from pulumi.runtime.stack import Stack
 
 _DIED = "capacity-guard: The process that serves keep_live_size() has died. That stops the run. Fix: run again."
 
 
-def fail_if_server_dies(port: int) -> None:
-    """``port`` is open for as long as the server lives."""
-    # The server's look for earlier groups waits for the stack's export, which can be slow.
-    awaits_look = _has_declared_resources()
+def fail_if_server_dies(port: int, awaits_look: bool) -> None:
+    """``port`` is open for as long as the server lives. Its look for earlier groups needs the export, and can be slow."""
 
     async def ask_server() -> None:
         try:
@@ -39,13 +35,6 @@ def fail_if_server_dies(port: int) -> None:
 
     _require(ask_server())
     pulumi.runtime.register_stack_transformation(watch)
-
-
-def _has_declared_resources() -> bool:
-    """The SDK keeps no list of a program's resources. A provider holds no group, and the stack is always there."""
-    kinds = {type(value) for value in gc.get_objects()}
-    resources = [kind for kind in kinds if issubclass(kind, pulumi.Resource)]
-    return any(not issubclass(kind, (pulumi.ProviderResource, Stack)) for kind in resources)
 
 
 def _require(check: Awaitable[None]) -> None:

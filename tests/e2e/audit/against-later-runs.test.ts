@@ -16,6 +16,7 @@ describeIf(cliIsAtLeast(229))("a stack that nothing is updating", () => {
     asg("prefixed", { namePrefix: "p-" });
     asg("outgrown", { max: 20 }, ignoreCapacity);
     asg("tainted", {}, ignoreCapacity);
+    nodeGroup("upgrading", { max: 30 });
     nodeGroup("sent-by-transform", { max: isEdited ? 30 : 20 });
     asg("tainted-under-transform");
     resource(STACK, "stack", { templateBody: template() });
@@ -30,6 +31,7 @@ describeIf(cliIsAtLeast(229))("a stack that nothing is updating", () => {
     await bed.deploy(program(true));
     bed.aws.scale("outgrown", 25, { max: 30 });
     bed.aws.scale("sent-by-transform", 15);
+    bed.aws.scale("upgrading", 36, { max: 36, eks: { max: 30, desired: 30 } });
     const tainted = ["tainted", "tainted-under-transform"].map((name) => urnOf(ASG, name));
     succeeded(await bed.pulumi(["state", "taint", "--yes", ...tainted]));
 
@@ -41,7 +43,7 @@ describeIf(cliIsAtLeast(229))("a stack that nothing is updating", () => {
   it("policy analyze says only what is true of it", () => {
     assert.notEqual(analysis.code, 0);
     assert.doesNotMatch(analysis.output, /looked-up|about to be updated|would shrink|another backend/);
-    assert.match(analysis.output, /sets maxSize to 20 and does not ignore it[^]*?Fix: raise maxSize to at least 25/);
+    assert.match(analysis.output, /sets maxSize to 20 and does not ignore it[^]*?Fix: raise maxSize to at least 30/);
     const { operation, groups } = JSON.parse(bed.read("report.json"));
     assert.deepEqual([operation, bed.has("exported")], ["analyze", false]);
     assert.deepEqual(
@@ -53,6 +55,7 @@ describeIf(cliIsAtLeast(229))("a stack that nothing is updating", () => {
         outgrown: "armed",
         // A policy is not shown a taint.
         tainted: "safe",
+        upgrading: "safe",
         "sent-by-transform": "safe",
         "tainted-under-transform": "safe",
         stack: "safe",

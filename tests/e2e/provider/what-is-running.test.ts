@@ -60,8 +60,9 @@ describe("a group that is drained, while 3 of its instances are protected from s
   it("is neither removed nor replaced until those have ended", async () => {
     await bed.deploy(() => [asg("protected", { min: 0 }), asg("free", { min: 0 })]);
     bed.aws.scale("protected", 9, { protectedCount: 3 });
-    const { findings } = await bed.preview(() => undefined);
+    await bed.preview(() => [asg("protected", { min: 0 }), asg("free", { min: 0 })]);
     assert.equal(askedForInstances(), false);
+    const { findings } = await bed.preview(() => undefined);
     for (const name of ["protected", "free"]) {
       obey(bed.aws, name, findings.find(({ message }) => message.includes(`"${name}" is gone`)).message);
     }
@@ -69,10 +70,16 @@ describe("a group that is drained, while 3 of its instances are protected from s
 
     const blocked = await bed.preview(() => undefined);
     assert.equal(blocked.findings.length, 1);
-    assert.match(messagesOf(blocked), /"protected" is gone .* its 3 nodes.\n.*still in service.*\nFix: hold/);
+    assert.match(
+      messagesOf(blocked),
+      /"protected" is gone .* its 3 nodes.\n.*still in service.*\nFix: .* deleted, hold/,
+    );
     assert.doesNotMatch(messagesOf(blocked), /`aws /);
     const replaced = await bed.preview(() => asg("protected", { min: 0, desired: 0, namePrefix: "next-" }));
     assert.match(replaced.about("protected"), /from 3 nodes to 0[^]*Fix: hold/);
+    bed.aws.scale("protected", 1);
+    const atOne = await bed.preview(() => asg("protected", { min: 0, desired: 1, namePrefix: "next-" }));
+    assert.match(atOne.about("protected"), /from 3 nodes to 1[^]*Fix: hold/);
 
     bed.aws.scale("protected", 0, { protectedCount: 0 });
     succeeded(await bed.preview(() => undefined));
@@ -99,7 +106,7 @@ describe("a service and its scalable target that move into a component", () => {
     succeeded(await bed.preview(program({ isMoved: false, hasTarget: false })));
     const ofService = aliasIn(messagesOf(await bed.preview(program({}))));
     for (const run of [await bed.up(program({ ofService })), await bed.preview(program({ ofService }))]) {
-      assert.match(messagesOf(run), /target "scaling" would lose its autoscaler/);
+      assert.match(messagesOf(run), /target "scaling" would lose its autoscaler[^]*its scaling policies/);
       assert.ok(run.code !== 0 && isScaled());
     }
     const ofTarget = aliasIn(messagesOf(await bed.preview(program({ ofService }))));

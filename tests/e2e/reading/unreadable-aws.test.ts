@@ -2,9 +2,9 @@
 import * as aws from "@pulumi/aws";
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { Aws, awsError } from "../../support/aws";
+import { Aws, awsError, xml } from "../../support/aws";
 import { succeeded, useBed } from "../../support/bed";
-import { asg, ignoreCapacity, ignoreSize, nodeGroup, only, POLICY } from "../../support/programs";
+import { asg, ignoreCapacity, ignoreSize, nodeGroup, only, POLICY, service } from "../../support/programs";
 
 const ECHO = "AKIDDEFAULT SECRET-default SECRET-id";
 const signInPage = (response) => response.end(`<html><body>Sign in, ${ECHO}</body></html>`);
@@ -158,5 +158,25 @@ describe("a long update", () => {
     const run = await bed.up(program(3), { env: { NODE_OPTIONS: `--require ${bed.write("clock.js", clock)}` } });
     assert.match(run.about("second"), /from 10 nodes to 3/);
     assert.deepEqual([bed.aws.calls.length, bed.aws.size("second")], [2, 10]);
+  });
+});
+
+describe("a group and a service at a desired size of 0, which are removed", () => {
+  const bed = useBed();
+
+  it("do not count as drained when AWS's next reply leaves out what is running", async () => {
+    await bed.deploy(() => [asg("web", { min: 0, desired: 0 }), service("api", { name: "api", count: 0 })]);
+    const noGroups = xml({
+      DescribeAutoScalingGroupsResponse: xml({ DescribeAutoScalingGroupsResult: xml({ AutoScalingGroups: "" }) }),
+    });
+    const uncounted = JSON.stringify({ services: [{ serviceName: "api", status: "ACTIVE", desiredCount: 0 }] });
+    bed.aws.fault = ({ action, params }) => {
+      if (action === "DescribeServices") return (response) => response.end(uncounted);
+      return params.get("IncludeInstances") === "true" && ((response) => response.end(noGroups));
+    };
+    const { code, findings } = await bed.preview(() => undefined);
+    assert.deepEqual([code !== 0, findings.length], [true, 2]);
+    for (const { message } of findings)
+      assert.match(message, /could not verify[^]*did not say how much of it is running/);
   });
 });

@@ -134,7 +134,7 @@ describe("values that this run is the first to make secret", () => {
 
     // So the update could not tell where the new group starts, and a plain `pulumi up` says so before it begins.
     const blocked = await bed.previewAndUp(hidden);
-    assert.match(blocked.about("web"), /is a secret[^]*Fix: pass the group's URN to --replace/);
+    assert.match(blocked.about("web"), /is a secret[^]*Fix: pass its URN to --replace/);
     assert.doesNotMatch(blocked.output, /Updating/);
     succeeded(await bed.previewAndUp(hidden, { flags: ["--replace", urnOf(ASG, "web")] }));
     assert.equal(bed.aws.lowest.get("web"), 30);
@@ -187,5 +187,44 @@ describe("a service whose count is a secret", () => {
     const { stdout } = await bed.audit(["--json"]);
     assert.equal(JSON.parse(stdout).groups.length, 2);
     assert.doesNotMatch(finding + stdout, /42\d\d/);
+  });
+});
+
+describe("sizes that have just become secrets, and that the engine does not mark where they would be printed", () => {
+  const bed = useBed();
+  const LEAK = /(?<![\w-])4[23]4[23](?![\w-])|987654321098/;
+  const printed = (run) => [...run.findings.map(({ message }) => message), run.said("kept")].join("\n");
+  const program =
+    (hide, { keeps = false, roleArn = undefined } = {}) =>
+    () => {
+      if (keeps) keepLiveSize({ except: ["ignored"] });
+      const marked = (value) => (hide ? secret(value) : value);
+      nodeGroup("ignored", { max: hide ? 9001 : 9000, desired: marked(4242) }, ignoreSize);
+      const provider = new aws.Provider("own", { region: "us-east-1", assumeRoles: roleArn && [{ roleArn }] });
+      asg("kept", { max: hide ? 4500 : 9000, desired: marked(4343) }, { provider });
+      const dependsOn = service("api", { name: "api", count: marked(4343) });
+      target("bounds", { resourceId: "service/main/api", maxCapacity: hide ? 30 : 5000 }, { dependsOn });
+    };
+
+  before(async () => {
+    await bed.deploy(program(false, { keeps: true }));
+    for (const name of ["ignored", "kept"]) bed.aws.scale(name, 5000);
+  });
+
+  it("are concealed if they are in the secret config, are kept by the transform, or are a target's service's", async () => {
+    succeeded(await bed.pulumi(["config", "set", "--secret", "size", "4242"]));
+    for (const keeps of [true, false]) {
+      const run = await bed.preview(program(true, { keeps }), { env: { CAPACITY_GUARD_REPORT: "report.json" } });
+      assert.match(run.about("ignored"), /is still \[secret\]/);
+      assert.match(run.about("bounds", SERVICE_POLICY), /from \[secret\] tasks/);
+      assert.doesNotMatch(printed(run) + bed.read("report.json"), LEAK);
+    }
+  });
+
+  it("do not include an account that the transform reaches through a secret role", async () => {
+    bed.aws.add({ ...bed.aws.of("kept"), key: undefined, account: "987654321098", owner: "stranger" });
+    const run = await bed.preview(program(false, { keeps: true, roleArn: secret(ROLE) }), { pack: null });
+    assert.match(run.said("kept"), /another account/);
+    assert.doesNotMatch(run.said("kept"), LEAK);
   });
 });

@@ -1,8 +1,9 @@
 // The transform's law, on random histories. Each update runs twice from the same state and the same AWS. One run has the
 // transform and random waivers. The other has plain ignoreChanges, but for the services that are to follow their program.
-// LAW_SEED, LAW_HISTORIES and LAW_UPDATES make a longer run.
+// LAW_SEED, LAW_HISTORIES and LAW_UPDATES make a longer run. LAW_HIDES_FLAGS hides the command line, as on Windows.
 import assert from "node:assert/strict";
 import { useBed } from "../../support/bed";
+import { hideCommandLine } from "../../support/hidden-flags";
 import { ASG, NODE_GROUP, SERVICE, urnOf } from "../../support/programs";
 import { cliIsAtLeast, describeIf } from "../../support/tools";
 import { programOf, withPlainIgnoreChanges } from "../../support/transform/declarations";
@@ -19,6 +20,7 @@ import { assertNoSmaller, assertNoWorse, update } from "../../support/transform/
 const FIRST_SEED = Number(process.env.LAW_SEED ?? 1);
 const HISTORIES = Number(process.env.LAW_HISTORIES ?? 1);
 const UPDATES = Number(process.env.LAW_UPDATES ?? 8);
+const HIDES_FLAGS = Boolean(process.env.LAW_HIDES_FLAGS);
 const GROUPS = 30;
 const TYPES = { ng: NODE_GROUP, asg: ASG, service: SERVICE };
 
@@ -72,7 +74,7 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + HISTORIES; seed++) {
     function heedStop(group, { said, outcomes }, flags) {
       const { began, isSkipped } = outcomes[group.name];
       const text = said(group.name);
-      const stops = /That stops the run/.test(text) || (isSkipped && /Fix: raise/.test(text));
+      const stops = /(That|and) stops the run/.test(text) || (isSkipped && /Fix: raise/.test(text));
       if (!stops) return false;
       const story = stories.get(group.name);
       story.push(text);
@@ -83,27 +85,36 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + HISTORIES; seed++) {
       } else if (/Fix: take the size out of replaceOnChanges/.test(text)) {
         assert.ok(group.desired > began, story.join("\n"));
         group.options = { ...group.options, replaceOnChanges: undefined };
+      } else if (/If something scales it, add "desiredCount"/.test(text)) {
+        assert.ok(
+          began > group.desired && sizesSaid.get(group.name).some((size) => size !== group.desired),
+          story.join("\n"),
+        );
+        group.options = { ...group.options, ignoreChanges: ["desiredCount"] };
       } else {
-        assert.match(text, /Fix: run with --refresh/);
-        assert.ok(!flags.includes("--refresh"), story.join("\n"));
+        assert.match(text, /Fix: run (with --refresh|`pulumi refresh`)/);
+        assert.ok(HIDES_FLAGS || !flags.includes("--refresh"), story.join("\n"));
         return "--refresh";
       }
       return true;
     }
 
-    /** The run with the transform, once it is no longer stopped. `flags` gains what the stops ask for. */
+    /** The run with the transform, once it is no longer stopped. `flags` gains what the stops ask for, and `restore` goes back to its start. */
     async function keptUpdate(restore, flags) {
       for (let tries = 0; tries < GROUPS; tries++) {
         restore();
         const run = await update(bed, program(), flags);
-        // Once a stop ends the run, the reads that are still under way fail. No read may fail in a run with no such stop.
-        const unread = groups.filter(({ name }) => /could not read/.test(run.said(name)));
-        const read = groups.filter((group) => !unread.includes(group));
-        const heeded = read.map((group) => heedStop(group, run, flags)).filter(Boolean);
-        assert.ok(heeded.length > 0 || unread.length === 0, run.output);
-        if (heeded.length === 0) return run;
+        assert.doesNotMatch(run.output, /could not read/);
+        const heeded = groups.map((group) => heedStop(group, run, flags)).filter(Boolean);
+        if (heeded.length === 0) return { kept: run, restore };
         tally.stopped += heeded.length;
-        if (heeded.includes("--refresh")) flags.push("--refresh");
+        if (!heeded.includes("--refresh")) continue;
+        if (!HIDES_FLAGS) flags.push("--refresh");
+        else {
+          restore();
+          await bed.pulumi(["refresh", "--yes", "--skip-preview"]);
+          restore = bed.snapshot();
+        }
       }
       assert.fail("the stops never end");
     }
@@ -130,6 +141,7 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + HISTORIES; seed++) {
       if (!isStillOpen) Object.assign(group, { isMaxCut: false, isSizeEdited: false });
     }
 
+    if (HIDES_FLAGS) hideCommandLine(bed);
     before(() => update(bed, program()));
 
     it(`holds through ${UPDATES} updates of ${GROUPS} groups`, async function () {
@@ -147,9 +159,8 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + HISTORIES; seed++) {
         for (const story of stories.values()) story.push(`pulumi up ${flags.join(" ")}`);
         const following = new Map(groups.map((group) => [group.name, follows(group)]));
         const followers = [...following.keys()].filter((name) => following.get(name) === "yes");
-        const restore = bed.snapshot();
         bed.waive(...randomWaivers(dice, groups));
-        const kept = await keptUpdate(restore, flags);
+        const { kept, restore } = await keptUpdate(bed.snapshot(), flags);
         const restoreKept = bed.snapshot();
         const keptRun = bed.lastRun;
         restore();

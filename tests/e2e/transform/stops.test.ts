@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { succeeded, useBed } from "../../support/bed";
 import { obey } from "../../support/commands";
+import { hideCommandLine } from "../../support/hidden-flags";
 import { cliIsAtLeast, itIf } from "../../support/tools";
 import { asg, ng, programOf, secret, service } from "../../support/transform/declarations";
 import { inNode } from "../../support/transform/in-node";
@@ -38,7 +39,7 @@ describe("the transform", () => {
       const said = await stopped(make({ max: 30, ...edit }), flags);
       const [, max] = /runs 45, above its \S+ of 30.* Fix: raise \S+ to at least (\d+)/.exec(said);
       await deploy(make({ max: Number(max), ...edit }), flags);
-      assert.equal(bed.aws.lowest.get("pool"), 45);
+      assert.deepEqual([bed.aws.lowest.get("pool"), bed.aws.of("pool").max], [45, 60]);
 
       restore();
       obey(bed.aws, "pool", said);
@@ -50,7 +51,7 @@ describe("the transform", () => {
   itIf(cliIsAtLeast(249))("stops a replacement that it cannot foresee, above such a max", async () => {
     await deploy(asg({ max: 30 }, { replacementTrigger: 1 }));
     bed.aws.scale("pool", 45, { max: 60 });
-    assert.match(await stopped(asg({ max: 30 }, { replacementTrigger: 2 })), /Fix: raise maxSize to at least 45/);
+    assert.match(await stopped(asg({ max: 30 }, { replacementTrigger: 2 })), /Fix: raise maxSize to at least 60/);
   });
 
   it("stops the cut of a secret max, of which it has no record, and prints no secret", async () => {
@@ -121,5 +122,21 @@ describe("the transform", () => {
     await deploy(frozen({ name: "one", desiredCapacityType: "units" }));
     bed.aws.scale("pool", 23);
     assert.deepEqual(written(await deploy(frozen({ name: "two" }))), []);
+  });
+});
+
+describe("the transform, where it cannot see the flags", () => {
+  const bed = useBed();
+  hideCommandLine(bed);
+
+  it("stops a run whose refresh would lower a group to the program's max, and goes on with the fix", async () => {
+    const program = (max) => programOf({ pool: asg({ max }) });
+    await bed.deploy(inNode(program(30)));
+    bed.aws.scale("pool", 45, { max: 60 });
+    const run = await update(bed, program(30), REFRESH);
+    assert.match(run.said("pool"), /would lower it to that if it refreshes.* Fix: raise maxSize to at least 60/);
+    assert.notEqual(run.code, 0);
+    succeeded(await update(bed, program(60), REFRESH));
+    assert.equal(bed.aws.lowest.get("pool"), 45);
   });
 });

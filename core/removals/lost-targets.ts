@@ -1,7 +1,8 @@
-// AWS knows a scalable target by its service alone. So a target that is renamed or moved without an alias is registered
-// again, and the deletion of the old one then leaves the service with none.
+// AWS knows a scalable target by its service alone. So a target that is replaced, or is renamed or moved without an
+// alias, is registered again. The deletion of the old one then leaves the service with none.
 import { type ProgramGroup, type StoredGroup, storedGroups } from "../match/groups";
 import { placeOf, regionAndAccount } from "../match/place";
+import { mayBeReplaced, type Plan } from "../model/plan";
 import { dependenciesOf, type Resource, type State, type StoredResource, storedSelf } from "../model/resource";
 import { providerRegionOf } from "../plan/causes";
 import type { Change } from "../plan/change";
@@ -11,6 +12,16 @@ import { type Rename, renameOf } from "./renames";
 export interface MovedTarget {
   old: StoredGroup;
   rename: Rename;
+}
+
+/** Whether a replacement, if there is one, registers the target for the same service again before it deletes the old one. */
+export function isRegisteredTwice(change: Change, plan: Plan): boolean {
+  const { kind, resource, stored, causes } = change;
+  if (kind.ownsGroups || !stored || !mayBeReplaced(plan)) return false;
+  const changesRegion = causes.byProvider.includes("region") || causes.byEngine.includes("region");
+  const isForSameService = resource.props.resourceId === stored.id && !changesRegion;
+  const isDeletedFirst = resource.deleteBeforeReplace || stored.awaitsReplacement || plan.replacement.cascade;
+  return isForSameService && !isDeletedFirst && !stored.retainOnDelete;
 }
 
 /** The stored target for the same service as a new one. `declared` has those that stay, and `shown` the stack by URN. */
