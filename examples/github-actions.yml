@@ -45,7 +45,7 @@ jobs:
         run: corepack enable pnpm
       - uses: pulumi/actions@v7
         with:
-          pulumi-version: 3.277.0
+          pulumi-version: 3.281.0
       - name: Install the pack and the project's dependencies
         env:
           CAPACITY_GUARD_URL: ${{ secrets.CAPACITY_GUARD_URL }}

@@ -11,7 +11,7 @@
 default:
   image:
     # It has Node, which the pack needs, beside the other languages.
-    name: pulumi/pulumi:3.277.0
+    name: pulumi/pulumi:3.281.0
     entrypoint: [""]
   id_tokens:
     AWS_ID_TOKEN:

@@ -28,7 +28,7 @@ jobs:
           node-version: 24
       - uses: pulumi/actions@v7
         with:
-          pulumi-version: 3.277.0
+          pulumi-version: 3.281.0
       - name: Install
         env:
           CAPACITY_GUARD_URL: ${{ secrets.CAPACITY_GUARD_URL }}

@@ -80,6 +80,8 @@ function isWaived({ configs, host }: Session, verdict: Verdict): boolean {
 
 function whatWaiverAccepts(verdict: Verdict, { isLeftToUpdate }: Claim): string | undefined {
   if (verdict.code !== "unverified") return undefined;
+  if (verdict.risk === "sends-late")
+    return "A waiver would accept the loss of any nodes that are added during the upgrade.";
   if (!isLeftToUpdate) return acceptedDrop(verdict.group, endSizeText(verdict), verdict.live);
   return "A waiver lets the preview pass and allows no shrink: `pulumi up` with this pack then judges the real value.";
 }

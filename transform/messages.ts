@@ -72,7 +72,7 @@ function unreadText({ kind, name }: DeclaredGroup, { cause, remedy }: Problem, t
   if (topic === "unreadable") {
     return (
       `: keepLiveSize() could not read its live size: ${cause}. The run goes on with the size ignored, and stops if ` +
-      `it has to be created anew. ${wayThrough}`
+      `it has to be created again. ${wayThrough}`
     );
   }
   const subjects = {
@@ -117,7 +117,7 @@ function runningText(facts: Facts, topic: RunningTopic): string {
         `If ${max} is meant, ${resizeText(facts, liveSizes, statedMax)}, and run again.`
       );
     case "may-be-replaced":
-      return `${aboveMax}. The run stops if it has to create the group anew. ${raiseMax}`;
+      return `${aboveMax}. The run stops if it replaces the group. ${raiseMax}`;
     case "stale-state":
       return (
         `runs ${now}, and this update would send a lower size from Pulumi's state. That stops the run. ` +

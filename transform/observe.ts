@@ -67,8 +67,15 @@ export async function situationOf(
   const plan = planOf(run, change, pair);
   const { live, outputs } = await readingOf(sources, declared.urn, pair.stored, options);
   const action = withOwnDoubts(plan.action, change, options);
+  const program = ownSizesOf(declared);
   return {
-    plan: { ...plan, action, program: ownSizesOf(declared), transform: { ...plan.transform, manages: true } },
+    plan: {
+      ...plan,
+      action,
+      program,
+      isDesiredLeftOut: program.desired === undefined,
+      transform: { ...plan.transform, manages: true },
+    },
     stored: { inputs: kind.groups(self.inputs, run.memo)[0]?.sizes, outputs, unit: pair.stored.unit },
     live,
     said: lastApplied(

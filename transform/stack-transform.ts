@@ -29,7 +29,7 @@ const EXPORT_SECONDS = 300;
 export function createStackTransform(request: KeepRequest, plainEngine: Engine) {
   const run = runOf(request);
   const stops = createStops(run, plainEngine);
-  const engine = { ...plainEngine, stopRun: stops.stopRun };
+  const engine = { ...plainEngine, stopRun: (why: string) => stops.stopRun(why) };
   const sources = sourcesOf(run, engine, stops);
   const registry = createRegistry(request.address);
   const stateFor = migrationFinder(run, registry);

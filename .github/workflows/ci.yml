@@ -31,6 +31,6 @@ jobs:
       - uses: pulumi/actions@v7
         if: matrix.part != 'quick'
         with:
-          pulumi-version: ^3.277.0
+          pulumi-version: ^3.281.0
       - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run ${{ matrix.part }}

@@ -114,7 +114,9 @@ function withoutSecretSizes(verdict: Verdict): PreviewedReplacement {
     return size === group.sizes[name] ? "as-shown" : "hidden";
   });
   const { order, cascade, startsEmpty, doubt, needsBlueGreen } = plan.replacement;
-  const isCountedAlike = code !== "unit-changes" && code !== "deferred" && code !== "unverified";
+  const { unit, hasUnknownWeights } = plan.counting;
+  const harm = verdict.code === "unverified" ? verdict.risk : code;
+  const isCountedAlike = harm !== "unit-changes" && unit !== "unknown" && !hasUnknownWeights;
   const hasSoundStart = isCountedAlike && !startsEmpty && !doubt && !needsBlueGreen;
   return { order, cascade, start, hasSoundStart, startsAtLiveSize: plan.transform.manages && code === "keeps" };
 }

@@ -1,5 +1,6 @@
 // The founding case, on the real eks.ManagedNodeGroup, in project folders and with the pack on.
 import assert from "node:assert/strict";
+import ts from "typescript";
 import { IN_FOLDER, succeeded, useBed } from "../support/bed";
 import { COMPONENT_MODULES, makeNodeProject, makePythonProject, withDaemonKilled } from "../support/languages";
 import { blockIn, sectionsOf } from "../support/pages";
@@ -65,6 +66,14 @@ for (const [language, makeProject] of Object.entries(projects)) {
     const deploy = async (edits) =>
       succeeded(await bed.previewAndUp(IN_FOLDER, { config, env: Object.assign(program, edits) }));
 
+    const file = language === "Python" ? "__main__.py" : "index.js";
+
+    /** Puts the code of a section in the place of the program's last line, which declares the group. */
+    function withRecipe(source, page, section) {
+      const code = blockIn(sectionsOf(page).get(section), language === "Python" ? "python" : "ts");
+      return source.replace(/.*\n$/, language === "Python" ? code : ts.transpile(code, { target: "es2022" }));
+    }
+
     before(async () => {
       makeProject(bed);
       await bed.deploy(IN_FOLDER, { env: { ...program, KEEP: "" } });
@@ -75,6 +84,14 @@ for (const [language, makeProject] of Object.entries(projects)) {
       const run = await bed.preview(IN_FOLDER, { config, env: { ...program, KEEP: "", MAX: 40 } });
       assert.notEqual(run.code, 0);
       assert.match(run.about("workers"), /would shrink from 23 nodes to 2[^]*on the eks.ManagedNodeGroup/);
+    });
+
+    it("are left to the autoscaler by the manual's transform for eks 2", async () => {
+      const source = bed.read(file);
+      bed.write(file, withRecipe(source, "nodegroup-ignores-desired-size.md", "in-a-component"));
+      const run = await bed.preview(IN_FOLDER, { config, env: { ...program, KEEP: "" }, flags: ["--refresh"] });
+      bed.write(file, source);
+      assert.match(succeeded(run).output, /checked 1 group: 1 safe/);
     });
 
     if (language === "Python") {
@@ -88,10 +105,8 @@ for (const [language, makeProject] of Object.entries(projects)) {
     it("survive a rename by the guide's recipe", async () => {
       const restore = bed.snapshot();
       const { key } = bed.aws.of("workers");
-      const file = language === "Python" ? "__main__.py" : "index.js";
       const source = bed.read(file);
-      const recipe = blockIn(sectionsOf("guide.md").get("rename-a-component"), language === "Python" ? "python" : "ts");
-      bed.write(file, source.replace(/.*"workers".*\n$/, recipe));
+      bed.write(file, withRecipe(source, "guide.md", "rename-a-component"));
       await deploy({});
       assert.deepEqual([[...bed.aws.groups.keys()], bed.aws.sent.has("workers")], [[key], false]);
       bed.write(file, source);

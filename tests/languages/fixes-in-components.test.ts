@@ -67,6 +67,13 @@ const KINDS = {
     keepsLogicalName: true,
     fix: /delete_?[bB]efore|remove the explicit/,
   },
+  rolled: { holders: ["v2"], edit: withProps({ amiId: "ami-2" }), fix: /set min_?[rR]efresh/ },
+  upgraded: {
+    holders: ["ng", "managed"],
+    before: withProps({ version: "1.30" }),
+    edit: ({ name }, holder) => withProps({ version: "1.31" })(declare(name, holder, LIVE, 500)),
+    fix: /the sizes first/,
+  },
   hasty: {
     holders: SERVICES,
     before: (declared, holder) =>
@@ -156,6 +163,7 @@ for (const [subject, kinds, title] of STACKS) {
         (entry, path, size) => setInput(entry.now, path, Number(size)),
       ],
       [/remove the explicit (\w+)/g, (entry, input) => setInput(entry.now, input, undefined)],
+      [/the sizes first/g, (entry) => setInput(entry.now, "version", entry.deployed.props.version)],
       [/undo the edit|put the old name/g, (entry) => (entry.now = structuredClone(entry.deployed))],
     ];
 

@@ -101,7 +101,7 @@ export function createFollower(aws, groups) {
     ],
     resize: [/run `(aws [^`]*)`/, (group, command) => obey(aws, group.name, command)],
     wait: [/set waitForSteadyState: true/, (group) => (group.waits = true)],
-    rename: [/remove the explicit \w+ so that the new group can be created first/, (group) => (group.isNamed = false)],
+    rename: [/remove the explicit \w+ so that the new \w+ can be created first/, (group) => (group.isNamed = false)],
   };
 
   function takeSteps(group, text) {
@@ -140,7 +140,7 @@ export function createFollower(aws, groups) {
     const [, meant, text] = /^If (\d+) is meant, (.*?)\.(?: |$)/.exec(lines[3] ?? "") ?? [];
     if (meant) {
       takeSteps(group, text);
-      mendOthers(lines[3].includes("Mend the same") ? lines[2] : lines[3]);
+      mendOthers(lines[3].includes("First fix the groups") ? lines[2] : lines[3]);
       follower.seen.add("scale-down");
       return Number(meant);
     }

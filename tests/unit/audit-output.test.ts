@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { cellsOf } from "../../audit/output/cells";
 import { asTable } from "../../audit/output/table";
 import { totalOf } from "../../audit/output/total";
 import { createPatterns } from "../../audit/except";
@@ -8,6 +9,16 @@ const groupOf = (row, place = undefined) => ({
   place,
 });
 const auditOf = (...groups) => ({ stacks: 1, groups, unreadable: [] });
+
+describe("a row of the audit's table", () => {
+  it("tells a scalable target from its service of the same name", () => {
+    const cellOf = (type) => cellsOf({ stack: "dev", name: "api", type })[1];
+    assert.deepEqual(["aws:ecs/service:Service", "aws:appautoscaling/target:Target"].map(cellOf), [
+      "api",
+      "api (scalable target)",
+    ]);
+  });
+});
 
 describe("the audit's total", () => {
   const locator = { service: "ecs", clusterName: "main", serviceName: "web" };

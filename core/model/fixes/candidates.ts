@@ -82,8 +82,9 @@ export function leastSizeOf(situation: Situation): number {
 function leastMaxOf(situation: Situation): number {
   const { stored, said, live } = situation;
   const least = leastSizeOf(situation);
-  const lastMax = said?.max ?? known(stored?.inputs?.max) ?? Infinity;
-  const isTooLow = (known(sizesInRun(situation).max) ?? Infinity) < least || situation.plan.ignored.max;
+  const ownMax = known(sizesInRun(situation).max) ?? Infinity;
+  const lastMax = said?.max ?? known(stored?.inputs?.max) ?? ownMax;
+  const isTooLow = ownMax < least || situation.plan.ignored.max;
   return isTooLow && maxInAws(live) > lastMax ? Math.max(maxInAws(live), least) : least;
 }
 

@@ -47,7 +47,7 @@ export function findCure(situation: Situation): { steps: Step[]; lasts: boolean 
 function grown(situation: Situation): Situation {
   const { sizes } = situation.live;
   const desired = Number.isFinite(sizes.max) ? sizes.max : sizes.desired + 1;
-  return { ...situation, live: { ...situation.live, sizes: { ...sizes, desired } } };
+  return { ...situation, live: { ...situation.live, sizes: { ...sizes, desired }, reported: undefined } };
 }
 
 /** Whether keepLiveSize() would keep the live size, with no other step. */

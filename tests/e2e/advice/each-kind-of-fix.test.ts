@@ -10,19 +10,11 @@ import {
   nodeGroup,
   only,
   POLICY,
-  under,
 } from "../../support/programs";
 import { cliIsAtLeast } from "../../support/tools";
 
 const hook = { initialLifecycleHooks: [{ name: "warm", lifecycleTransition: "autoscaling:EC2_INSTANCE_LAUNCHING" }] };
 const large = { instanceTypes: ["m5.large"] };
-
-/** What the eks components do with ignoreScalingChanges, and what a transform on them does. */
-const inside = (type, make, ignore) => ({
-  before: (name) => make(name, {}, under(type, name)),
-  fixed: (name) => make(name, {}, { ...under(type, name), ...ignore }),
-});
-const transform = ({ props, opts }) => ({ props, opts: { ...opts, ...ignoreSize } });
 
 const cases = {
   "node-group": {
@@ -34,23 +26,6 @@ const cases = {
     before: asg,
     advice: /Fix: add "desiredCapacity" to the resource's ignoreChanges option\.\s/,
     fixed: (name) => asg(name, {}, ignoreCapacity),
-  },
-  managed: {
-    ...inside("eks:index:ManagedNodeGroup", nodeGroup, ignoreSize),
-    advice: /Fix: set ignoreScalingChanges: true on the eks.ManagedNodeGroup/,
-  },
-  v2: {
-    ...inside("eks:index:NodeGroupV2", asg, ignoreCapacity),
-    advice: /Fix: set ignoreScalingChanges: true on the eks.NodeGroupV2/,
-  },
-  "default-group": {
-    ...inside("eks:index:Cluster", asg, ignoreCapacity),
-    advice: /Fix: set ignoreScalingChanges: true in the eks.Cluster's nodeGroupOptions/,
-  },
-  "old-managed": {
-    before: (name) => nodeGroup(name, {}, under("eks:index:Cluster", name)),
-    advice: /Fix: add "scalingConfig.desiredSize" .* through the eks.Cluster's transforms option/,
-    fixed: (name) => nodeGroup(name, {}, under("eks:index:Cluster", name, { transforms: [transform] })),
   },
   "low-max": {
     before: (name) => asg(name, {}, ignoreCapacity),

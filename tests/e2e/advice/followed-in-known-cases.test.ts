@@ -51,7 +51,7 @@ describe("a node group that ignores a stored 2 and runs 20, beside an armed serv
     assert.doesNotMatch(message, /allowDownTo/);
     assert.match(
       message,
-      /\nIf 10 is meant, run `aws eks .* desiredSize=10 .*`, and run with --refresh\. Mend the same/,
+      /\nIf 10 is meant, run `aws eks .* desiredSize=10 .*`, and run with --refresh\. First fix the groups/,
     );
     bed.aws.resize(bed.aws.of("pool"), { desired: 10 });
     succeeded(await bed.previewAndUp(program({ max: 10 }, ignoreCount), refresh));
@@ -271,7 +271,7 @@ describe("the transforms in the docs", () => {
       pulumi,
       aws,
       args: {},
-      eks: { Cluster: Component },
+      eks: { ManagedNodeGroup: Component },
       awsx: { ecs: { FargateService: Component } },
     };
     new Function(...Object.keys(packages), ts.transpile(code, { target: "es2022" }))(...Object.values(packages));
@@ -280,7 +280,7 @@ describe("the transforms in the docs", () => {
 
   it("ignore the size, and let a named group be replaced", async () => {
     const program = (isReplaced) => () => {
-      const inEks = under("eks:index:Cluster", "eks", {
+      const inEks = under("eks:index:ManagedNodeGroup", "eks", {
         transforms: transformsIn("nodegroup-ignores-desired-size.md"),
       });
       nodeGroup("pool", { nodeGroupName: "pool", diskSize: isReplaced ? 30 : 20 }, inEks);

@@ -59,7 +59,7 @@ describe("scaling down on purpose", () => {
     assert.match(run.output, /waivers\[0\].reason is "". Allowed: text that says why/);
     assert.match(
       run.about("waived"),
-      /from 28 nodes to 5[^]*"Waived", and names are case-sensitive[^]*at most 24, and this one is larger/,
+      /from 28 nodes to 5[^]*"Waived", and names are case-sensitive[^]*at most 24, and the live size is larger/,
     );
     assert.match(run.about("waived"), /has "capacity_guard:waivers", which is not read/);
     assert.match(run.about("stack"), /^(?![^]*"Other" in)[^]*"NodeGroup" in/);

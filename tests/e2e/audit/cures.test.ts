@@ -168,7 +168,7 @@ for (const way of ["the transform", "its alternative"]) {
     });
 
     it("those that set refresh: always are safe, and leave rows no worse than stale", async () => {
-      // The rows that have come back are mended first, as the warning about a refresh asks.
+      // The rows that have come back are fixed first, as the warning about a refresh asks.
       for (const [name, { fix }] of await rowsAtRisk()) {
         if (!fixes.get(name).comesBack) continue;
         fixes.set(name, choose(fix));
@@ -195,7 +195,7 @@ describe("the audit's warning about a refresh", () => {
     await bed.deploy(programOf(groups));
     for (const name of names) bed.aws.scale(name, 12);
     const { fix } = JSON.parse((await bed.audit(["--json"])).stdout).groups.find(({ name }) => name === "ng-stale");
-    const warning = /But a refresh would shrink (.*)\. Mend/.exec(fix)[1];
+    const warning = /But a refresh does harm elsewhere: (.*)/.exec(fix)[1];
     await bed.deploy(programOf(groups), { flags: ["--refresh"] });
     assert.deepEqual(
       names.filter((name) => warning.includes(`"${name}"`)),

@@ -47,13 +47,13 @@ function liveGroupOf({ type, outputs: o }) {
 
 function adviceFor({ type, parents, ignoreChanges }) {
   const parent = parents.findLast((name) => name.startsWith("eks:")).replace(":index:", ".");
-  if (ignoreChanges) return /Fix: raise \S*maxSize to at least 50/;
+  if (ignoreChanges) return /Fix: raise \S*maxSize to at least 60/;
   if (type === STACK) return new RegExp(`Fix: set desiredCapacity to at least 50 on the ${parent} `);
   if (parent !== "eks.Cluster")
-    return new RegExp(`Fix: set ignoreScalingChanges: true on the ${parent} \\(eks 3.0 and later; .*transforms`);
+    return new RegExp(`Fix: set ignoreScalingChanges: true on the ${parent} \\(eks 3.0 and later; .*in-a-component`);
   return type === ASG
     ? /Fix: set ignoreScalingChanges: true in the eks.Cluster's nodeGroupOptions/
-    : /Fix: add .*eks.Cluster's transforms/;
+    : /Fix: ignore .* by giving the eks.Cluster the option `transforms/;
 }
 
 /** An edit that makes the provider act: an ignored size or an untouched template is rightly silent without one. */
@@ -64,7 +64,7 @@ function touch({ type, ignoreChanges }, props) {
 }
 
 describe(`the eks components (${all.length} resources)`, () => {
-  const bed = useBed();
+  const bed = useBed({ env: { PLAYS_AWS_V6: "true" } });
   let atRest, grown;
 
   before(async () => {

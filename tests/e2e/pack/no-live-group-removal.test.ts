@@ -189,13 +189,23 @@ describe("a group that is declared inside apply()", () => {
   const program = (vpcId) => () =>
     resource("aws:ec2/subnet:Subnet", "subnet", { vpcId }).id.apply(() => void asg("late", { desired: null }));
 
-  it("is blocked with that as the likely cause, and no command to drain it", async () => {
+  it("is blocked with that as the likely cause, before any word of draining", async () => {
     await bed.deploy(program("vpc-a"));
     bed.aws.scale("late", 12);
     const preview = await bed.preview(program("vpc-b"));
     const [{ message }] = preview.findings;
-    assert.match(message, /may be deleted with its 12 nodes.\nThe preview has unknown values.*\nFix: .*move it out/);
-    assert.doesNotMatch(message, /`aws /);
+    assert.match(
+      message,
+      /may be deleted with its 12 nodes.\nA deployed resource has .*\nFix: .*move it out.*drain it/,
+    );
+
+    // The unknown values of a new resource are no sign of that.
+    const migrated = await bed.preview(() => {
+      resource("aws:ec2/subnet:Subnet", "subnet", { vpcId: "vpc-a" });
+      return { exported: nodeGroup("next", {}, ignoreSize).id };
+    });
+    assert.match(migrated.findings[0].message, /and would be deleted with its 12 nodes.\nFix: .* drain it with `aws /);
+    assert.doesNotMatch(migrated.findings[0].message, /apply\(\)/);
     await bed.deploy(program("vpc-b"));
     assert.equal(bed.aws.size("late"), 12);
   });
@@ -216,10 +226,10 @@ describe("groups that are renamed or let go", () => {
     assert.match(messageOn(run, "b"), /rename: "x" is new/);
   });
 
-  it("are not paired where nothing does, and get their own alias and no command that drains them", async () => {
+  it("are not paired where nothing does, and get their own alias", async () => {
     await bed.deploy(() => [pool("a", "red"), pool("b", "red")]);
     const run = await bed.preview(() => [pool("x", "red"), pool("y", "red")]);
-    assert.doesNotMatch(run.output, /looks like a rename|`aws /);
+    assert.doesNotMatch(run.output, /looks like a rename/);
     const [ofA, ofB] = ["a", "b"].map((name) => ({ aliases: aliasIn(messageOn(run, name)) }));
     const keys = [...bed.aws.groups.keys()];
     succeeded(await bed.previewAndUp(() => [pool("x", "red", ofA), pool("y", "red", ofB)]));
@@ -244,7 +254,7 @@ describe("groups that are renamed or let go", () => {
     await bed.deploy(managed({}));
     assert.match(
       messageOn(await bed.preview(lookedUp), "web"),
-      /Fix: .* a \.get\(\) of it, deploy it with retainOnDelete/,
+      /Fix: .* a \.get\(\) of it, deploy it with the option retainOnDelete/,
     );
     succeeded(await bed.previewAndUp(managed({ retainOnDelete: true })));
     succeeded(await bed.previewAndUp(lookedUp));

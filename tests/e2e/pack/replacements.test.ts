@@ -2,7 +2,7 @@
 import * as aws from "@pulumi/aws";
 import { ASG, cluster, ignoreCapacity, ignoreSize, later, NODE_GROUP, roomy } from "../../support/programs";
 import { scenarios } from "../../support/scenarios";
-import { cliIsAtLeast } from "../../support/tools";
+import { cliIsAtLeast, isStandInProvider } from "../../support/tools";
 
 const { ng, group } = roomy;
 const large = { instanceTypes: ["m5.large"] };
@@ -144,6 +144,8 @@ const byEngine = {
       group({ ...full, name: "here" }, { provider: new aws.Provider("w", { region: "us-east-1" }) })(name),
     after: (name) =>
       group({ ...full, name: "there" }, { provider: new aws.Provider("x", { region: "eu-west-1" }) })(name),
+    // From aws v7 on the region is an input. So it is the provider that replaces the group, and it deletes a named one first.
+    ...(!isStandInProvider && { says: /to 0\.[^]*\(name, region\)/ }),
   },
   "provider-renamed": { before: on("s", "us-east-1"), after: on("t", "us-east-1", { aliases: [{ name: "s" }] }) },
   "provider-alike": {

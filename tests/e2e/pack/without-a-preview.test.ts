@@ -113,7 +113,7 @@ describe("the replacement of a group that ignores its size", () => {
     const program = () => asg("web", { namePrefix: `web-${++generation}-`, max: 40, desired: 30 }, ignoreCapacity);
     const run = await bed.previewAndUp(program);
     assertKept(run, true);
-    assert.match(run.about("web"), /its namePrefix changed between .*\nFix: pass the group's URN to --replace/);
+    assert.match(run.about("web"), /its namePrefix changed between .*\nFix: pass its URN to --replace/);
     assertKept(await bed.previewAndUp(program, { flags: ["--replace", urnOf(ASG, "web")] }), false);
   });
 
@@ -156,8 +156,13 @@ describe("the replacement of a group with an explicit name", () => {
   it("goes through the Automation API once the name is dropped, and a preview comes first, as the fix says", async () => {
     await bed.deploy(() => asg("web", { name: "web", max: 40 }, ignoreCapacity));
     bed.aws.scale("web", 30);
-    const blocked = await bed.up(hooked({ name: "web" }), { flags: AUTOMATED });
-    assert.match(blocked.about("web"), /Fix: remove the explicit name.*call preview\(\) and then up\(\)/);
+    assert.match((await bed.preview(hooked({ name: "web" }))).about("web"), /Fix: remove the explicit name/);
+    const blocked = await bed.up(hooked({}), { flags: AUTOMATED });
+    assert.match(
+      blocked.about("web"),
+      /Fix: run `pulumi up` without --skip-preview .*call preview\(\) and then up\(\)/,
+    );
+    assert.doesNotMatch(blocked.about("web"), /remove the explicit|set desiredCapacity/);
     succeeded(await bed.previewThenUp(hooked({})));
     assert.notEqual(bed.aws.of("web").name, "web");
     assert.equal(bed.aws.lowest.get("web"), 30);

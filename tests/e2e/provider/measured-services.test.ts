@@ -77,6 +77,7 @@ for (const refresh of [false, true]) {
         action: ["replace", "update", "create", "delete"].find((op) => ops.includes(op)) ?? "no-op",
         sent: bed.aws.sent.get(ownerOf(row)),
         size,
+        losesTarget: Boolean(row.type === TARGET && row.after) && !bed.aws.targets.has(bed.aws.of(ownerOf(row)).key),
       };
     }
 
@@ -126,19 +127,20 @@ for (const refresh of [false, true]) {
       }
 
       itOnBridge(`${row.id}: a preview says what then happens, and so does up`, () => {
-        const { outcome, size, action } = truth.get(row);
+        const { outcome, size, action, losesTarget } = truth.get(row);
         // The engine files a finding about a deleted resource under the stack.
         const isAbout = ({ message }) => message.split("\nFix: ")[0].includes(`"${row.id}"`);
         const about = (run) => run.findings.find(isAbout)?.message ?? "";
         const [message, inUp] = [about(preview), about(update)];
-        assert.match(message, WORDS[outcome]);
+        const words = losesTarget && outcome === "safe" ? /would lose its autoscaler/ : WORDS[outcome];
+        assert.match(message, words);
         if (outcome !== "safe")
           assert.match(message, new RegExp(` ${row.live.desired} tasks[^]*\\nFix: (?!.*leave it out)`));
         if (outcome === "shrinks") assert.equal(report.groups.find(({ name }) => name === row.id).forecast, size);
         // Without a preview, neither a deletion nor the ignored count at which a new service starts can be seen.
         const isBlind = /could not verify[^]*without --skip-preview/.test(inUp);
         if (isBlind) assert.deepEqual([action, row.ignoreChanges.length > 0], ["replace", true]);
-        else if (action !== "delete") assert.match(inUp, WORDS[outcome]);
+        else if (action !== "delete") assert.match(inUp, words);
       });
     }
   });

@@ -51,12 +51,14 @@ describe(SERVICE_POLICY, () => {
     });
     await bed.deploy(program());
     [...many, "awsx", "elsewhere"].forEach((name) => bed.aws.scale(name, 10));
+    bed.aws.targets.set(bed.aws.of("awsx").key, { min: 1, max: 20 });
     run = await bed.preview(program({ max: 5 }), { config: mandatory, flags: ["--refresh"] });
   });
 
   it("reads ten services to a call, and leaves other namespaces alone", () => {
     assert.deepEqual(bed.aws.calls.map(({ action }) => action).sort(), [
-      "DescribeScalableTargets",
+      // The second is for the service that gets advice.
+      ...Array(2).fill("DescribeScalableTargets"),
       ...Array(3).fill("DescribeServices"),
     ]);
     assert.deepEqual(run.findings.map(({ name }) => name).sort(), ["awsx", "foreign"]);
@@ -66,7 +68,7 @@ describe(SERVICE_POLICY, () => {
   it("gives fixes that work, for awsx and for a service in another stack", async () => {
     assert.match(
       about(run, "awsx"),
-      /from 10 tasks to 1\.[^]*Fix: give the awsx.ecs.FargateService a transforms option/,
+      /from 10 tasks to 1\.[^]*Fix: ignore "desiredCount", by giving the awsx.ecs.FargateService the option `transforms/,
     );
     assert.match(about(run, "foreign"), /from 10 tasks to 5\.[^]*Fix: raise maxCapacity to at least 10/);
     succeeded(

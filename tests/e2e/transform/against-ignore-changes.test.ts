@@ -82,15 +82,15 @@ const withoutRefresh = {
     after: ng({ max: 10 }, { ...maxIgnored, provider: provider({ region: "us-east-1" }) }),
     ends: 45,
   },
-  // The engine does not replace it, since the default provider has stored no region to compare.
+  // aws v7 puts the provider's region into the group's inputs, so the move replaces it.
   "gone-and-moved": {
     since: 249,
     live: 1,
     before: ng({ desired: 5 }),
     outside: deleted,
     after: ng({ desired: 5 }, { provider: provider({ region: "eu-west-1" }) }),
-    ends: undefined,
-    isReplaced: false,
+    ends: 5,
+    isReplaced: true,
   },
   imported: {
     live: 3,

@@ -75,7 +75,7 @@ describe("the transform", () => {
   const raised = {
     "a node group": (desired) => ng({ max: 60, desired }),
     "an ASG": (desired) => asg({ max: 60, desired }),
-    "a service that another stack scales": (desired) => service({ desired }),
+    "a service that another stack scales": (desired) => service({ desired }, { ignoreChanges: ["desiredCount"] }),
   };
   for (const [title, make] of Object.entries(raised)) {
     it(`stops the second raise of ${title} to the size in the state, until the run refreshes`, async () => {

@@ -15,7 +15,9 @@ replace(aws, "getRegion", async () => ({ name: "us-east-1" }));
 replace(aws.ec2, "getAmi", async () => ({ blockDeviceMappings: [{ deviceName: "/dev/xvda" }] }));
 class LaunchSource {
   name = pulumi.output("template");
-  latestVersion = pulumi.output(1);
+  constructor(_name, { imageId }) {
+    this.latestVersion = pulumi.output(imageId).apply((id) => Number(id.replace("ami-", "")));
+  }
 }
 replace(aws.ec2, "LaunchTemplate", LaunchSource);
 replace(aws.ec2, "LaunchConfiguration", LaunchSource);
