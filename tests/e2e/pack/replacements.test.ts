@@ -145,7 +145,8 @@ const byEngine = {
     after: (name) =>
       group({ ...full, name: "there" }, { provider: new aws.Provider("x", { region: "eu-west-1" }) })(name),
     // From aws v7 on the region is an input. So it is the provider that replaces the group, and it deletes a named one first.
-    ...(!isStandInProvider && { says: /to 0\.[^]*\(name, region\)/ }),
+    // The old CLI replaces it for any other provider without asking, and creates first.
+    ...(!isStandInProvider && cliIsAtLeast(151) && { says: /to 0\.[^]*\(name, region\)/ }),
   },
   "provider-renamed": { before: on("s", "us-east-1"), after: on("t", "us-east-1", { aliases: [{ name: "s" }] }) },
   "provider-alike": {

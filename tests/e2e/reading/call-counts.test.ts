@@ -16,10 +16,13 @@ describe("AWS calls, beside 5,000 unrelated groups", () => {
     assert.equal(bed.aws.calls.length, 1);
   });
 
-  it("number at most nine for 100 new groups in up, and three for their ten stored twins", async () => {
+  it("number at most nine for 100 new groups in up, and four for their ten stored twins", async () => {
     succeeded(await bed.up(fleet(110, 20), { env: ONE_CHECKPOINT }));
-    const forTwins = bed.aws.calls.filter(({ params }) => params.has("AutoScalingGroupNames.member.5"));
-    assert.ok(forTwins.length <= 3 && bed.aws.calls.length - forTwins.length <= 9, String(bed.aws.calls.length));
+    // Their sizes are read at most twice, and their instances once for each of the two types.
+    const forTwins = bed.aws.calls.filter(
+      ({ params }) => params.has("AutoScalingGroupNames.member.5") || params.get("IncludeInstances") === "true",
+    );
+    assert.ok(forTwins.length <= 4 && bed.aws.calls.length - forTwins.length <= 9, String(bed.aws.calls.length));
   });
 
   it("number two for 200 groups, in a preview and in up, and find the one that shrinks", async () => {

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"os"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -46,7 +45,7 @@ func ecsService() *schema.Resource {
 			return map[string]any{"desired_count": *found.Sizes.Desired, "launch_type": first(found.Props["launch_type"].(string), "EC2")}
 		},
 	})
-	if os.Getenv("PLAYS_AWS_V6") == "true" {
+	if playsV6 {
 		replaceAsV6(service)
 	}
 	return service

@@ -43,7 +43,7 @@ func main() {
 		Name:    "aws",
 		Version: version,
 		Config: map[string]*tfbridge.SchemaInfo{
-			"region":      {ForcesProviderReplace: tfbridge.True()},
+			"region":      {ForcesProviderReplace: &playsV6},
 			"role_chain":  {Name: "assumeRoles"},
 			"assume_role": {Name: "assumeRole"},
 		},
@@ -71,13 +71,16 @@ func main() {
 	tfbridge.Main("aws", version, info, nil)
 }
 
+// Up to pulumi-aws v6, a new region replaces the provider itself. From v7 on, it is an input of each resource.
+var playsV6 = os.Getenv("PLAYS_AWS_V6") == "true"
+
 // withProvidersRegion does as pulumi-aws v7 does, so that a provider in another region replaces a resource.
 func withProvidersRegion(_ context.Context, inputs, settings pulumi.PropertyMap) (pulumi.PropertyMap, error) {
 	region, hasRegion := settings["region"]
 	if !hasRegion {
 		region = pulumi.NewProperty(os.Getenv("AWS_REGION"))
 	}
-	if _, isStated := inputs["region"]; isStated || os.Getenv("PLAYS_AWS_V6") == "true" {
+	if _, isStated := inputs["region"]; isStated || playsV6 {
 		return inputs, nil
 	}
 	withRegion := inputs.Copy()
