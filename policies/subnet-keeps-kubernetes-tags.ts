@@ -1,6 +1,7 @@
-import { storedSelf } from "../core/model/resource";
+import { type About, storedSelf, typeChain } from "../core/model/resource";
 import { quote, shown } from "../core/model/text";
 import { at, isObject, listOf, structured, UNKNOWN } from "../core/model/values";
+import { type Spelling, spellingFor } from "../core/output/spelling";
 import type { PolicyDefinition } from "./adapter";
 
 const KUBERNETES_TAG = /^kubernetes\.io\/(cluster|role)\//;
@@ -44,8 +45,16 @@ export const subnetKeepsKubernetesTags: PolicyDefinition = {
     const lines = [
       `${subnet} would lose ${dropped.length === 1 ? "the tag" : "the tags"} ${keys.join(", ")}.`,
       "The state holds what the program does not set, and load balancers find their subnets by these tags.",
-      `Fix: set ignoreTags: { keyPrefixes: ["kubernetes.io/"] } on the aws provider, or add ${keys.map((key) => `tags[${key}]`).join(" and ")} to the subnet's ignoreChanges option.`,
+      `Fix: ${fixText(resource, keys, spellingFor(run().cli.language()))}.`,
     ];
     return [{ about: resource, message: lines.join("\n"), status: "violation" }];
   },
 };
+
+function fixText(subnet: About, keys: string[], spell: Spelling): string {
+  const onProvider = `add "kubernetes.io/" to the aws provider's ${spell.name("ignoreTags.keyPrefixes")}`;
+  // An awsx Vpc declares its subnets itself, and does not pass its ignoreChanges on to them.
+  if (typeChain(subnet.urn).some((type) => type.startsWith("awsx:"))) return onProvider;
+  const paths = keys.map((key) => `tags[${key}]`).join(" and ");
+  return `${onProvider}, or add ${paths} to the subnet's ${spell.name("ignoreChanges")} option`;
+}

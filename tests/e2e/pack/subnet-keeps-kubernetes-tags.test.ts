@@ -1,7 +1,7 @@
 import * as aws from "@pulumi/aws";
 import assert from "node:assert/strict";
 import { succeeded, useBed } from "../../support/bed";
-import { later } from "../../support/programs";
+import { later, under } from "../../support/programs";
 
 const POLICY = "subnet-keeps-kubernetes-tags";
 const ROLE = "kubernetes.io/role/elb";
@@ -15,6 +15,7 @@ describe(POLICY, () => {
       new aws.ec2.Subnet(name, { vpcId: "vpc", tags: { Name: name, ...(edited && tags) } }, opts);
     const provider = (name, settings) => ({ provider: new aws.Provider(name, edited ? settings : {}) });
     subnet("dropped", {});
+    subnet("in-awsx", {}, under("awsx:ec2:Vpc", "main"));
     subnet("half", { [ROLE]: "1" });
     subnet("declared", { [ROLE]: "1", [CLUSTER]: later("shared") });
     subnet("ignores-all", {}, { ignoreChanges: ["tags"] });
@@ -38,10 +39,14 @@ describe(POLICY, () => {
   });
 
   it("names the Kubernetes tags that the plan drops, and is cleared by each fix", () => {
-    assert.deepEqual(run.flagged(POLICY), ["dropped", "half"]);
+    assert.deepEqual(run.flagged(POLICY), ["dropped", "half", "in-awsx"]);
     assert.match(
       run.about("half", POLICY),
       /would lose the tag "kubernetes.io\/cluster\/main"\.\n[^]*ignoreTags[^]*ignoreChanges/,
+    );
+    assert.match(
+      run.about("in-awsx", POLICY),
+      /Fix: add "kubernetes.io\/" to the aws provider's ignoreTags.keyPrefixes\.\n/,
     );
     assert.doesNotMatch(run.about("dropped", POLICY), /owner/);
   });
