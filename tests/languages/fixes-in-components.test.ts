@@ -1,10 +1,11 @@
 // Each kind of fix, on a bare resource and inside each component that can hold one. A user who knows nothing else pastes
 // or does what each message says, until the preview passes. The program is then deployed.
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { remember } from "../../core/model/values";
 import { IN_FOLDER, ONE_CHECKPOINT, succeeded, useBed } from "../support/bed";
 import { obey } from "../support/commands";
-import { HOLDERS, LANGUAGES, sourceOf } from "../support/holders";
+import { declaredAs, HOLDERS, LANGUAGES, sourceOf } from "../support/holders";
 import { makeNodeProject, makePythonProject } from "../support/languages";
 
 const LIVE = 10;
@@ -20,6 +21,11 @@ const named = (declared, holder) =>
   withProps({ [SERVICES.includes(holder) ? "name" : "nodeGroupName"]: declared.name })(declared);
 const replaced = (declared, holder) =>
   withProps(SERVICES.includes(holder) ? { iamRole: "other" } : { diskSize: 50 })(declared);
+const behindRole = (path) => (declared, holder) => {
+  const name = `${declared.name}-role`;
+  const input = SERVICES.includes(holder) ? "iamRole" : "nodeRoleArn";
+  return { ...declared, idsOf: { [input]: name }, role: { type: "aws:iam/role:Role", name, props: { name, path } } };
+};
 const WRAPPERS = { ng: "managed", service: "ec2" };
 
 /**
@@ -66,6 +72,20 @@ const KINDS = {
     edit: (declared, holder) => named(renamed(declared), holder),
     keepsLogicalName: true,
     fix: /delete_?[bB]efore|remove the explicit/,
+  },
+  "behind-a-name": {
+    holders: ["ng", "managed", ...SERVICES],
+    before: behindRole("/old/"),
+    edit: behindRole("/new/"),
+    fix: /created first, by removing its explicit name/,
+  },
+  // Only aws v6, which the components use, replaces a service for this.
+  drifted: {
+    holders: ["fargate", "ec2"],
+    propsInAws: { capacity_provider_strategy: [{ capacity_provider: "DEFAULT", weight: 1 }] },
+    before: named,
+    fix: /ignore "capacityProviderStrategies"/,
+    writes: false,
   },
   rolled: { holders: ["v2"], edit: withProps({ amiId: "ami-2" }), fix: /set min_?[rR]efresh/ },
   upgraded: {
@@ -163,6 +183,7 @@ for (const [subject, kinds, title] of STACKS) {
         (entry, path, size) => setInput(entry.now, path, Number(size)),
       ],
       [/remove the explicit (\w+)/g, (entry, input) => setInput(entry.now, input, undefined)],
+      [/by removing its explicit name/g, (entry) => setInput(entry.now.role, "name", undefined)],
       [/the sizes first/g, (entry) => setInput(entry.now, "version", entry.deployed.props.version)],
       [/undo the edit|put the old name/g, (entry) => (entry.now = structuredClone(entry.deployed))],
     ];
@@ -188,7 +209,7 @@ for (const [subject, kinds, title] of STACKS) {
     }
 
     function save() {
-      const declared = cases.map(({ now }) => now).filter(Boolean);
+      const declared = cases.flatMap(({ now }) => [now?.role, now]).filter(Boolean);
       bed.write(language.file, sourceOf(language, declared));
       return IN_FOLDER;
     }
@@ -216,8 +237,13 @@ for (const [subject, kinds, title] of STACKS) {
       await bed.deploy(save());
       for (const entry of cases) {
         bed.aws.scale(entry.owner, LIVE, entry.inAws);
+        const inAws = [...bed.aws.resources.values()].find(({ owner }) => owner === entry.owner);
+        if (entry.propsInAws) Object.assign(inAws.props, entry.propsInAws);
         entry.key = bed.aws.of(entry.owner).key;
       }
+      // The pack can name a drifted input only once a refresh has stored it.
+      const refresh = ["refresh", "--yes", "--skip-preview", "--target", "**::drifted-of-*"];
+      if (kinds.drifted) succeeded(await bed.pulumi(refresh, ONE_CHECKPOINT));
       const written = new Set();
       bed.aws.stall = (action, { owner }) => void (["create", "update"].includes(action) && written.add(owner));
 
@@ -240,3 +266,34 @@ for (const [subject, kinds, title] of STACKS) {
     }
   });
 }
+
+describe("a new group that is like a stored one, in an update without a preview", () => {
+  const bed = useBed();
+  const holders = ["ng", "managed", "v2", "cfn", "fargate"];
+  const options = { config: { "nodegroup-ignores-desired-size": "disabled" }, env: ONE_CHECKPOINT };
+  const dependsOn = (name) => [`dependsOn: ${declaredAs(name)}`];
+  const twinOf = (holder) => declare(`${holder}-twin`, holder, 2, maxOf(holder));
+
+  /** The stored groups wait for a slow update of a role, so the engine is shown them last. */
+  function save(twins) {
+    const role = { type: "aws:iam/role:Role", name: "slow", props: { tags: { twins: `${twins.length}` } } };
+    const stored = holders.map((holder) => ({ ...declare(holder, holder, LIVE), options: dependsOn("slow") }));
+    bed.write("index.js", sourceOf(LANGUAGES.TypeScript, [role, ...stored, ...twins]));
+    return IN_FOLDER;
+  }
+
+  it("is let through once it depends on the stored one, as advised", async () => {
+    makeNodeProject(bed);
+    await bed.deploy(save([]));
+    bed.aws.stall = (action, { owner }) => action === "update" && owner === "slow" && sleep(3000);
+    const restore = bed.snapshot();
+    const blocked = await bed.up(save(holders.map(twinOf)), options);
+    assert.match(blocked.output, /give the new one the option dependsOn on the old one/);
+
+    restore();
+    succeeded(
+      await bed.up(save(holders.map((holder) => ({ ...twinOf(holder), options: dependsOn(holder) }))), options),
+    );
+    assert.deepEqual([bed.aws.size("managed"), bed.aws.size("managed-twin")], [LIVE, 2]);
+  });
+});

@@ -56,32 +56,40 @@ const quoted = JSON.stringify;
 export const LANGUAGES = {
   TypeScript: {
     file: "index.js",
-    head: 'const pulumi = require("@pulumi/pulumi");',
+    head: 'const pulumi = require("@pulumi/pulumi");\nconst declared = {};',
     option: (name, value) => `${name}: ${value}`,
     yes: "true",
     parent: (name) => `new pulumi.ComponentResource("shop:index:Team", ${quoted(name)})`,
-    resource: (kind, type, name, props, options, isRemote) =>
-      `new pulumi.${kind}(${quoted(type)}, ${quoted(name)}, ${quoted(props)}, { ${options} }, ${isRemote});`,
+    resource: (kind, type, name, props, references, options, isRemote) =>
+      `new pulumi.${kind}(${quoted(type)}, ${quoted(name)}, { ...${quoted(props)}, ${references} }, { ${options} }, ${isRemote});`,
   },
   Python: {
     file: "__main__.py",
-    head: "import json\nimport pulumi",
+    head: "import json\nimport pulumi\ndeclared = {}",
     option: (name, value) => `${name}=${value}`,
     yes: "True",
     parent: (name) => `pulumi.ComponentResource("shop:index:Team", ${quoted(name)})`,
-    resource: (kind, type, name, props, options, isRemote) =>
-      `pulumi.${kind}(${quoted(type)}, ${quoted(name)}, json.loads(${quoted(quoted(props))}), pulumi.ResourceOptions(${options})${isRemote ? ", True" : ""})`,
+    resource: (kind, type, name, props, references, options, isRemote) =>
+      `pulumi.${kind}(${quoted(type)}, ${quoted(name)}, { **json.loads(${quoted(quoted(props))}), ${references} }, pulumi.ResourceOptions(${options})${isRemote ? ", True" : ""})`,
   },
 };
 
-/** A declaration has a `type`, a `name` and `props`. It may have `options`, and with `team` it has a parent of that name. */
+/** Source text, in either language, for a resource that the program has declared above. */
+export const declaredAs = (name) => `declared[${quoted(name)}]`;
+
+/**
+ * A declaration has a `type`, a `name` and `props`. It may have `options`, and with `team` it has a parent of that name.
+ * `idsOf` has the inputs that are the id of another resource, each with the name of that.
+ */
 export function sourceOf(language, declarations) {
-  const lines = declarations.map(({ type, name, props, team, options = [] }) => {
+  const lines = declarations.map(({ type, name, props, team, idsOf = {}, options = [] }) => {
     const componentVersion = COMPONENT_VERSIONS[type.split(":")[0]];
     const all = [language.option("version", quoted(componentVersion ?? PROVIDER_VERSION)), ...options];
     if (team) all.push(language.option("parent", language.parent(team)));
     const kind = componentVersion ? "ComponentResource" : "CustomResource";
-    return language.resource(kind, type, name, props, all.join(", "), Boolean(componentVersion));
+    const references = Object.entries(idsOf).map(([input, other]) => `${quoted(input)}: ${declaredAs(other)}.id`);
+    const isRemote = Boolean(componentVersion);
+    return `${declaredAs(name)} = ${language.resource(kind, type, name, props, references.join(", "), all.join(", "), isRemote)}`;
   });
   return [language.head, ...lines, ""].join("\n");
 }

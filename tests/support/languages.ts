@@ -19,7 +19,8 @@ function installComponents(bed) {
     const script = `#!/bin/sh\nNODE_PATH="${COMPONENT_MODULES}" exec node "${join(__dirname, `plugins/${name}.cjs`)}" "$@"\n`;
     bed.installPlugin(`resource-${name}`, version, bed.write(`${name}.sh`, script, 0o755));
   }
-  bed.installPlugin("resource-aws", components.dependencies["@pulumi/aws"], process.env.BRIDGED_PROVIDER);
+  const asV6 = `#!/bin/sh\nPLAYS_AWS_V6=true exec "${process.env.BRIDGED_PROVIDER}" "$@"\n`;
+  bed.installPlugin("resource-aws", components.dependencies["@pulumi/aws"], bed.write("aws-v6.sh", asV6, 0o755));
 }
 
 /** `modules` is the folder from which the program takes Pulumi's packages. */
