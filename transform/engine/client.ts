@@ -75,13 +75,13 @@ export function engineOver(monitor: GrpcClient, logger: GrpcClient, run: Pick<Ru
 
     /**
      * False once the run is ending, for an error or a stop. The engine then cancels the calls that are under way, a moment
-     * before it refuses new ones.
+     * before it refuses new ones. An engine that is only slow still has to be stopped.
      */
     async isRunning(): Promise<boolean> {
       await sleep(SHUTDOWN_MILLISECONDS);
       return call(monitor, "ResourceMonitor/SupportsFeature", encode("Empty", {})).then(
         () => true,
-        () => false,
+        (error) => error instanceof Timeout,
       );
     },
 
