@@ -1,4 +1,5 @@
-// The secrets that the engine does not mark on the resource whose message would give them away.
+// Finds two secrets that the engine does not mark where a message would print them: an ignored size that has just become
+// a secret, and a service's secret count, which is also the live size of its scalable target.
 import { ecsService, resourceIdOf } from "../core/kinds/ecs-service";
 import { declaredGroups } from "../core/match/groups";
 import { secrecyOf } from "../core/match/secrecy";

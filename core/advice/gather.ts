@@ -24,7 +24,7 @@ export type WayThrough = { action: "waive" } | { action: "scale-down"; size: num
 export interface Advice {
   /** Undefined if no steps are sure to keep the live size. */
   fix?: Step[];
-  /** How to run so that the pack sees the whole program, where the fix lacks steps that may have been taken already. */
+  /** For an update without a preview, which cannot see whether some steps have been taken: how to run so that it can. */
   howToShowProgram?: string;
   /** Who scales a service. Where that is in doubt, `fix` is for one that nothing scales, and `fixIfScaled` is the other. */
   autoscaler?: Autoscaler;

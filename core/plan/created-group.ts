@@ -11,7 +11,7 @@ import type { Change } from "./change";
 
 export interface CreatedGroup {
   created: Group;
-  /** Why the old group may be deleted before the new one runs as much, for all that the pack is shown. */
+  /** Set if the pack is not shown whether the provider waits for the new group, or what its size counts. */
   doubt?: Problem;
 }
 

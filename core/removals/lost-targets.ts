@@ -20,8 +20,8 @@ export function isRegisteredTwice(change: Change, plan: Plan): boolean {
   if (kind.ownsGroups || !stored || !mayBeReplaced(plan)) return false;
   const changesRegion = causes.byProvider.includes("region") || causes.byEngine.includes("region");
   const isForSameService = resource.props.resourceId === stored.id && !changesRegion;
-  const isDeletedFirst = resource.deleteBeforeReplace || stored.awaitsReplacement || plan.replacement.cascade;
-  return isForSameService && !isDeletedFirst && !stored.retainOnDelete;
+  const isOldOneGoneByThen = resource.deleteBeforeReplace || stored.awaitsReplacement || plan.replacement.cascade;
+  return isForSameService && !isOldOneGoneByThen && !stored.retainOnDelete;
 }
 
 /** The stored target for the same service as a new one. `declared` has those that stay, and `shown` the stack by URN. */

@@ -71,11 +71,11 @@ function forRunningGroup(situation: Situation): Decision {
   return ifUnrefreshed.action === "ignore" && isIgnoringUnsafe ? ifRefreshed : ifUnrefreshed;
 }
 
+const hasKnownFixedCount = (situation: Situation<Live>): boolean =>
+  isFixedService(situation) && known(situation.plan.program.desired) !== undefined;
+
 function needOf(situation: Situation<Live>): Need | undefined {
-  const isCountEdited =
-    isFixedService(situation) &&
-    known(situation.plan.program.desired) !== undefined &&
-    isSizeEdited(situation) === true;
+  const isCountEdited = hasKnownFixedCount(situation) && isSizeEdited(situation) === true;
   if (isCountEdited || raisedSize(situation) !== undefined) return "edit";
   if (sendsForReplacement(situation)) return "replacement";
   return sendsForBounds(situation) ? "bounds" : undefined;
@@ -103,8 +103,8 @@ function withLiveSize(situation: Situation): Decision {
   if (raised !== undefined && raised > situation.live.sizes.desired) return applyRaise(situation, raised);
   if (followsProgram(situation)) return followProgram(situation);
   // An edit of a fixed service's count is applied, or the run fails.
-  const statesCount = isFixedService(situation) && known(situation.plan.program.desired) !== undefined;
-  if (statesCount && isSizeEdited(situation) !== false) return { action: "stop", cause: "count-not-its-own" };
+  const mayBeEdited = hasKnownFixedCount(situation) && isSizeEdited(situation) !== false;
+  if (mayBeEdited) return { action: "stop", cause: "count-not-its-own" };
   const decision = keepSize(situation);
   return decision.action === "stop" ? decision : { ...decision, notice: decision.notice ?? noticeOf(situation) };
 }
