@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { json, text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ACCOUNT, instancesOf, scalingConfig } from "./cloud-model";
+import { ACCOUNT, instancesOf, nodeGroupStatus, scalingConfig } from "./cloud-model";
 import { CloudResources } from "./cloud-resources";
 import { ecsActions } from "./ecs-api";
 
@@ -172,6 +172,7 @@ export class Aws extends CloudResources {
     if (!group) return awsError(404, "ResourceNotFoundException")(response);
     const nodegroup = {
       nodegroupArn: `arn:aws:eks:${group.region}:${group.account}:nodegroup/${cluster}/${name}/0`,
+      status: nodeGroupStatus(group),
       scalingConfig: scalingConfig(group),
       resources: { autoScalingGroups: group.hidden ? [] : [{ name: group.name }] },
     };

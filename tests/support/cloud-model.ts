@@ -58,6 +58,21 @@ export class CloudModel {
     return [...this.groups.values()].findLast((group) => group.owner === owner);
   }
 
+  /** During a replacement, and after one that has failed, an owner has several groups. The oldest comes first. */
+  allOf(owner) {
+    return [...this.groups.values()].filter((group) => group.owner === owner);
+  }
+
+  /** The most that any one group of the owner runs. */
+  runs(owner) {
+    return Math.max(0, ...this.allOf(owner).map(running));
+  }
+
+  /** What has failed to start comes up after all. */
+  comeUp(owner) {
+    for (const group of this.allOf(owner)) group.runsAtMost = undefined;
+  }
+
   size(owner) {
     return this.of(owner)?.desired;
   }
@@ -69,20 +84,22 @@ export class CloudModel {
 
   watch(owner) {
     if (!this.lowest.has(owner)) return;
-    // During a replacement an owner has two groups.
-    const sizes = [...this.groups.values()].filter((group) => group.owner === owner).map(running);
-    this.lowest.set(owner, Math.min(this.lowest.get(owner), Math.max(0, ...sizes)));
+    this.lowest.set(owner, Math.min(this.lowest.get(owner), this.runs(owner)));
   }
 }
 
 /** What a group runs: nothing while it starts, and otherwise at least its instances that are protected from scale-in. */
-export const running = ({ desired, isStarting, protectedCount = 0 }) =>
-  isStarting ? 0 : Math.max(desired, protectedCount);
+export const running = ({ desired, isStarting, protectedCount = 0, runsAtMost = Infinity }) =>
+  isStarting ? 0 : Math.min(Math.max(desired, protectedCount), runsAtMost);
+
+export const nodeGroupStatus = ({ runsAtMost }) => (runsAtMost === undefined ? "ACTIVE" : "CREATE_FAILED");
 
 /** What its instances add up to. With `weights`, each has the first weight, so that the sum can overshoot the size. */
 export function instancesOf(group) {
   const [weight = 1] = Object.values(group.weights ?? {});
-  return Array.from({ length: Math.ceil(running(group) / weight) }, (_, index) => ({
+  // A node group's instances are in service whether or not they have joined the cluster.
+  const inService = running(group.tags?.["eks:nodegroup-name"] ? { ...group, runsAtMost: undefined } : group);
+  return Array.from({ length: Math.ceil(inService / weight) }, (_, index) => ({
     InstanceId: `i-${index}`,
     HealthStatus: "Healthy",
     LifecycleState: "InService",

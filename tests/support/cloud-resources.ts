@@ -1,6 +1,6 @@
 // The write side of the stand-in AWS, which both test providers call. It knows nothing of diffs: it does as it is told.
 import { randomBytes } from "node:crypto";
-import { CloudModel, instancesOf } from "./cloud-model";
+import { CloudModel, instancesOf, nodeGroupStatus, running } from "./cloud-model";
 import { stackFacts, templateGroups } from "./cloud-templates";
 
 export const suffix = (seed = randomBytes(4)) => Buffer.from(seed).toString("hex").slice(0, 7);
@@ -55,8 +55,10 @@ export class CloudResources extends CloudModel {
   failingCreates = new Set();
   /** Owners whose updates AWS refuses. */
   failingUpdates = new Set();
-  /** Owners whose new node groups get an id, but whose nodes never join. */
-  failingJoins = new Set();
+  /** Owners whose deletions AWS refuses. */
+  failingDeletes = new Set();
+  /** Owners whose new groups AWS makes, each with how much of such a group then runs. A create that waits fails. */
+  failingStarts = new Map();
   /** Services that ECS still describes after their deletion, by place and name. */
   inactiveServices = new Set();
   /** As aws v6 does, getService leaves the status out. */
@@ -78,13 +80,13 @@ export class CloudResources extends CloudModel {
     if (groups.length > 0 && this.failingCreates.has(owner)) throw new Error("LimitExceeded: the quota is used up");
     if (service === "application-autoscaling") this.register(key, call.sizes);
     else if (this.resources.has(key)) throw new Error(`AlreadyExists: ${id}`);
+    const start = { isStarting: call.returnsAtOnce, runsAtMost: this.failingStarts.get(owner) };
     const added = groups.map(({ sizes, ...group }) =>
-      this.add({ account, region, owner, ...group, ...this.fit(sizes), isStarting: call.returnsAtOnce }),
+      this.add({ account, region, owner, ...group, ...this.fit(sizes), ...start }),
     );
     this.resources.set(key, { arn, props, owner, groups: added, ...stackFacts(call) });
-    if (service !== "eks" || !this.failingJoins.has(owner)) return { id };
-    Object.assign(added[0], { hidden: true, isHalfMade: true });
-    return { id, failure: "NodeCreationFailure: instances failed to join the cluster" };
+    const waitsInVain = added.length > 0 && start.runsAtMost !== undefined && !call.returnsAtOnce;
+    return waitsInVain ? { id, failure: "timeout while waiting for the new group to run" } : { id };
   }
 
   update(given) {
@@ -123,8 +125,8 @@ export class CloudResources extends CloudModel {
       ...groups[0]?.eks,
       ...(groups.length === 0 && this.targets.get(keyOf(call))),
     };
-    const groupName = groups[0]?.isHalfMade ? undefined : name;
-    return { id: call.id, region: call.region, arn, props, stack, groupName, sizes: { min, max, desired } };
+    const ofNodeGroup = groups[0] && { groupName: name, status: nodeGroupStatus(groups[0]) };
+    return { id: call.id, region: call.region, arn, props, stack, ...ofNodeGroup, sizes: { min, max, desired } };
   }
 
   /** What the console shows of a CloudFormation stack, and can change. */
@@ -146,10 +148,12 @@ export class CloudResources extends CloudModel {
     if (!group) throw new Error(this.notFound);
     const { min, max, desired, status = "ACTIVE" } = group;
     const arn = `arn:aws:autoscaling:${region}:${account}:${name}`;
-    return { id: name, arn, sizes: { min, max, desired }, status: this.hidesServiceStatus ? "" : status };
+    const instances = group.hidden ? running(group) : instancesOf(group).length;
+    return { id: name, arn, sizes: { min, max, desired }, instances, status: this.hidesServiceStatus ? "" : status };
   }
 
   delete(call) {
+    if (this.failingDeletes.has(this.resources.get(keyOf(call))?.owner)) throw new Error("ResourceInUse: try later");
     for (const group of this.resources.get(keyOf(call))?.groups ?? []) {
       this.remove(group);
       if (group.name.startsWith("service/")) this.inactiveServices.add(group.key);

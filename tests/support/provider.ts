@@ -66,19 +66,20 @@ export class Provider {
     return typeof size === "string" && size !== UNKNOWN ? `${desired} must be a number, got ${size}` : undefined;
   }
 
-  /** getGroup, getNodeGroup and getService. */
+  /** getGroup, getNodeGroup, getService, and getInstances of an Auto Scaling group. */
   lookUp(args) {
-    const { serviceName, clusterArn, nodeGroupName, clusterName } = args;
-    const { sizes, arn, status, groupName } = this.aws.describe({
+    const { serviceName, clusterArn, nodeGroupName, clusterName, filters } = args;
+    const { sizes, arn, status, groupName, instances } = this.aws.describe({
       ...this.place(args),
       service: nodeGroupName && "eks",
-      name: serviceName ?? nodeGroupName ?? args.name,
+      name: serviceName ?? nodeGroupName ?? args.name ?? filters[0].values[0],
       cluster: clusterArn ?? clusterName,
     });
     const bounds = { minSize: sizes.min, maxSize: sizes.max };
-    if (serviceName) return { arn, status, desiredCount: sizes.desired };
+    if (filters) return { ids: Array.from({ length: instances }, (_, index) => `i-${index}`) };
+    if (serviceName) return { arn, status, desiredCount: sizes.desired, runningCount: instances };
     const resources = groupName ? [{ autoscalingGroups: [{ name: groupName }] }] : [];
-    if (nodeGroupName) return { arn, resources, scalingConfigs: [{ ...bounds, desiredSize: sizes.desired }] };
+    if (nodeGroupName) return { arn, status, resources, scalingConfigs: [{ ...bounds, desiredSize: sizes.desired }] };
     return { arn, ...bounds, desiredCapacity: sizes.desired };
   }
 

@@ -22,15 +22,16 @@ function nodeGroup(nameKey) {
       "diskSize",
       "instanceTypes",
       "resources",
-    ].concat("launchTemplate", "version", "releaseVersion"),
+    ].concat("launchTemplate", "version", "releaseVersion", "status"),
     create: (props) => ({ service: "eks", cluster: props.clusterName, sizes: sizes(props) }),
     update: (olds, news) => ({
       upgrades: !isDeepStrictEqual(versionsOf(olds), versionsOf(news)),
       sizes: SIZES.some((size) => sizes(olds)[size] !== sizes(news)[size]) ? sizes(news) : undefined,
     }),
-    read: ({ sizes: { min, max, desired }, groupName }) => ({
+    read: ({ sizes: { min, max, desired }, groupName, status }) => ({
       scalingConfig: { minSize: min, maxSize: max, desiredSize: desired },
       ...(nameKey === "nodeGroupName" && {
+        status,
         resources: groupName ? [{ autoscalingGroups: [{ name: groupName }] }] : [],
       }),
     }),

@@ -52,10 +52,10 @@ const withoutRefresh = {
     ends: 23,
   },
   "never-joined": {
-    first: (aws, name) => aws.failingJoins.add(name),
+    first: (aws, name) => aws.failingStarts.set(name, 0),
     live: 2,
     before: ng(),
-    outside: (aws, name) => aws.failingJoins.delete(name),
+    outside: (aws, name) => aws.failingStarts.delete(name),
     after: ng({ subnetIds: ["subnet-c"] }),
     ends: 2,
     isReplaced: true,

@@ -47,7 +47,7 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + HISTORIES; seed++) {
       group.former = former;
       EVENTS[event](bed.aws, group.name, dice);
       if (dice.oneIn(8)) bed.aws.failingCreates.add(group.name);
-      else if (dice.oneIn(12)) bed.aws.failingJoins.add(group.name);
+      else if (dice.oneIn(12)) bed.aws.failingStarts.set(group.name, 0);
       else if (dice.oneIn(10)) bed.aws.failingUpdates.add(group.name);
       const { min, max, desired } = bed.aws.of(group.name) ?? {};
       stories
@@ -148,7 +148,8 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + HISTORIES; seed++) {
       this.timeout(UPDATES * 120_000);
       for (let round = 0; round < UPDATES; round++) {
         bed.aws.failingCreates.clear();
-        bed.aws.failingJoins.clear();
+        for (const name of bed.aws.failingStarts.keys()) bed.aws.comeUp(name);
+        bed.aws.failingStarts.clear();
         bed.aws.failingUpdates.clear();
         if (dice.oneIn(5)) {
           await bed.pulumi(["refresh", "--yes", "--skip-preview"]);

@@ -37,7 +37,7 @@ export async function autoScaling(aws, call, forward) {
       const tagKeys = [...params.keys()].filter((key) => /^Tags\.member\.\d+\.Key$/.test(key));
       const tags = tagKeys.map((key) => [params.get(key), params.get(key.replace(/Key$/, "Value"))]);
       aws.addNamed(name, { ...aws.fit(sizesIn(params)), tags: Object.fromEntries(tags) });
-      return forward(withoutNodes(params));
+      return forward(aws.launchesInstances ? call.body : withoutNodes(params));
     }
     case "UpdateAutoScalingGroup":
       if (Object.keys(sizesIn(params)).length > 0) aws.resize(group, sizesIn(params));

@@ -17,6 +17,8 @@ export class MotoFront extends Aws {
   ids = new Map();
   /** What scalable targets were sent besides their bounds. moto keeps no tags for them. */
   targetSettings = new Map();
+  /** Lets moto launch the instances of a new Auto Scaling group, which EC2 then lists. */
+  launchesInstances = false;
   moto = undefined;
 
   async start() {

@@ -120,10 +120,10 @@ type request struct {
 
 type record struct {
 	ID, Arn, Account, Region, GroupName string
-	// Status is a service's. Failure is why a resource that was made does not work.
+	// Status is a service's or a node group's. Failure is why a resource that was made does not work.
 	Status, Failure string
 	Sizes           sizes
-	// Instances is how many a group has after an update, and Capacity what their weights add up to.
+	// Instances is how many instances or tasks a group has, and Capacity what their weights add up to.
 	Instances, Capacity int
 	Props, Stack        map[string]any
 }

@@ -73,7 +73,7 @@ func getService() *schema.Resource {
 	return &schema.Resource{
 		Schema: attributes{
 			"service_name": text(required), "cluster_arn": text(required), "region": text(optional, computed),
-			"arn": text(computed), "desired_count": number(computed), "status": text(computed),
+			"arn": text(computed), "desired_count": number(computed), "running_count": number(computed), "status": text(computed),
 		},
 		ReadContext: func(_ context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
 			found, err := meta.(*client).call("describe", d, request{Name: d.Get("service_name").(string), Cluster: d.Get("cluster_arn").(string)})
@@ -81,7 +81,8 @@ func getService() *schema.Resource {
 				return diag.FromErr(err)
 			}
 			d.SetId(found.Arn)
-			return diag.FromErr(errors.Join(d.Set("arn", found.Arn), d.Set("status", found.Status), d.Set("desired_count", *found.Sizes.Desired)))
+			return diag.FromErr(errors.Join(d.Set("arn", found.Arn), d.Set("status", found.Status),
+				d.Set("desired_count", *found.Sizes.Desired), d.Set("running_count", found.Instances)))
 		},
 	}
 }

@@ -63,6 +63,7 @@ func nodeGroup() *schema.Resource {
 		"tags_all":               textMap(optional, computed),
 		"update_config":          blocks(attributes{"max_unavailable": number(optional)}, optional, computed, single),
 		"resources":              backingGroupsSchema(),
+		"status":                 text(computed),
 		"scaling_config": blocks(attributes{
 			"min_size": number(required), "max_size": number(required), "desired_size": number(required),
 		}, required, single),
@@ -88,6 +89,7 @@ func nodeGroup() *schema.Resource {
 			return map[string]any{
 				"scaling_config":  scalingConfig(found.Sizes),
 				"resources":       backingGroups(found),
+				"status":          found.Status,
 				"launch_template": launchTemplate(found),
 			}
 		},
@@ -212,6 +214,28 @@ func getGroup() *schema.Resource {
 	}
 }
 
+// getInstances takes only a filter on the name of an Auto Scaling group.
+func getInstances() *schema.Resource {
+	return &schema.Resource{
+		Schema: attributes{
+			"filter": blocks(attributes{"name": text(required), "values": texts(required)}, optional),
+			"region": text(optional, computed), "ids": texts(computed),
+		},
+		ReadContext: func(_ context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
+			found, err := meta.(*client).call("describe", d, request{Name: d.Get("filter.0.values.0").(string)})
+			if err != nil {
+				return diag.FromErr(err)
+			}
+			d.SetId(found.ID)
+			ids := make([]string, found.Instances)
+			for index := range ids {
+				ids[index] = fmt.Sprintf("i-%d", index)
+			}
+			return diag.FromErr(d.Set("ids", ids))
+		},
+	}
+}
+
 func getNodeGroup() *schema.Resource {
 	return &schema.Resource{
 		Schema: attributes{
@@ -219,7 +243,7 @@ func getNodeGroup() *schema.Resource {
 			"scaling_config": blocks(attributes{
 				"min_size": number(computed), "max_size": number(computed), "desired_size": number(computed),
 			}, computed),
-			"resources": backingGroupsSchema(),
+			"resources": backingGroupsSchema(), "status": text(computed),
 		},
 		ReadContext: func(_ context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
 			body := request{Service: "eks", Cluster: d.Get("cluster_name").(string), Name: d.Get("node_group_name").(string)}
@@ -228,7 +252,7 @@ func getNodeGroup() *schema.Resource {
 				return diag.FromErr(err)
 			}
 			d.SetId(found.ID)
-			return diag.FromErr(errors.Join(d.Set("arn", found.Arn),
+			return diag.FromErr(errors.Join(d.Set("arn", found.Arn), d.Set("status", found.Status),
 				d.Set("scaling_config", scalingConfig(found.Sizes)), d.Set("resources", backingGroups(found))))
 		},
 	}

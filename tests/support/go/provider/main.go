@@ -33,6 +33,7 @@ func main() {
 		},
 		DataSourcesMap: map[string]*schema.Resource{
 			"aws_autoscaling_group": getGroup(), "aws_eks_node_group": getNodeGroup(), "aws_ecs_service": getService(),
+			"aws_instances": getInstances(),
 		},
 	}
 	autoNamed := func(attribute, name string) map[string]*tfbridge.SchemaInfo {
@@ -51,6 +52,7 @@ func main() {
 			"aws_autoscaling_group": {Tok: "aws:autoscaling/getGroup:getGroup"},
 			"aws_eks_node_group":    {Tok: "aws:eks/getNodeGroup:getNodeGroup"},
 			"aws_ecs_service":       {Tok: "aws:ecs/getService:getService"},
+			"aws_instances":         {Tok: "aws:ec2/getInstances:getInstances"},
 		},
 		Resources: map[string]*tfbridge.ResourceInfo{
 			"aws_eks_node_group":        {Tok: "aws:eks/nodeGroup:NodeGroup", Fields: autoNamed("node_group_name", "nodeGroupName")},

@@ -37,6 +37,7 @@ func main() {
 			"aws_autoscaling_group": {Tok: "aws:autoscaling/getGroup:getGroup"},
 			"aws_eks_node_group":    {Tok: "aws:eks/getNodeGroup:getNodeGroup"},
 			"aws_ecs_service":       {Tok: "aws:ecs/getService:getService"},
+			"aws_instances":         {Tok: "aws:ec2/getInstances:getInstances"},
 		},
 		Resources: map[string]*tfbridge.ResourceInfo{
 			"aws_eks_node_group":        {Tok: "aws:eks/nodeGroup:NodeGroup", Fields: fields{"node_group_name": autoName("nodeGroupName")}},
