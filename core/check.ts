@@ -1,6 +1,7 @@
-// A group becomes a verdict. Every hook comes through here. Only preview/for-update.ts changes a verdict afterwards.
-import { asLastDeclared, type StoredGroup } from "./match/groups";
-import { readLive, whereaboutsOf } from "./match/in-aws";
+// A group of the program becomes a verdict. Both of the pack's hooks come through here.
+import { type Generation, readGenerations, type Shortfall, shortfallOf } from "./match/generations";
+import { asLastDeclared, type ProgramGroup, type StoredGroup } from "./match/groups";
+import { ageFor, readLive, whereaboutsOf } from "./match/in-aws";
 import { changesSincePreview, hadPreview } from "./match/in-preview";
 import { forecastAtRest } from "./model/at-rest";
 import type { Forecast } from "./model/codes";
@@ -14,8 +15,17 @@ import { cascadeOf, type Successors } from "./plan/cascade";
 import type { Change, Pair } from "./plan/change";
 import type { Run } from "./run";
 
-export type Verdict = Forecast &
-  Pair & { change: Change; plan: Plan; place?: AwsPlace; live: Live; changesSincePreview: string[] };
+export type Verdict = Forecast & Pair & AtStake & { change: Change; plan: Plan; changesSincePreview: string[] };
+
+/** The group in AWS that a plan is held against. */
+interface AtStake {
+  place?: AwsPlace;
+  live: Live;
+  /** For a replacement: the stored group that carries the load, which may be older than the newest. */
+  carrier?: StoredGroup;
+  /** For any other update: it deletes the old group of an unfinished replacement, and the new one runs less. */
+  shortfall?: Shortfall;
+}
 
 /** What a preview's stack hook knows of the whole stack. */
 export interface Overview {
@@ -34,7 +44,10 @@ export async function check(run: Run, change: Change, overview?: Overview): Prom
     const { group, stored } = pair;
     const plan = planOf(run, change, pair, cascade);
     const where = await whereaboutsOf(run, change, group, stored, overview?.isStateConfirmed ?? false);
-    const live = await readLive(run, where, group, plan);
+    const own = { place: where.place, live: await readLive(run, where, group, plan) };
+    const atStake =
+      stored && group.kind.ownsGroups ? await atStakeIn(run, plan, group, { ...own, group: stored }) : own;
+    const { live } = atStake;
     const result =
       run.mode === "analyze" ? forecastAtRest(plan, live) : forecast(plan, stored && storedSizesOf(run, stored), live);
     const changes = changesSincePreview(run, {
@@ -42,11 +55,26 @@ export async function check(run: Run, change: Change, overview?: Overview): Prom
       stored: change.stored,
       logicalId: stored?.logicalId,
     });
-    const verdict = { ...result, group, stored, change, plan, place: where.place, live, changesSincePreview: changes };
+    const verdict = { ...result, ...atStake, group, stored, change, plan, changesSincePreview: changes };
     if (where.status === "presumed-new" && live.status === "unreadable") return asPossibleImport(verdict);
     return doubtIfOnlySeemsNew(run, withRemedyThatWorks(run, verdict));
   }
   return Promise.all(change.pairs.map(checkGroup));
+}
+
+/** Where the update deletes a group, what runs counts, and the groups that failed replacements have left count too. */
+async function atStakeIn(run: Run, plan: Plan, { resource }: ProgramGroup, own: Generation): Promise<AtStake> {
+  const { place, live } = own;
+  // A preview takes a possible replacement for a real one.
+  const isReplaced = plan.action === "replace" || (plan.action === "update-or-replace" && plan.canDefer);
+  const deletesLeftovers = own.group.resource.leftovers.length > 0 && plan.action !== "left-out";
+  if (!isReplaced && !deletesLeftovers) return { place, live };
+
+  const generations = await readGenerations(run, own, [resource.provider], ageFor(run, plan));
+  const { carrier } = generations;
+  const shortfall = plan.action === "replace" ? undefined : shortfallOf(generations);
+  if (!isReplaced) return { place, live, shortfall };
+  return { place: carrier.place, live: carrier.live, carrier: carrier.group, shortfall };
 }
 
 /** A new group that cannot be read is safe if it would leave a running one whole. */

@@ -42,7 +42,9 @@ async function checkChange(session: Session, change: Change, preview?: Preview):
   const run = session.run();
   const state = await run.state.get();
   const around = state && { state, templates: session.templates, successors: preview?.successors };
-  const edit = around && (await nodeEditOf(run, change, around));
+  // After a failed replacement, the nodes that run may be those of an older group.
+  const [unfinished] = change.stored?.leftovers.length ? await session.verdicts(change, preview) : [];
+  const edit = around && (await nodeEditOf(run, change, unfinished?.carrier?.resource ?? change.stored, around));
   const [verdict] = edit ? await session.verdicts(change, preview) : [];
   if (!edit || !verdict || !keepsCount(verdict)) return [];
   const now = sizeNow(verdict);

@@ -10,10 +10,12 @@ import { movedTargetMessage, replacedTargetMessage } from "../core/output/target
 import type { Preview } from "../core/preview/survey";
 import { isRegisteredTwice, type MovedTarget, movedTargetOf } from "../core/removals/lost-targets";
 import { type Removal, removalsFrom } from "../core/removals/removals";
+import type { Run } from "../core/run";
 import type { Finding } from "./findings";
 import type { Config } from "./options";
 import { storedAndLive } from "./report";
 import type { Session } from "./session";
+import { shortfallFindings } from "./shortfall-findings";
 import { unverifiedStatus } from "./shrink-findings";
 
 /** In `up` the stack hook runs after the deletions, when there is nothing left to read or to prevent. */
@@ -23,14 +25,17 @@ export async function checkRemovals(
   policy: Kind["policy"],
 ): Promise<Finding[]> {
   const run = session.run();
-  const runsNoUpdate = ["refresh", "destroy", "other"].includes(run.cli.flags().command);
-  if (run.mode !== "preview" || runsNoUpdate) return [];
+  if (run.mode !== "preview" || runsNoUpdate(run)) return [];
   const preview = await session.preview(resources);
   const stateError = run.state.error();
   if (stateError) return unseenRemovals(session, preview, policy, stateError);
   const findings = removalFindings(session, await session.removals(preview, policy));
-  return [...findings, ...movedTargetFindings(session, await movedTargetsIn(session, preview, policy))];
+  const changes = preview.changes.filter(({ kind }) => kind.policy === policy);
+  const shortfalls = await shortfallFindings(session, changes, preview);
+  return [...findings, ...shortfalls, ...movedTargetFindings(session, await movedTargetsIn(session, preview, policy))];
 }
+
+const runsNoUpdate = ({ cli }: Run) => ["refresh", "destroy", "other"].includes(cli.flags().command);
 
 async function movedTargetsIn({ run, program }: Session, preview: Preview, policy: Kind["policy"]) {
   const state = await run().state.get();
@@ -76,7 +81,7 @@ export function replacedTargetFindings({ run, report }: Session, verdicts: Verdi
   });
 }
 
-/** What `up` can see in time: a group that leaves a template, and one whose place a new resource may take. */
+/** What `up` can see in time: a group that leaves a template, a leftover, and one whose place a new resource may take. */
 export async function checkRemovalsThrough(
   session: Session,
   resource: Resource,
@@ -93,7 +98,8 @@ export async function checkRemovalsThrough(
   };
   const rename = await watch?.renameTo(change, isWaived);
   const dropped = await removalsFrom(session.run(), change);
-  return removalFindings(session, rename ? [...dropped, rename] : dropped);
+  const shortfalls = runsNoUpdate(session.run()) ? [] : await shortfallFindings(session, [change]);
+  return [...removalFindings(session, rename ? [...dropped, rename] : dropped), ...shortfalls];
 }
 
 /** Only the state shows a removal. A program with no group gives no sign that the stack has any, and is not blocked. */
@@ -124,8 +130,8 @@ function recordRemoval(session: Session, removal: Removal): Finding | undefined 
   const about = aboutGroup(group);
   const liveSizes = live.status === "found" ? live.sizes : undefined;
 
-  // For the other codes, the report's row is that of the group which takes this one's place.
-  if (code === "removed" || code === "twinned" || code === "deleted") {
+  // The report's row for a swapped group is that of the group which takes its place.
+  if (code !== "swapped") {
     const sizes = storedAndLive(group.sizes, live, group.secrecy);
     session.report.addFigures(about, { outcome: "removed", forecast: 0, ...sizes });
   }

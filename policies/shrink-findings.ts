@@ -12,7 +12,7 @@ import { linkFor } from "../core/output/links";
 import { acceptedDrop } from "../core/output/phrases";
 import { endSizeText, isEndSizeSecret, noticeMessage, verdictMessage } from "../core/output/verdict-message";
 import type { Finding } from "./findings";
-import { storedAndLive } from "./report";
+import { type Figures, storedAndLive } from "./report";
 import type { Session } from "./session";
 
 export function claimOf(verdict: Verdict): Claim {
@@ -39,18 +39,13 @@ export async function verdictFindings(session: Session, verdicts: Verdict[]): Pr
 
 /** Adds the group's figures to the report, and gives its finding if it has one. */
 async function recordVerdict(session: Session, verdict: Verdict): Promise<Finding | undefined> {
-  const { code, size, stored, change, plan, live } = verdict;
+  const { code, change, plan } = verdict;
   // Such a group only stood for those of a template, and the stack turns out to have none.
   const isUnreadTemplate = change.effect === "untouched" && Boolean(plan.doubts?.length);
   if (code === "absent" && isUnreadTemplate) return undefined;
 
   const claim = claimOf(verdict);
-  const outcome = OUTCOMES[code];
-  session.report.addFigures(claim.about, {
-    outcome,
-    forecast: ["safe", "shrinks", "armed"].includes(outcome) ? shownInJson(size, isEndSizeSecret(verdict)) : null,
-    ...storedAndLive(stored?.sizes, live, verdict.group.secrecy),
-  });
+  session.report.addFigures(claim.about, figuresOf(verdict));
 
   const common = { ...claim, link: linkFor(verdict) };
   if (!isHarm(verdict) && code !== "unverified") {
@@ -71,6 +66,19 @@ async function recordVerdict(session: Session, verdict: Verdict): Promise<Findin
     waiverAccepts: whatWaiverAccepts(verdict, claim),
     noWaiver: advice.wayThrough?.action === "waive" ? undefined : { instead: insteadOfWaiver(verdict, advice) },
   };
+}
+
+function figuresOf(verdict: Verdict): Figures {
+  const { code, size, stored, group, shortfall } = verdict;
+  const live = shortfall?.carrier.live ?? verdict.live;
+  const sizes = storedAndLive(stored?.sizes, live, group.secrecy);
+  if (shortfall) {
+    if (live.status !== "found") return { outcome: "unverified", forecast: null, ...sizes };
+    return { outcome: "shrinks", forecast: shownInJson(shortfall.left, group.secrecy.sizes), ...sizes };
+  }
+  const outcome = OUTCOMES[code];
+  const hasForecast = ["safe", "shrinks", "armed"].includes(outcome);
+  return { outcome, forecast: hasForecast ? shownInJson(size, isEndSizeSecret(verdict)) : null, ...sizes };
 }
 
 function isWaived({ configs, host }: Session, verdict: Verdict): boolean {

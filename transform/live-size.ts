@@ -5,7 +5,7 @@ import { regionAndAccount } from "../core/match/place";
 import { type Live, MISSING } from "../core/model/live";
 import { type Props, remember, textOf } from "../core/model/values";
 import { DEADLINE_SECONDS, type Engine, type ProviderChoice, Timeout } from "./engine/client";
-import { type Lookup, lookupFor } from "./lookups";
+import { type Lookup, lookupFor, runningLookupFor } from "./lookups";
 
 /** The autoscaler shares the account's rate limit. */
 const MOST_CALLS_AT_ONCE = 16;
@@ -56,10 +56,14 @@ interface Answer {
   next?: Lookup;
 }
 
-/** `props` are those of the group, stored or planned. Never rejects. */
-export type ReadLiveSize = (kind: Kind, props: Props, choice: ProviderChoice) => Promise<Live>;
+/** `props` are those of the group, stored or planned. Neither function rejects. */
+export interface LiveSizeReader {
+  read(kind: Kind, props: Props, choice: ProviderChoice): Promise<Live>;
+  /** How many of its nodes or tasks run. Undefined if the provider cannot tell. */
+  running(kind: Kind, props: Props, choice: ProviderChoice): Promise<number | undefined>;
+}
 
-export function createLiveSizeReader(engine: Engine, isPreview: boolean): ReadLiveSize {
+export function createLiveSizeReader(engine: Engine, isPreview: boolean): LiveSizeReader {
   const limit = pLimit(MOST_CALLS_AT_ONCE);
   const routes = new Map<string, Route>();
 
@@ -115,9 +119,19 @@ export function createLiveSizeReader(engine: Engine, isPreview: boolean): ReadLi
     return better.status === "found" && reading.status === "found" ? { ...better, reported: reading.sizes } : better;
   }
 
-  return async (kind, props, choice) => {
-    const locator = kind.locate(props);
-    const lookup = locator && lookupFor(locator);
-    return lookup ? follow(lookup, props, choice) : NAMELESS;
+  return {
+    async read(kind, props, choice) {
+      const locator = kind.locate(props);
+      const lookup = locator && lookupFor(locator);
+      return lookup ? follow(lookup, props, choice) : NAMELESS;
+    },
+
+    async running(kind, props, choice) {
+      const locator = kind.locate(props);
+      if (!locator) return undefined;
+      const lookup = runningLookupFor(locator);
+      const args = { ...lookup.args, region: textOf(props.region) };
+      return lookup.count(await limit(() => engine.invoke(lookup.token, args, choice)).catch(() => ({})));
+    },
   };
 }

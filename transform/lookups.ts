@@ -2,8 +2,9 @@
 import { autoScalingGroup } from "../core/kinds/auto-scaling-group";
 import { nodeGroup } from "../core/kinds/node-group";
 import { sizeOf, sizesAt } from "../core/kinds/props";
+import { haveNodesJoined } from "../core/model/load";
 import type { Locator } from "../core/model/locator";
-import type { PlannedSizes } from "../core/model/sizes";
+import { known, type PlannedSizes } from "../core/model/sizes";
 import { at, type Props, textOf } from "../core/model/values";
 
 export interface Lookup {
@@ -28,6 +29,30 @@ export function lookupFor(locator: Locator): Lookup | undefined {
     }
     case "ecs":
       return serviceLookup(locator.clusterName, locator.serviceName);
+  }
+}
+
+/** A look-up of how much of a group runs. `count` gives undefined where the reply does not tell. */
+export function runningLookupFor(
+  locator: Locator,
+): Pick<Lookup, "token" | "args"> & { count(reply: Props): number | undefined } {
+  switch (locator.service) {
+    case "autoscaling":
+      return {
+        token: "aws:ec2/getInstances:getInstances",
+        args: { filters: [{ name: "tag:aws:autoscaling:groupName", values: [locator.name] }] },
+        count: ({ ids }) => (Array.isArray(ids) ? ids.length : undefined),
+      };
+    case "eks":
+      return {
+        ...nodeGroupLookup(locator.clusterName, locator.nodegroupName),
+        count: ({ status }) => (haveNodesJoined(status) ? undefined : 0),
+      };
+    case "ecs":
+      return {
+        ...serviceLookup(locator.clusterName, locator.serviceName),
+        count: ({ runningCount }) => known(sizeOf(runningCount)),
+      };
   }
 }
 

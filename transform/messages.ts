@@ -1,5 +1,5 @@
 // What the transform prints of a group: why it stops a run, or what it has to tell. Each text says what to do.
-import { placeAt } from "../core/match/place";
+import { placeAt, providerOfStored } from "../core/match/place";
 import { type Secrecy, secrecyOf } from "../core/match/secrecy";
 import type { Problem } from "../core/model/doubt";
 import { boundsInPlace } from "../core/model/keep/bounds";
@@ -54,9 +54,7 @@ export async function decisionText(sources: Sources, decided: Decided, decision:
 async function placeOfStored({ state }: Sources, { declared, self }: Decided): Promise<AwsPlace | undefined> {
   const locator = declared.kind.locate(self.outputs);
   const loaded = await state.get();
-  const stored = loaded?.resources.get(self.providerUrn ?? "");
-  const provider = stored && { urn: stored.urn, props: stored.inputs };
-  return locator && placeAt(locator, self.outputs, provider, loaded);
+  return locator && placeAt(locator, self.outputs, providerOfStored(self, loaded), loaded);
 }
 
 /** Where the command line cannot be seen, the transform would not know of the flag. */

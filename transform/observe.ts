@@ -24,7 +24,8 @@ import type { Run } from "../core/run";
 import { type Handover, noHandover } from "../core/stack/handover";
 import type { Options } from "./engine/protocol";
 import { withSizesSpeltOut } from "./ignore-list";
-import type { ReadLiveSize } from "./live-size";
+import { readCarrier } from "./leftovers";
+import type { LiveSizeReader } from "./live-size";
 import type { NewTargets } from "./new-targets";
 import type { StateSources } from "./state-sources";
 import type { Stops } from "./stops";
@@ -40,7 +41,7 @@ export interface DeclaredGroup extends About {
 export interface Sources {
   run: Run;
   state: StateSources;
-  readLiveSize: ReadLiveSize;
+  aws: LiveSizeReader;
   /** The sizes that a preview hands over, by URN, for groups of which its update may find no trace. */
   lastSizes: Handover<number>;
   /** The props of the program's explicit providers, by URN. */
@@ -65,8 +66,10 @@ export async function situationOf(
   if (!pair?.stored || pair.group.hasNoSize || (await isImported(sources, declared, stored))) return undefined;
 
   const plan = planOf(run, change, pair);
-  const { live, outputs } = await readingOf(sources, declared.urn, pair.stored, options);
+  const { live: own, outputs } = await readingOf(sources, declared.urn, pair.stored, options);
   const action = withOwnDoubts(plan.action, change, options);
+  const mayBeCreated = action !== "update" || own.status === "missing";
+  const live = mayBeCreated ? await readCarrier(run, sources.aws, pair.stored, own, options) : own;
   const program = ownSizesOf(declared);
   return {
     plan: {
@@ -153,20 +156,20 @@ async function isImported(sources: Sources, { kind, props, options }: DeclaredGr
   const name = textOf(props[kind.nameKey]);
   const isRenamed = name !== undefined && name !== outputs[kind.nameKey];
   if (!isRenamed || !sources.run.cli.isBefore(199)) return false;
-  return (await sources.readLiveSize(kind, props, options)).status === "found";
+  return (await sources.aws.read(kind, props, options)).status === "found";
 }
 
 /** The live size, and the latest sizes that the state has. */
 async function readingOf(
-  { run, readLiveSize, lastSizes }: Sources,
+  { run, aws, lastSizes }: Sources,
   urn: string,
   { kind, resource, sizes }: StoredGroup,
   options: Options,
 ): Promise<{ live: Live; outputs: StoredSizes["outputs"] }> {
-  let live = await readLiveSize(kind, resource.outputs, options);
+  let live = await aws.read(kind, resource.outputs, options);
   if (kind === nodeGroup && run.cli.flags().refresh !== "no" && haveBoundsMoved(live, sizes)) {
     // A refresh stores EKS's own figures. Without the name of the Auto Scaling group, the reader asks for those too.
-    live = await readLiveSize(kind, { ...resource.outputs, resources: undefined }, options);
+    live = await aws.read(kind, { ...resource.outputs, resources: undefined }, options);
   }
   if (live.status === "found") return { live, outputs: sizes };
 

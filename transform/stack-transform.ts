@@ -131,7 +131,7 @@ function sourcesOf(run: Run, engine: Engine, stops: Stops): Sources {
     // The shell's region says nothing of the default provider's, which the stack's config can set.
     run: { ...run, env: {} },
     state: createStateSources(run, engine),
-    readLiveSize: createLiveSizeReader(engine, isPreview),
+    aws: createLiveSizeReader(engine, isPreview),
     lastSizes,
     providers: new Map(),
     stops,

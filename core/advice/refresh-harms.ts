@@ -1,6 +1,6 @@
 // A refresh covers the whole stack, so before one is advised for a group, every other group is asked what it would do.
 import { type ProgramGroup, quickStoredGroups } from "../match/groups";
-import { placeOf } from "../match/place";
+import { placeOf, providerOfStored } from "../match/place";
 import { OUTCOMES } from "../model/codes";
 import { findFix, harmByRefresh } from "../model/fixes/search";
 import { type Step, withSteps } from "../model/fixes/steps";
@@ -39,9 +39,7 @@ export async function changesInState(run: Run, shownProviders: Provider[]): Prom
   const state = await run.state.get();
   const changes: Change[] = [];
   for (const resource of state?.resources.values() ?? []) {
-    const stored = state?.resources.get(resource.providerUrn ?? "");
-    const shown = shownProviders.find(({ urn }) => urn === resource.providerUrn);
-    const provider = shown ?? (stored && { urn: stored.urn, props: stored.inputs });
+    const provider = providerOfStored(resource, state, shownProviders);
     const groups = quickStoredGroups(run, resource).filter((group) => !group.hasNoSize);
     changes.push(...groups.map((group) => unchanged(run, group, provider, state).change));
   }

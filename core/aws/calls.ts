@@ -7,12 +7,19 @@ export interface Calls {
   config: (service: Service) => object;
 }
 
+export interface Instance {
+  /** How much of its group's size it counts for. */
+  weight: number;
+  isHealthy: boolean;
+  isProtected: boolean;
+}
+
 export interface LiveGroup extends Found {
   name?: string;
   account?: string;
-  /** How many tasks run, or how many instances are in service if the call has asked for those. */
-  inService?: number;
-  /** What those of them count for that are protected from scale-in. */
-  protectedCapacity?: number;
+  /** The instances that are in service, if the call has asked for those. */
+  instances?: Instance[];
+  /** A node group's status in EKS. */
+  eksStatus?: string;
   tags: Record<string, string | undefined>;
 }

@@ -102,10 +102,11 @@ export async function connect(access: Access, groupRegion: string | undefined, c
             groups.push({
               ...found(action, group.AutoScalingGroupARN, group.MinSize, group.MaxSize, group.DesiredCapacity),
               name: group.AutoScalingGroupName,
-              inService: inService?.length,
-              protectedCapacity: inService
-                ?.filter(({ ProtectedFromScaleIn }) => ProtectedFromScaleIn)
-                .reduce((sum, { WeightedCapacity }) => sum + Number(WeightedCapacity ?? 1), 0),
+              instances: inService?.map(({ WeightedCapacity, HealthStatus, ProtectedFromScaleIn }) => ({
+                weight: Number(WeightedCapacity ?? 1),
+                isHealthy: HealthStatus?.toLowerCase() !== "unhealthy",
+                isProtected: ProtectedFromScaleIn === true,
+              })),
               unit: group.DesiredCapacityType || undefined,
               weights: weightsOf(overrides.map((override) => [override.InstanceType, override.WeightedCapacity])),
               tags: Object.fromEntries((group.Tags ?? []).map(({ Key = "", Value }) => [Key, Value])),
@@ -127,7 +128,8 @@ export async function connect(access: Access, groupRegion: string | undefined, c
           const { nodegroup } = await client.send(new DescribeNodegroupCommand(input), { abortSignal });
           const { minSize, maxSize, desiredSize } = nodegroup?.scalingConfig ?? {};
           const name = nodegroup?.resources?.autoScalingGroups?.[0]?.name;
-          return { ...found(action, nodegroup?.nodegroupArn, minSize, maxSize, desiredSize), name, tags: {} };
+          const figures = found(action, nodegroup?.nodegroupArn, minSize, maxSize, desiredSize);
+          return { ...figures, name, eksStatus: nodegroup?.status, tags: {} };
         } catch (error) {
           if (at(error, "name") === "ResourceNotFoundException") return undefined;
           throw error;

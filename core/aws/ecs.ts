@@ -28,7 +28,7 @@ export const ecsCalls = ({ read, config }: Calls) => ({
             status: "found",
             name,
             sizes: { min: 0, max: Infinity, desired },
-            inService: runningCount,
+            running: runningCount,
             unit: "tasks",
             account: serviceArn?.split(":")[4],
             tags: {},

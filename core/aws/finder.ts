@@ -2,7 +2,7 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import type { AwsPlace, Locator, PresumedNew } from "../model/locator";
 import { remember } from "../model/values";
-import type { LiveGroup } from "./calls";
+import type { Instance, LiveGroup } from "./calls";
 import type { Connection } from "./connection";
 
 const NAMES_PER_CALL = 100;
@@ -119,19 +119,18 @@ export function finderFor(connection: Connection) {
     return (await byName(inEks?.name)) ?? inEks;
   }
 
-  /** The group again, with what it has in service. */
-  async function findInService(place: AwsPlace): Promise<LiveGroup | undefined> {
-    if (place.locator.service === "ecs") return find(place);
+  /** The instances that a group has in service. Undefined if AWS's reply leaves them out. */
+  async function findInstances(place: AwsPlace): Promise<Instance[] | undefined> {
     const named = await withInstances(place.locator.name);
-    if (named && !hasOtherTags(named, identifyingTags(place.locator))) return named;
-    const found = await find(place);
-    // A node group whose creation has failed can be without an Auto Scaling group.
-    return found && !found.name ? { ...found, inService: 0 } : withInstances(found?.name);
+    if (named && !hasOtherTags(named, identifyingTags(place.locator))) return named.instances;
+    const group = await withInstances((await find(place))?.name);
+    // A node group can be without an Auto Scaling group: its creation has failed, or someone has deleted that.
+    return group ? group.instances : [];
   }
 
   const hasTarget = async (resourceId: string) => (await targets(resourceId)).has(resourceId);
 
-  return { find, findInService, hasTarget };
+  return { find, findInstances, hasTarget };
 }
 
 interface Batch<Item, Result> {

@@ -1,6 +1,7 @@
 // Reads live sizes. Nothing here rejects, and the AWS SDK is loaded only when it is first needed.
 import type { Problem } from "../model/doubt";
 import { haveBoundsMoved, inOtherAccount, type Live, MISSING } from "../model/live";
+import { haveNodesJoined } from "../model/load";
 import type { AwsPlace } from "../model/locator";
 import { typeChain } from "../model/resource";
 import type { PlannedSizes } from "../model/sizes";
@@ -10,6 +11,7 @@ import { type Access, accessOf } from "./access";
 import type { Connection, Shared } from "./connection";
 import { unreadable } from "./faults";
 import { finderFor } from "./finder";
+import { withInstances, withTasks } from "./in-service";
 
 const FRESH_MILLISECONDS = 30_000;
 
@@ -17,12 +19,6 @@ const UNCONFIRMED: Live = {
   status: "unconfirmed",
   cause: "AWS does not show it, and skipRequestingAccountId keeps the account from being confirmed",
   remedy: "use credentials for its account, or run `pulumi refresh` if it was deleted",
-};
-
-const UNCOUNTED: Live = {
-  status: "unreadable",
-  cause: "AWS has shown its desired size, but its next reply did not say how much of it is running",
-  remedy: "run again",
 };
 
 /** How old a reading may be. A "recent" one came in at most 30 s ago, or is still to come. One of "now" is not kept. */
@@ -33,8 +29,10 @@ export interface Reader {
   read(place: AwsPlace, age?: Age, others?: () => AwsPlace[]): Promise<Live>;
   /** Adds EKS's own figures, which a refresh stores, to a node group whose bounds in AWS are not the `stored` ones. */
   withReported(place: AwsPlace, live: Live, stored: PlannedSizes): Promise<Live>;
-  /** For a group that is about to be deleted. A lower desired size does not end instances that are protected from scale-in. */
+  /** Adds what a group has running, which matters where it is about to be deleted. */
   withInService(place: AwsPlace, live: Live): Promise<Live>;
+  /** Corrects that for a node group whose nodes have not joined. EKS takes one call for each node group. */
+  withStatus(place: AwsPlace, live: Live): Promise<Live>;
   /** Whether the service at this place has a scalable target, in any stack or in none. */
   hasTarget(place: AwsPlace, resourceId: string): Promise<boolean | Problem>;
   /** Loads the SDK now, so that this overlaps with other waiting. */
@@ -78,7 +76,7 @@ export function createReader(options: { env: Env; folder?: string; timeLimit: Ti
     const { access, connection, find } = await session(place);
     const group = await find(place);
     const live: Live = group
-      ? { status: "found", sizes: group.sizes, unit: group.unit, weights: group.weights }
+      ? { status: "found", sizes: group.sizes, unit: group.unit, weights: group.weights, running: group.running }
       : MISSING;
     if (!place.account) return live;
 
@@ -114,18 +112,22 @@ export function createReader(options: { env: Env; folder?: string; timeLimit: Ti
 
   async function withInService(place: AwsPlace, live: Live): Promise<Live> {
     if (live.status !== "found") return live;
-    // A service runs more tasks than it desires during every deployment.
-    if (place.locator.service === "ecs" && live.sizes.desired > 0) return live;
-    const { inService, protectedCapacity = 0 } = (await (await session(place)).findInService(place)) ?? {};
-    if (inService === undefined) return UNCOUNTED;
-    // Above a desired size of 0, an instance that is not protected may be one that a refresh or a scale-in is about to end.
-    const desired = live.sizes.desired === 0 ? inService : protectedCapacity;
-    return desired > live.sizes.desired ? { ...live, sizes: { ...live.sizes, desired }, isUndrained: true } : live;
+    if (place.locator.service === "ecs") return withTasks(live);
+    return withInstances(live, await (await session(place)).findInstances(place));
+  }
+
+  async function withStatus({ locator, ...place }: AwsPlace, live: Live): Promise<Live> {
+    if (locator.service !== "eks" || live.status !== "found") return live;
+    const { connection } = await session({ locator, ...place });
+    const { clusterName, nodegroupName } = locator;
+    const status = (await connection.describeNodeGroup({ clusterName, nodegroupName }))?.eksStatus;
+    return haveNodesJoined(status) ? live : { ...live, running: 0, hasFailed: status === "CREATE_FAILED" };
   }
 
   return {
     read,
     withInService: (place, live) => withInService(place, live).catch(unreadable),
+    withStatus: (place, live) => withStatus(place, live).catch(unreadable),
     withReported: (place, live, stored) => withReported(place, live, stored).catch(unreadable),
     hasTarget: (place, resourceId) =>
       session(place)

@@ -62,6 +62,21 @@ export function sameGroupIn<T extends Group>(groups: T[], group: Group): T | und
   return namesake ?? groups.find(({ logicalId }) => !logicalId || !group.logicalId);
 }
 
+/** Each group of these resources of one URN that is deleted with its resource. A group that several hold is given once. */
+export function deletedGroupsOf(run: Run, newestFirst: StoredResource[]): StoredGroup[] {
+  const deleted: StoredGroup[] = [];
+  for (const resource of newestFirst.filter(({ retainOnDelete }) => !retainOnDelete)) {
+    const groups = storedGroups(run, resource).filter((group) => !group.outlivesRemoval);
+    deleted.push(...groups.filter((group) => !sameGroupIn(deleted, group)));
+  }
+  return deleted;
+}
+
+/** The older forms of a group, which the next update deletes. */
+export function leftoversOf(run: Run, group: StoredGroup): StoredGroup[] {
+  return group.resource.leftovers.flatMap((resource) => sameGroupIn(deletedGroupsOf(run, [resource]), group) ?? []);
+}
+
 /** The group as the program of the last update had it. */
 export function asLastDeclared(run: Run, stored: StoredGroup): StoredGroup {
   const { kind, resource } = stored;

@@ -92,10 +92,7 @@ async function readStored(run: Run, place: AwsPlace, stored: StoredGroup, plan: 
   const live = await run.aws.read(place, ageFor(run, plan), others);
   if (live.status === "missing") return live;
   if (live.status !== "found") return goneIfDeleted(live, await isDeletedByPulumi(run, stored, plan, live));
-  // A preview takes a possible replacement for a real one.
-  const isReplaced = plan.action === "replace" || (plan.action === "update-or-replace" && plan.canDefer);
-  const running = isReplaced && stored.kind.ownsGroups ? await run.aws.withInService(place, live) : live;
-  return plan.refresh === "no" ? running : run.aws.withReported(place, running, stored.sizes);
+  return plan.refresh === "no" ? live : run.aws.withReported(place, live, stored.sizes);
 }
 
 /** The engine deletes a group ahead of a dependency before it shows the group. To block that group would keep it gone. */
@@ -111,7 +108,7 @@ async function isDeletedByPulumi(run: Run, { resource }: StoredGroup, plan: Plan
   return mayBeJustDeleted && laterSelf(run, resource, await run.state.latest()).awaitsReplacement;
 }
 
-function ageFor(run: Run, { action }: Plan): Age {
+export function ageFor(run: Run, { action }: Plan): Age {
   if (action === "none" || action === "left-out") return "any";
   // This update may have deleted the group ahead of a dependency. An older reading would still show it, and block its return.
   return action === "replace" && run.mode === "update" ? "now" : "recent";

@@ -31,9 +31,8 @@ export async function matchInState(run: Run, kind: Kind, resource: Resource, pla
 
 /** The stored resource with its secrets decrypted, by a second export. If that export fails, they stay unknown. */
 export async function decrypted(run: Run, stored: StoredResource): Promise<StoredResource> {
-  const state = await run.state.decrypted();
-  const candidates = [state?.resources.get(stored.urn), ...(state?.awaitingDeletion ?? [])];
-  return candidates.find((other) => other?.urn === stored.urn && other.id === stored.id) ?? stored;
+  const plain = (await run.state.decrypted())?.resources.get(stored.urn);
+  return plain && plain.id === stored.id ? plain : stored;
 }
 
 /** The same resource in a `later` export of this update. One that its refresh has dropped counts as deleted. */

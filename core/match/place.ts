@@ -33,6 +33,18 @@ export function storedProviderOf(provider: Provider | undefined, state: State | 
   return provider && storedSelf(state, { urn: provider.urn, aliases: provider.aliases ?? [] });
 }
 
+/** A program drops a provider together with its last resource. Then only the state has the provider's settings. */
+export function providerOfStored(
+  { providerUrn = "" }: StoredResource,
+  state: State | undefined,
+  shown: (Provider | undefined)[] = [],
+): Provider | undefined {
+  const stored = state?.resources.get(providerUrn);
+  return (
+    shown.find((provider) => provider?.urn === providerUrn) ?? (stored && { urn: providerUrn, props: stored.inputs })
+  );
+}
+
 /** The region and the account in a resource's ARN. A CloudFormation stack's id is its ARN. */
 export function regionAndAccount(props: Props): Pick<AwsPlace, "region" | "account"> {
   const arn = [props.arn, props.autoScalingGroupArn, props.id].map(textOf).find((text) => text?.startsWith("arn:"));

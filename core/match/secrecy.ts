@@ -26,7 +26,7 @@ export function secrecyOf(
   shown: (Pick<Resource, "props" | "secretPaths"> & { ignoreChanges?: string[] }) | undefined,
   stored: StoredResource | undefined,
 ): Secrecy {
-  const paths = secretPathsOf(shown, stored);
+  const paths = secretPathsOf(shown, stored, ...(stored?.leftovers ?? []));
   const isConcealedByTransform = [shown, stored].some((form) => hidesDesiredSize(form?.ignoreChanges ?? []));
   if (paths.length === 0) return { sizes: isConcealedByTransform, names: false, unit: false, region: false };
 

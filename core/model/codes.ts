@@ -18,6 +18,7 @@ export const OUTCOMES = {
   "max-too-low": "shrinks",
   "starts-smaller": "shrinks",
   "starts-empty": "shrinks",
+  "deleted-on-error": "shrinks",
   "delete-first": "shrinks",
   "deleted-with-dependency": "shrinks",
   "out-of-bounds": "refused",

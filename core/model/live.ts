@@ -10,6 +10,12 @@ export interface Found {
   weights?: Weights;
   /** What a refresh would store, where that differs: EKS's figures for a node group lag its Auto Scaling group's. */
   reported?: Sizes;
+  /** How much of it runs, counted as its size is. This is read only where a group is about to be deleted. */
+  running?: number;
+  /** It is a node group whose creation EKS reports as failed. */
+  hasFailed?: boolean;
+  /** It is the old group of an unfinished replacement, which an update deletes last of all. */
+  isLeftover?: boolean;
   /** More instances or tasks stay in service than AWS desires, and `sizes.desired` counts those. */
   isUndrained?: boolean;
   /** It is a service with no tasks, read through a provider that does not tell whether it is still active. */

@@ -2,7 +2,7 @@
 import type { Forecast } from "./codes";
 import { PREVIEW_FIRST } from "./doubt";
 import type { Found } from "./live";
-import type { Plan } from "./plan";
+import type { Plan, Replacement } from "./plan";
 import { clamp, fits, known } from "./sizes";
 import { forecastUnitChange } from "./units";
 
@@ -16,7 +16,7 @@ const UNKNOWN_START = {
 };
 
 export function forecastReplacement(plan: Plan, live: Found): Forecast {
-  const { order, cascade, startsEmpty, doubt } = plan.replacement;
+  const { order, cascade, startsEmpty, continuesOnError, doubt } = replacementOf(plan, live);
   const liveSize = live.sizes.desired;
   if (plan.rules.limitingSize === "max") return forecastNewBounds(plan, liveSize);
   if (order === "retained") return { code: "retained", size: liveSize };
@@ -26,7 +26,19 @@ export function forecastReplacement(plan: Plan, live: Found): Forecast {
     forecastUnitChange(plan.counting.unit ?? "units", plan.counting.weights, live) ?? forecastStart(plan, liveSize);
   if (liveSize === 0 || start.code === "out-of-bounds") return start;
   if (startsEmpty) return { code: "starts-empty", size: 0 };
+  if (continuesOnError) return { code: "deleted-on-error", size: 0 };
   return doubt ? { code: "unverified", size: 0, problem: doubt, risk: "may-start-empty" } : start;
+}
+
+/** The plan's order is that for the newest group. A leftover goes last, unless a preview sees a dependency take it along. */
+function replacementOf({ replacement }: Plan, live: Found): Replacement {
+  if (!live.isLeftover) return replacement;
+  const { order, cascade } = replacement;
+  return {
+    ...replacement,
+    order: order === "name-taken" ? order : "create-first",
+    cascade: cascade?.origin === undefined ? undefined : cascade,
+  };
 }
 
 function forecastStart({ program: start, replacement, ignored }: Plan, liveSize: number): Forecast {

@@ -25,6 +25,7 @@ export interface Cascade {
 export type EngineReason =
   | "flag" // --replace
   | "taint"
+  | "leftover" // the state has only the old group of an unfinished replacement
   | "region" // that of its provider
   | "provider" // before CLI 3.151, a move to or from an explicit one
   | "provider-of-unknown-region"
@@ -56,6 +57,8 @@ export interface Replacement {
   startsAtLiveSize?: boolean;
   /** The create returns before anything runs, and the old group is deleted straight afterwards. */
   startsEmpty?: boolean;
+  /** Under --continue-on-error, the old group is deleted even if the new one fails to start. */
+  continuesOnError?: boolean;
   /** The pack is not shown an input that decides whether that happens, or what the new group's size counts. */
   doubt?: Problem;
   /** No edit of the group makes its replacement safe, so the new one has to be added beside it. */

@@ -57,6 +57,10 @@ export interface StoredResource extends Pick<Resource, "urn" | "name" | "type"> 
   tainted: boolean;
   /** It was deleted ahead of a replacement that has yet to be created. */
   awaitsReplacement: boolean;
+  /** The older resources of its URN, newest first, which unfinished replacements have left. The next update deletes them. */
+  leftovers: StoredResource[];
+  /** It is such an older resource. If the state has no newer one, the next update creates one before it deletes this. */
+  isLeftover: boolean;
   /** An update had begun to delete it when the state was exported. */
   isBeingDeleted: boolean;
   retainOnDelete: boolean;
@@ -65,12 +69,10 @@ export interface StoredResource extends Pick<Resource, "urn" | "name" | "type"> 
 }
 
 export interface State {
-  /** What the stack manages, by URN. */
+  /** What the stack manages: the newest resource of each URN. */
   resources: Map<string, StoredResource>;
   /** The same, by type. */
   byType: Map<string, StoredResource[]>;
-  /** The old halves of unfinished replacements, which the next update deletes. */
-  awaitingDeletion: StoredResource[];
   /** What the program only looks up, with `.get()`. */
   lookedUp: StoredResource[];
 }

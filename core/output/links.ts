@@ -4,7 +4,12 @@ import { OUTCOMES } from "../model/codes";
 import type { PolicyName } from "../model/policy-names";
 import { known } from "../model/sizes";
 
-type Runbook = "scale-down-on-purpose" | "change-the-instance-type" | "bluegreen" | "deploy-while-aws-cannot-be-read";
+type Runbook =
+  | "scale-down-on-purpose"
+  | "change-the-instance-type"
+  | "bluegreen"
+  | "a-replacement-has-failed"
+  | "deploy-while-aws-cannot-be-read";
 
 type ServiceRunbook = "stop-a-service" | "replace-a-service" | "retire-a-service";
 
@@ -14,6 +19,7 @@ export type Link = `runbooks.md#${Runbook}` | `services.md#${ServiceRunbook}` | 
 export const linkText = (link: Link): string => `See docs/${link}, in the pack.`;
 
 export function linkFor(verdict: Verdict): Link | undefined {
+  if (verdict.code === "deleted-on-error") return "runbooks.md#a-replacement-has-failed";
   const runbook = runbookOf(verdict);
   if (!runbook) return undefined;
   const isForNodes = runbook !== "deploy-while-aws-cannot-be-read";

@@ -128,11 +128,6 @@ function removalWords(
         what: `gives way to the ${noun} that its import option names`,
         howToKeep: `to keep it in AWS, ${retained} before changing the import`,
       };
-    case "awaits-deletion":
-      return {
-        what: "is left over from an unfinished replacement",
-        howToKeep: `grow the new ${noun} to that size`,
-      };
   }
 }
 

@@ -57,6 +57,8 @@ function stepText(step: Step, subject: Subject): string {
       return [orderText(subject, spell), ...plainReferences.map((it) => referenceText(it, spell))].join(", and ");
     case "await-start":
       return awaitStartText(subject, spell);
+    case "stop-on-error":
+      return "run without --continue-on-error and PULUMI_CONTINUE_ON_ERROR";
     case "blue-green":
       return `undo the edit, add the new ${nounFor(group.rules)} beside this one under another name, and remove this one once its work has moved`;
     case "keep-unit":

@@ -2,7 +2,7 @@
 import type { Verdict } from "../check";
 import type { EngineReason } from "../model/plan";
 import { quote } from "../model/text";
-import type { MovedTarget } from "../removals/lost-targets";
+import { isRegisteredBesideLeftover, type MovedTarget } from "../removals/lost-targets";
 import type { Language } from "../stack/project";
 import { aliasText } from "./alias-text";
 import { titleOf } from "./phrases";
@@ -18,7 +18,14 @@ export function movedTargetMessage({ old, rename }: MovedTarget, language?: Lang
   ].join("\n");
 }
 
-export function replacedTargetMessage({ group, plan }: Verdict, language?: Language): string {
+export function replacedTargetMessage({ group, plan, change }: Verdict, language?: Language): string {
+  if (isRegisteredBesideLeftover(change)) {
+    return [
+      `${titleOf(group)} would lose its autoscaler.`,
+      `A failed update has left an old target for the same service, which this update deletes. ${ONE_TARGET}`,
+      "Fix: deploy once without this target, and then add the target again at once.",
+    ].join("\n");
+  }
   const spell = spellingFor(language);
   const has = (wanted: EngineReason) => plan.replacement.causes.some(({ reason }) => reason === wanted);
   const steps = [

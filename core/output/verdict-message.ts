@@ -56,7 +56,7 @@ function harmMessage(verdict: Verdict & Harm, live: Found, advice: Advice): stri
 /** The size that the group would end with. The 0 of a group that is deleted follows from no secret. */
 export const isEndSizeSecret = ({ group, ...forecast }: Verdict): boolean => {
   const harm = forecast.code === "unverified" ? forecast.risk : forecast.code;
-  const deletions = ["delete-first", "deleted-with-dependency", "starts-empty", "may-start-empty"];
+  const deletions = ["delete-first", "deleted-with-dependency", "starts-empty", "may-start-empty", "deleted-on-error"];
   return group.secrecy.sizes && !deletions.includes(harm ?? "");
 };
 
@@ -98,6 +98,8 @@ function whyItHappens(verdict: Verdict & Harm, live: Found): string {
       return `${replaced}, and the new ${noun} starts at ${size}`;
     case "starts-empty":
       return `${replaced}, and the old ${noun} is deleted as soon as AWS has accepted the new one, before that runs anything`;
+    case "deleted-on-error":
+      return `${replaced}, and under --continue-on-error the old ${noun} is deleted even if the new one fails to start`;
     case "delete-first":
       return `${replaced}, and the old ${noun} has to be deleted before the new one is created`;
     case "deleted-with-dependency":
@@ -133,6 +135,7 @@ function causeText(cause: Cause): string {
 const ENGINE_CAUSES: Record<EngineReason, string> = {
   flag: "--replace",
   taint: "taint",
+  leftover: "an unfinished replacement",
   region: "region",
   provider: "provider",
   "provider-of-unknown-region": "another provider",
@@ -192,6 +195,7 @@ const IF_REPLACED: Partial<Record<string, (size: string) => string>> = {
   "starts-unseen": (size) => `the new one may start as low as ${size}`,
   "may-start-empty": () => "it may be deleted before the new one runs anything",
   "starts-empty": () => "it is deleted before the new one runs anything",
+  "deleted-on-error": () => "--continue-on-error deletes it even if the new one fails to start",
   "delete-first": () => "it is deleted before the new one is created",
   "name-taken": () => "the new one cannot be created under its name",
 };
@@ -218,6 +222,7 @@ function riskText(verdict: Verdict & { code: "unverified" }): string {
     "seems-new": `It looks new, but may take the place of a running ${noun}`,
     "may-be-import": `It looks new, but may be the import of a running ${noun}, which the update would lower to ${size}`,
     "starts-empty": `${replaces}, and deletes it before the new ${noun} runs anything, which leaves 0`,
+    "deleted-on-error": `${replaces}, and under --continue-on-error deletes it even if the new ${noun} fails to start`,
     "delete-first": deleted,
     "deleted-with-dependency": deleted,
     "name-taken": "The update replaces it under a name that is taken, and could leave 0",

@@ -36,6 +36,8 @@ export function isResourceReplaced(change: Change, { stored }: Pair, previewed: 
   if (planned.status !== "unseen") return planned.status === "created";
   // A new scalable target acts on its service just as one that replaces another does.
   if (!kind.ownsGroups && !stored) return true;
+  // The newest group has been deleted already, and the next one takes the place of an older one.
+  if (stored?.resource.awaitsReplacement && stored.resource.leftovers.length > 0) return true;
   // Where the update cannot compare an input, it goes by its preview.
   if (typeof previewed === "object" && causes.doubtfulInputs.length > 0) return true;
   return certainCauses(causes).length > 0 && previewed !== "in-place";

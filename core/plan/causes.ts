@@ -11,7 +11,7 @@ import { at, hasUnknown, mappedEnv, type Props, textOf } from "../model/values";
 import type { Run } from "../run";
 
 export interface Causes {
-  /** --replace or a taint. The engine then skips the provider's diff, and shows the program's own values. */
+  /** Such as --replace or a taint. The engine then skips the provider's diff, and shows the program's own values. */
   forced: EngineReason[];
   /** The paths of the changed inputs for which the provider replaces it. */
   byProvider: string[];
@@ -59,6 +59,7 @@ export function causesOf(run: Run, { kind, resource, stored }: Omit<Match, "plan
   if (!state) causes.unknownInputs = unknownKeysOf(kind.identity(resource.props));
   if (!stored) return causes;
   if (stored.tainted) causes.forced.push("taint");
+  if (stored.isLeftover) causes.forced.push("leftover");
 
   const identity = diffOfIdentity(kind, resource, stored);
   const versioned = kind.versionedCauses?.(resource.props, stored, versionOf(resource.provider));

@@ -2,7 +2,14 @@
 // before and after.
 import { ecsService } from "../kinds/ecs-service";
 import type { Edit, EditedGroups, Group } from "../kinds/kind";
-import { asLastDeclared, kindOf, type ProgramGroup, sameGroupIn, type StoredGroup } from "../match/groups";
+import {
+  asLastDeclared,
+  deletedGroupsOf,
+  kindOf,
+  type ProgramGroup,
+  sameGroupIn,
+  type StoredGroup,
+} from "../match/groups";
 import { asPreviewed, hadPreview } from "../match/in-preview";
 import { type Match, matchInState } from "../match/in-state";
 import { secrecyOf, withSecretOfService } from "../match/secrecy";
@@ -43,7 +50,8 @@ export async function changeOfMatch(run: Run, match: Match): Promise<Change> {
   const { kind, resource, stored } = match;
   const state = await run.state.get();
   const causes = causesOf(run, match, state);
-  const { before, after, dropped, effect } = kind.readEdit(await editOf(run, match, causes), run.memo);
+  const edited = kind.readEdit(await editOf(run, match, causes), run.memo);
+  const { before, after, effect } = edited;
 
   const secrecy = withSecretOfService(run, secrecyOf(kind, run.memo, resource, stored), kind, resource.props, state);
   const asStored = (groups: Group[]) =>
@@ -53,9 +61,11 @@ export async function changeOfMatch(run: Run, match: Match): Promise<Change> {
     group: { ...group, kind, resource, secrecy },
     stored: sameGroupIn(storedGroups, group),
   }));
+  const onlyInLeftovers = deletedGroupsOf(run, stored?.leftovers ?? []).filter((group) => !sameGroupIn(before, group));
+  const dropped = [...asStored(edited.dropped), ...onlyInLeftovers];
   const isServiceWithoutTarget = kind === ecsService && !(stored && storedTargetOf(stored, state));
   const isLeftOut = isLeftOutOfRun(run, match, state);
-  return { ...match, causes, effect, pairs, dropped: asStored(dropped), isServiceWithoutTarget, isLeftOut };
+  return { ...match, causes, effect, pairs, dropped, isServiceWithoutTarget, isLeftOut };
 }
 
 /** An update without a preview cannot see what its own refresh has found. */

@@ -39,8 +39,8 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
 
   const handedOver = typeof previewed === "object" ? previewed : undefined;
   const isReplaced = isResourceReplaced(change, pair, previewed);
-  const { order, cascade } =
-    (isReplaced ? undefined : orderInTemplate(change, pair)) ?? handedOver ?? orderOf(run, change, pair.stored, seen);
+  const inTemplate = isReplaced ? undefined : orderInTemplate(change, pair);
+  const { order, cascade } = inTemplate ?? handedOver ?? orderOf(run, change, pair.stored, seen);
   const action = actionOf(run, change, pair, previewed, cascade);
 
   const { created, doubt } = createdGroupOf(run, change, group, handedOver);
@@ -82,6 +82,8 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
       // A daemon has a task on each instance, and so has the daemon that replaces it.
       startsAtLiveSize: hasNoSize ? !becomesDaemon : startsWithTransform,
       startsEmpty,
+      // CloudFormation rolls a replacement of its own back, whatever Pulumi's flags.
+      continuesOnError: run.mode !== "analyze" && !inTemplate && run.cli.flags().continuesOnError,
       doubt,
       needsBlueGreen: becomesDaemon || cannotCreateFirst || (startsEmpty && group.cannotWait),
     },

@@ -35,9 +35,14 @@ export interface Surroundings {
 /** What EKS launches for a new node group that names no type. */
 const DEFAULT_NODE_TYPE = "t3.medium";
 
-/** Undefined if the nodes stay as they are. This reads nothing from AWS. */
-export async function nodeEditOf(run: Run, change: Change, around: Surroundings): Promise<NodeEdit | undefined> {
-  const { resource, stored } = change;
+/** `stored` is the resource whose nodes run now. Undefined if they stay as they are. This reads nothing from AWS. */
+export async function nodeEditOf(
+  run: Run,
+  change: Change,
+  stored: StoredResource | undefined,
+  around: Surroundings,
+): Promise<NodeEdit | undefined> {
+  const { resource } = change;
   const [pair] = change.pairs;
   if (!stored || !pair) return undefined;
   const { action, upgradesFirst, counting } = planOf(run, change, pair);

@@ -19,6 +19,7 @@ export function orderOf(
 ): Pick<Replacement, "order" | "cascade"> {
   const { resource, causes } = change;
   const naming = namingOf(change);
+  if (hasNameOfLeftover(change)) return { order: "name-taken" };
   const isNameTaken = naming === "same" && !leavesItsScope(change);
   const isRetained = stored?.resource.retainOnDelete || stored?.outlivesRemoval;
   if (isRetained) return { order: isNameTaken ? "name-taken" : "retained" };
@@ -71,6 +72,17 @@ function namingOf({ kind, resource, planned, stored, causes }: Change): Naming {
   // The bridge keeps a name that the program drops, so only a group that had a prefix gets a first auto-name.
   return stored.inputs[nameKey] === undefined ? "automatic" : "changed";
 }
+
+/** A revert asks for the explicit name of the old group, which a failed replacement has left in AWS. */
+function hasNameOfLeftover({ kind, resource, stored }: Change): boolean {
+  const { props } = resource;
+  if (!kind.ownsGroups || props[kind.nameKey] === undefined) return false;
+  const keys = [kind.nameKey, kind.scopeKey ?? kind.nameKey, "region"];
+  return stored?.leftovers.some(({ inputs }) => keys.every((key) => inputs[key] === props[key])) ?? false;
+}
+
+/** Whether the program names the group, so that a second one cannot be created beside it. */
+export const hasExplicitName = (change: Change): boolean => namingOf(change) === "same";
 
 /** A name is unique only within its region, and for some types within its cluster. */
 function leavesItsScope({ kind, causes }: Change): boolean {

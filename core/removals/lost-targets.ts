@@ -18,10 +18,20 @@ export interface MovedTarget {
 export function isRegisteredTwice(change: Change, plan: Plan): boolean {
   const { kind, resource, stored, causes } = change;
   if (kind.ownsGroups || !stored || !mayBeReplaced(plan)) return false;
+  if (isRegisteredBesideLeftover(change)) return true;
   const changesRegion = causes.byProvider.includes("region") || causes.byEngine.includes("region");
   const isForSameService = resource.props.resourceId === stored.id && !changesRegion;
   const isOldOneGoneByThen = resource.deleteBeforeReplace || stored.awaitsReplacement || plan.replacement.cascade;
   return isForSameService && !isOldOneGoneByThen && !stored.retainOnDelete;
+}
+
+/** A failed update has left the old target in the state, and a revert registers a new one for the old service. */
+export function isRegisteredBesideLeftover({ resource, stored }: Change): boolean {
+  const { resourceId, region } = resource.props;
+  const leftovers = stored ? [stored, ...stored.leftovers].filter(({ isLeftover }) => isLeftover) : [];
+  return leftovers.some(
+    ({ id, inputs, retainOnDelete }) => id === resourceId && inputs.region === region && !retainOnDelete,
+  );
 }
 
 /** The stored target for the same service as a new one. `declared` has those that stay, and `shown` the stack by URN. */

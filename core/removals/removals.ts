@@ -1,9 +1,9 @@
 // Finds the groups that the stored state has and that this run deletes with no replacement.
 import { kinds } from "../catalog";
-import { type ProgramGroup, sameGroupIn, type StoredGroup, storedGroups } from "../match/groups";
+import { readGeneration, readGenerations } from "../match/generations";
+import { deletedGroupsOf, type ProgramGroup, type StoredGroup } from "../match/groups";
 import { decrypted } from "../match/in-state";
-import { placeOf } from "../match/place";
-import { goneIfDeleted, type Live } from "../model/live";
+import type { Live } from "../model/live";
 import type { AwsPlace } from "../model/locator";
 import type { PolicyName } from "../model/policy-names";
 import {
@@ -24,14 +24,13 @@ import { type AliasFix, areOfOneType, pairRenames, possibleAliasesOf, type Renam
  * "deleted" one has gone already.
  */
 interface Loss {
-  code: "removed" | "swapped" | "awaits-deletion" | "twinned" | "deleted";
+  code: "removed" | "swapped" | "twinned" | "deleted";
   group: StoredGroup;
   /** The change of the resource that held the group, if that resource stays. */
   droppedBy?: Change;
 }
 
 export interface Removal extends Loss {
-  provider?: Provider;
   place?: AwsPlace;
   live: Live;
   rename?: Rename;
@@ -54,8 +53,6 @@ const indexed = (resources: Resource[]): Shown => ({
   providers: new Map(resources.map(({ provider }) => [provider?.urn, provider])),
 });
 
-const NAMELESS = { cause: "its name is a secret in the state", remedy: "check by hand that it is drained" };
-
 /** `program` has each resource of the program that can hold groups, whether or not it holds any. */
 export async function removalsOf(
   run: Run,
@@ -71,7 +68,7 @@ export async function removalsOf(
   const swapped = new Set(changes.map((change) => swappedOutBy(change, state)));
 
   const lossesOf = (resource: StoredResource, code: Loss["code"]) => lossesIn(run, state, resource, code, policy);
-  const deletions = state.awaitingDeletion.map((resource) => lossesOf(resource, "awaits-deletion"));
+  const deletions: Promise<Loss[]>[] = [];
   for (const resource of state.resources.values()) {
     if (swapped.has(resource)) deletions.push(lossesOf(resource, "swapped"));
     else if (!staying.has(resource)) deletions.push(lossesOf(resource, "removed"));
@@ -116,10 +113,9 @@ export async function lossesIn(
 ) {
   const kind = kinds.get(resource.type);
   if (kind?.policy !== policy) return [];
-  const isLeftInAws = !kind.ownsGroups || resource.retainOnDelete;
-  if (isLeftInAws || run.cli.flags().leavesOut(resource.urn, dependenciesOf(resource, state))) return [];
+  if (!kind.ownsGroups || run.cli.flags().leavesOut(resource.urn, dependenciesOf(resource, state))) return [];
   const readable = kind.needsDecrypting(resource.outputs, run.memo) ? await decrypted(run, resource) : resource;
-  return storedGroups(run, readable).map((group): Loss => ({ code, group }));
+  return deletedGroupsOf(run, [readable, ...readable.leftovers]).map((group): Loss => ({ code, group }));
 }
 
 function lossesThrough(run: Run, change: Change): Loss[] {
@@ -132,7 +128,7 @@ async function measure(run: Run, state: State, losses: Loss[], changes: Change[]
     return planned.status !== "in-place" && !storedSelf(state, resource);
   });
 
-  const { providers } = shown;
+  const providers = [...shown.providers.values()];
   const applySources = once(() => deployedWithUnknownOutputs(state, shown));
 
   const deleted = losses.filter(({ group }) => !group.outlivesRemoval);
@@ -156,10 +152,9 @@ async function measure(run: Run, state: State, losses: Loss[], changes: Change[]
 
   async function removalOf(loss: Loss): Promise<Removal> {
     const { code, group, droppedBy } = loss;
-    const provider = currentOrStoredProvider(group.resource, state, providers);
-    const place = placeOf(group, group.resource.outputs, provider, state);
-    const live = await readRemoved(run, group, place);
-    const removal = { ...loss, provider, place, live };
+    const { carrier } = await readGenerations(run, await readGeneration(run, group, providers), providers);
+    const { place, live } = carrier;
+    const removal = { ...loss, place, live };
     if (!mayBeRenamed(code)) return removal;
 
     const successor = successors.get(group);
@@ -172,9 +167,7 @@ async function measure(run: Run, state: State, losses: Loss[], changes: Change[]
     const mayHaveDeclaredIt = ({ dependencies }: StoredResource) => !dependencies.includes(group.resource.urn);
     return { ...removal, rename, possibleAliases, mayBeInApply: !droppedBy && applySources().some(mayHaveDeclaredIt) };
   }
-  const removals = await Promise.all(deleted.map(removalOf));
-  const areSucceeded = await Promise.all(removals.map((removal) => isSucceeded(run, state, removal, providers)));
-  return removals.filter((_, index) => !areSucceeded[index]);
+  return Promise.all(deleted.map(removalOf));
 }
 
 /**
@@ -190,32 +183,3 @@ const mayBeRenamed = (code: Loss["code"]) => code === "removed" || code === "twi
 
 const newGroupsIn = ({ pairs }: Change): ProgramGroup[] =>
   pairs.filter(({ stored }) => !stored).map(({ group }) => group);
-
-/** Whether this is the old group of an unfinished replacement, and the new group is already as large. */
-async function isSucceeded(run: Run, state: State, removal: Removal, providers: Shown["providers"]): Promise<boolean> {
-  const { code, group, live } = removal;
-  const resource = state.resources.get(group.resource.urn);
-  if (code !== "awaits-deletion" || live.status !== "found" || !resource || resource.failed) return false;
-  const successor = sameGroupIn(storedGroups(run, resource), group);
-  const place =
-    successor && placeOf(successor, resource.outputs, currentOrStoredProvider(resource, state, providers), state);
-  const successorLive = place && (await run.aws.read(place));
-  return successorLive?.status === "found" && successorLive.sizes.desired >= live.sizes.desired;
-}
-
-async function readRemoved(run: Run, group: StoredGroup, place: AwsPlace | undefined): Promise<Live> {
-  const nameless: Live = { status: "unreadable", ...(group.rules.nameless ?? NAMELESS) };
-  const live = place ? await run.aws.withInService(place, await run.aws.read(place)) : nameless;
-  return goneIfDeleted(live, group.resource.awaitsReplacement);
-}
-
-/** A program drops a provider together with its last resource. Then only the state has the provider's settings. */
-function currentOrStoredProvider(
-  { providerUrn = "" }: StoredResource,
-  state: State,
-  shown: Shown["providers"],
-): Provider | undefined {
-  const current = shown.get(providerUrn);
-  const stored = state.resources.get(providerUrn);
-  return current ?? (stored && { urn: providerUrn, props: stored.inputs });
-}

@@ -45,7 +45,8 @@ export function watchDeletions(run: Run) {
       const isDeleted = now.awaitsReplacement;
       const isBack = !isDeleted && now.created !== stored.created;
       const isUnderWay = own !== undefined || now.isBeingDeleted || wasCascadePreviewed(run, stored);
-      if (isBack || (!isDeleted && !isUnderWay)) return [];
+      const isStillServed = now.isLeftover || now.leftovers.length > 0;
+      if (isBack || isStillServed || (!isDeleted && !isUnderWay)) return [];
       // What the group was deleted ahead of has to be created again too.
       const targets = own ? [own.urn] : [stored.urn, ...replacingSourcesOf(group, state)];
       return [{ group: own?.group ?? group, isDeleted, size: own?.size, targets }];

@@ -15,22 +15,32 @@ export function toState(
   if (!isObject(deployment) || !Array.isArray(deployment.resources ?? []))
     throw new Error("`pulumi stack export` did not print a deployment");
   const [, projectName, stackName] = stack?.split("/") ?? [];
-  const state: State = { resources: new Map(), byType: new Map(), awaitingDeletion: [], lookedUp: [] };
+  const state: State = { resources: new Map(), byType: new Map(), lookedUp: [] };
   const entries = listOf(deployment.resources).filter(isObject);
   const kept = urnsWithProps(entries, isWanted);
   const operations = listOf(deployment.pending_operations).filter((operation) => at(operation, "type") === "deleting");
   const deletions = new Set(operations.map((operation) => at(operation, "resource.urn")));
+  const byUrn = new Map<string, StoredResource[]>();
   for (const entry of entries) {
     const stored = toStored(entry, kept.has(entry.urn), secrets === "decrypted");
     stored.isBeingDeleted = deletions.has(stored.urn);
     if (!stored.urn.startsWith(stack ? `urn:pulumi:${stackName}::${projectName}::` : "urn:pulumi:"))
       throw new Error("it is another stack's");
     if (entry.external) state.lookedUp.push(stored);
-    else if (entry.delete) state.awaitingDeletion.push(stored);
-    else state.resources.set(stored.urn, stored);
+    else remember(byUrn, stored.urn, () => []).push(stored);
   }
-  for (const stored of state.resources.values()) remember(state.byType, stored.type, () => []).push(stored);
+  for (const stored of [...byUrn.values()].flatMap(newestOf)) {
+    state.resources.set(stored.urn, stored);
+    remember(state.byType, stored.type, () => []).push(stored);
+  }
   return state;
+}
+
+/** Of the resources of one URN, the newest, with the others as its leftovers. */
+function newestOf(namesakes: StoredResource[]): StoredResource[] {
+  namesakes.sort((one, other) => Number(one.isLeftover) - Number(other.isLeftover));
+  for (const [index, stored] of namesakes.entries()) stored.leftovers = namesakes.slice(index + 1);
+  return namesakes.slice(0, 1);
 }
 
 function urnsWithProps(entries: Props[], isWanted: (type: string) => boolean): Set<unknown> {
@@ -74,6 +84,8 @@ function toStored(entry: Props, keepsProps: boolean, reveals: boolean): StoredRe
     hasTrigger: at(entry, "replacementTrigger") !== undefined,
     tainted: entry.taint === true,
     awaitsReplacement: entry.pendingReplacement === true,
+    leftovers: [],
+    isLeftover: entry.delete === true,
     isBeingDeleted: false,
     retainOnDelete: entry.retainOnDelete === true,
     failed: listOf(entry.initErrors).length > 0,

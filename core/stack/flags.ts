@@ -9,6 +9,8 @@ export interface Flags {
   refresh: Refresh;
   /** The run saves a plan, or is held to one. `up --strict` is held to its preview's. */
   usesPlan: boolean;
+  /** The run has --continue-on-error, or the variable that stands for it. */
+  continuesOnError: boolean;
   /** A text that is equal for two runs if their flags ask for the same update. */
   scope: string;
   /** The run has --target-dependents or --exclude-dependents. */
@@ -73,14 +75,14 @@ export function isAmbiguous(words: string[]): boolean {
   });
 }
 
-/** `env` is empty for a CLI that does not read flags from it. `projectRefresh` is what Pulumi.yaml says. */
+/** `env` has no PULUMI_OPTION_ variable for a CLI that does not read those. `projectRefresh` is what Pulumi.yaml says. */
 export function parseFlags(args: string[] | undefined, env: Env, projectRefresh: Refresh): Flags {
   const { tokens, positionals } = tokenise(args ?? []);
   const values = (name: string) => [
     ...fromVariable(env[`PULUMI_OPTION_${name.toUpperCase().replaceAll("-", "_")}`]),
     ...tokens.flatMap((token) => (token.kind === "option" && token.name === name ? [token.value ?? "true"] : [])),
   ];
-  const isOn = (name: string) => /^(t|1)/i.test(values(name).at(-1) ?? "");
+  const isOn = (name: string, byDefault = "") => /^(t|1)/i.test(values(name).at(-1) ?? byDefault);
   const matcher = (...names: string[]) => {
     const patterns = names.flatMap(values).map(urnPattern);
     return patterns.length > 0 ? (urn: string) => patterns.some((pattern) => pattern.test(urn)) : undefined;
@@ -111,6 +113,7 @@ export function parseFlags(args: string[] | undefined, env: Env, projectRefresh:
     command: command(),
     refresh: refresh(),
     usesPlan: values("save-plan").length + values("plan").length > 0 || isOn("strict"),
+    continuesOnError: isOn("continue-on-error", env.PULUMI_CONTINUE_ON_ERROR),
     scope: JSON.stringify(SCOPE.map(values)),
     followsDependents: isOn("target-dependents") || isOn("exclude-dependents"),
     replaces: (urn) => replaced?.(urn) ?? false,

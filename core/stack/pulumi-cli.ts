@@ -46,10 +46,10 @@ export function createCli(running: CliProcess | undefined, env: Env, timeLimit: 
   const language = () => project().language;
   const flags = once(() => {
     const readsVariables = Object.keys(env).some(isOption) && !isBefore(208);
-    const parse = (args?: string[]) => parseFlags(args, readsVariables ? env : {}, project().refresh);
+    const parse = (args?: string[]) => parseFlags(args, readsVariables ? env : inherited, project().refresh);
     const asRead = parse(running?.args);
     const isSure = !running || running.isExact || !isAmbiguous(running.args);
-    return isSure ? asRead : { ...parse(undefined), scope: asRead.scope };
+    return isSure ? asRead : { ...parse(undefined), scope: asRead.scope, continuesOnError: asRead.continuesOnError };
   });
 
   const children = new Set<ChildProcess>();

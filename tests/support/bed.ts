@@ -43,6 +43,12 @@ export const NO_PROC = preloading("no-proc.cjs");
 /** The same for one without `ps` and `lsof` either, such as Windows. */
 export const NO_COMMAND_LINE = preloading("no-proc.cjs", "no-ps.cjs");
 
+/**
+ * The environment for a table of cases in one update, which has --continue-on-error only so that one case's failure does not
+ * end the others. The pack then judges each case as it would in an update of its own.
+ */
+export const CASE_BY_CASE = { ...ONE_CHECKPOINT, ...preloading("hide-continue-on-error.cjs") };
+
 /** The flags by which the Automation API marks its commands. This process is then their caller. */
 export const AUTOMATED = ["--exec-kind", "auto.inline"];
 

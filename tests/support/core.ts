@@ -32,6 +32,7 @@ export const shown = (type, props, { name = "web", ...rest } = {}) => ({
 
 export const found = (desired, min = 1, max = 40) => ({ status: "found", sizes: { min, max, desired } });
 export const UNREADABLE = { status: "unreadable", cause: "it is down", remedy: "wait" };
+const asRead = async (_, reading) => reading;
 export const created = (props) => ({ ...props, id: UNKNOWN });
 
 /** `state: null` is one that cannot be had, `args: null` a command line that cannot be seen. `live` is by name. `previewed` is what a preview has seen of every resource. */
@@ -58,7 +59,7 @@ export function fakeRun({
     ...{ warnings, reads, state: storedState(state ? load : undefined, warn) },
     cli: { flags: () => flags, isBefore: (other) => minor < other, language: () => language },
     handover: { take: () => previewed && { previewed, basis: {} }, leave: () => true, changes: () => [] },
-    aws: { read, withReported: async (_, reading) => reading, withInService: async (_, reading) => reading },
+    aws: { read, withReported: asRead, withInService: asRead, withStatus: asRead },
   };
 }
 

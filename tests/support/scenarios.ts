@@ -1,6 +1,6 @@
 // Runs a table of cases in one stack, through a preview and through `up --skip-preview`, and looks at what happened.
 import assert from "node:assert/strict";
-import { ONE_CHECKPOINT, succeeded, useBed } from "./bed";
+import { CASE_BY_CASE, succeeded, useBed } from "./bed";
 import { only, POLICY, urnOf } from "./programs";
 import { runnableCases } from "./tools";
 
@@ -32,7 +32,7 @@ export function scenarios(title, table, { flags = [], live = 10 } = {}) {
       preview = await bed.preview(program("after"), { flags: all, config: only(POLICY) });
       // Advisory, or the update would end at its first finding. It also shows what the case really does.
       const config = only(POLICY, { enforcementLevel: "advisory" });
-      update = await bed.up(program("after"), { flags: [...all, "--continue-on-error"], config, env: ONE_CHECKPOINT });
+      update = await bed.up(program("after"), { flags: [...all, "--continue-on-error"], config, env: CASE_BY_CASE });
     });
 
     it("the preview fails for its findings, and for nothing else", () => {

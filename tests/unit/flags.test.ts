@@ -34,6 +34,11 @@ describe("the engine's flags", () => {
     unknown: ["?", "REFRESH=true ?"],
   });
 
+  table("say whether the run goes on after an error", (flags) => flags.continuesOnError, {
+    true: ["up --continue-on-error", "up -f --continue-on-error=true", "CONTINUE_ON_ERROR=true up"],
+    false: ["up", "up -m --continue-on-error", "CONTINUE_ON_ERROR=true up --continue-on-error=false"],
+  });
+
   it("leave a refresh to the project, unless they name it", () => {
     const refreshes = [parse("up", "yes"), parse("up", "unknown"), parse("up --refresh=false", "yes")];
     assert.deepEqual(

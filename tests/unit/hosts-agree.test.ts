@@ -104,7 +104,7 @@ function hostsOf({ type, program, inAws, haveBoundsMoved, ignoredNames, isTainte
     const sources = {
       run,
       state: { get: async () => state, decrypted: async (stored) => stored },
-      readLiveSize: async () => live,
+      aws: { read: async () => live },
     };
     const options = { ignoreChanges: own, replaceOnChanges: [], replaceWith: [], replacementTrigger: null };
     const declared = { ...shown(type, props(edited)), kind: kinds.get(type), options };

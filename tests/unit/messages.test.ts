@@ -85,6 +85,11 @@ const table = {
     props: { ...full, namePrefix: "p", waitForCapacityTimeout: "0" },
     says: /from 30 nodes to 0.\n.*before that runs anything.\nFix: take waitForCapacityTimeout out [^,]*$/,
   },
+  "deleted-on-error": {
+    props: { ...full, namePrefix: "p" },
+    args: "up --continue-on-error",
+    says: /from 30 nodes to 0.\n.*even if the new one fails to start.\nFix: run without --continue-on-error[^,]*$/,
+  },
   "delete-first": {
     props: { ...full, name: "b" },
     says: /from 30 nodes to 0.\n.*\nFix: set the option deleteBeforeReplace: false/,

@@ -54,11 +54,10 @@ describe("removals", () => {
       program: [kept("b")],
       says: /gives way .* its 30 nodes.\nFix: to keep it in AWS.* drain it/,
     },
-    "an unfinished replacement": {
+    "one that an unfinished replacement has left, with the failed one": {
       state: [entry(ASG, { ...sizes, name: "b" }), old({ delete: true })],
-      program: [kept("b")],
-      live: { a: found(30), b: found(2) },
-      says: /left over .* its 30 nodes.\nFix: grow the new group/,
+      live: { a: found(30), b: { ...found(35), running: 0 } },
+      says: /^[^\n]* is gone .* its 30 nodes.\nFix: .* --auto-scaling-group-name a [^\n]*$/,
     },
   };
   for (const [title, { program = [], unseen = [], says = /^$/, ...given }] of Object.entries(table)) {

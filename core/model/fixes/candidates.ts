@@ -36,6 +36,7 @@ export function candidatesFor(situation: Situation): Candidate[] {
     candidates.push(edit({ action: "create-first" }));
     if (plan.replacement.startsEmpty && !plan.replacement.needsBlueGreen)
       candidates.push(edit({ action: "await-start" }));
+    if (plan.replacement.continuesOnError) candidates.push(edit({ action: "stop-on-error" }));
   }
 
   candidates.push(...forDesired(situation), ...forBounds(situation, leastMaxOf(situation)));

@@ -31,6 +31,7 @@ export type Step =
   | { action: "break-cascade"; cascade: Cascade }
   | { action: "create-first" }
   | { action: "await-start" }
+  | { action: "stop-on-error" }
   | { action: "blue-green" }
   | { action: "keep-unit" }
   | { action: "hold-upgrade" }
@@ -74,6 +75,8 @@ function withStep(situation: Situation, step: Step): Situation {
       return withReplacement(situation, { order: "create-first" });
     case "await-start":
       return withReplacement(situation, { startsEmpty: false });
+    case "stop-on-error":
+      return withReplacement(situation, { continuesOnError: false });
     case "blue-green":
       return withPlan(situation, { action: "left-out" });
     case "keep-unit":

@@ -1,7 +1,7 @@
 // Each input that a verdict reads is made ignored, and then unknown in the preview, on a running group that is updated and
 // on one that is replaced. What the update then does to the group says whether it had to be blocked.
 import assert from "node:assert/strict";
-import { AUTOMATED, ONE_CHECKPOINT, succeeded, useBed } from "../../support/bed";
+import { AUTOMATED, CASE_BY_CASE, succeeded, useBed } from "../../support/bed";
 import { asg, later, nodeGroup, service, target } from "../../support/programs";
 import { cliIsAtLeast, describeIf, isStandInProvider } from "../../support/tools";
 
@@ -103,7 +103,7 @@ describeIf(!isStandInProvider && cliIsAtLeast(249))("an input that the pack is n
   const program = (isEdited) => () => cases.forEach((entry) => declare(entry, isEdited));
   const advisory = { enforcementLevel: "advisory" };
   const config = { all: "disabled", "no-shrink-below-live": advisory, "no-service-shrink-below-live": advisory };
-  const options = { config, flags: ["--continue-on-error"], env: ONE_CHECKPOINT };
+  const options = { config, flags: ["--continue-on-error"], env: CASE_BY_CASE };
   const isFlagged = (run, name) => run.findings.some((finding) => finding.name === name);
   const harmed = new Set();
   const failed = new Set();

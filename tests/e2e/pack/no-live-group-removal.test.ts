@@ -134,12 +134,12 @@ describe("a group that leaves while its resource stays", () => {
     bed.aws.scale("halfway", 30);
     assert.equal((await bed.preview(program(true))).about("halfway", POLICY), "");
     bed.aws.scale("halfway", 29);
-    assert.match((await bed.preview(program(true))).about("halfway", POLICY), /left over/);
+    assert.match((await bed.preview(program(true))).about("halfway", POLICY), /would shrink from 30 nodes to 29/);
   });
 
   it("is named when an import takes its place, or it awaits deletion, and a plain up then deletes both", async () => {
     assert.match(run.about("swapped", POLICY), /gives way to the group that its import option names.* its 30 nodes/);
-    assert.match(run.about("halfway", POLICY), /left over from an unfinished replacement.* its 30 nodes/);
+    assert.match(run.about("halfway", POLICY), /from 30 nodes to \d+.\nAn earlier replacement did not finish/);
     const waivers = [{ resource: "moved", reason: "known", expires: "2999-01-01", allowDownTo: 0 }];
     const config = { "no-shrink-below-live": { waivers }, [POLICY]: "advisory" };
     succeeded(await bed.previewAndUp(program(true), { config }));

@@ -59,3 +59,29 @@ describeIf(cliIsAtLeast(200))("a scalable target", () => {
     assert.ok(names.every(hasTarget));
   });
 });
+
+describe("a scalable target that a failed update has moved to another service", () => {
+  const bed = useBed();
+  const program = (scaled) => () => {
+    const dependsOn = ["blue", "green"].map((name) => service(name, { name }));
+    if (scaled) target("scaler", { resourceId: `service/main/${scaled}` }, { dependsOn });
+  };
+  const hasTarget = () => bed.aws.targets.has(bed.aws.of("blue").key);
+
+  it("is blocked from going back, which leaves its service without one, and gets there with the fix", async () => {
+    await bed.deploy(program("blue"));
+    bed.aws.failingDeletes.add("scaler");
+    assert.notEqual((await bed.up(program("green"))).code, 0);
+    bed.aws.failingDeletes.clear();
+    const restore = bed.snapshot();
+    for (const run of [await bed.preview(program("blue")), await bed.up(program("blue"))]) {
+      assert.match(run.about("scaler", SERVICE_POLICY), /lose its autoscaler[^]*Fix: deploy once without this target/);
+    }
+    await bed.deploy(program("blue"));
+    assert.equal(hasTarget(), false);
+
+    restore();
+    for (const scaled of [undefined, "blue"]) succeeded(await bed.previewAndUp(program(scaled)));
+    assert.equal(hasTarget(), true);
+  });
+});

@@ -1,6 +1,6 @@
 // Each row gives an edit. What that edit then does to the group, on this CLI and provider, is the expected verdict.
 import assert from "node:assert/strict";
-import { ONE_CHECKPOINT, useBed } from "../../support/bed";
+import { CASE_BY_CASE, ONE_CHECKPOINT, useBed } from "../../support/bed";
 import { only, POLICY } from "../../support/programs";
 import { prepare, programOf, rows, runnableRows } from "../../support/rows";
 import { isReleasedProvider, isStandInProvider, itIf } from "../../support/tools";
@@ -69,7 +69,7 @@ for (const refresh of [false, true]) {
       if (!isStandInProvider) await runPreviews();
       // At the advisory level the pack changes nothing, so this also shows what each edit does.
       const policy = isStandInProvider ? { pack: null } : { config: only(POLICY, { enforcementLevel: "advisory" }) };
-      update = await bed.up(program, { flags: [...flags, "--continue-on-error"], ...policy, env: ONE_CHECKPOINT });
+      update = await bed.up(program, { flags: [...flags, "--continue-on-error"], ...policy, env: CASE_BY_CASE });
       cases.forEach((row) => truth.set(row, observe(row)));
 
       // A group is armed if the same program, run again, sends a desired size that lowers it.

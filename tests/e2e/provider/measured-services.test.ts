@@ -2,7 +2,7 @@
 // and provider, is the expected verdict.
 import assert from "node:assert/strict";
 import measured from "../../data/service-behaviour.json";
-import { ONE_CHECKPOINT, useBed } from "../../support/bed";
+import { CASE_BY_CASE, ONE_CHECKPOINT, useBed } from "../../support/bed";
 import {
   isAwsV6,
   only,
@@ -94,7 +94,7 @@ for (const refresh of [false, true]) {
       const policy = isStandInProvider
         ? { pack: null }
         : { config: only(SERVICE_POLICY, { enforcementLevel: "advisory" }) };
-      update = await bed.up(program, { flags: [...flags, "--continue-on-error"], ...policy, env: ONE_CHECKPOINT });
+      update = await bed.up(program, { flags: [...flags, "--continue-on-error"], ...policy, env: CASE_BY_CASE });
       rows.forEach((row) => truth.set(row, observe(row)));
 
       // It is armed if the same program, run again, sends a size below the live one.
