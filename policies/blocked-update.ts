@@ -33,5 +33,5 @@ export async function weighBlock(
   const stranded = all.filter(({ group, isDeleted }) => isDeleted || group.resource.urn !== self?.urn);
   const isStillBlocked = hasErrors || weighed.some(blocks);
   if (!isStillBlocked || stranded.length === 0) return { findings: weighed };
-  return { findings: weighed, stranded: strandedMessage(stranded, run.cli.language()) };
+  return { findings: weighed, stranded: strandedMessage(stranded) };
 }

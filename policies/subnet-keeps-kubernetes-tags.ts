@@ -1,3 +1,4 @@
+import { protects } from "../core/model/ignore-changes";
 import { type About, storedSelf, typeChain } from "../core/model/resource";
 import { quote, shown } from "../core/model/text";
 import { at, isObject, listOf, structured, UNKNOWN } from "../core/model/values";
@@ -21,7 +22,7 @@ export const subnetKeepsKubernetesTags: PolicyDefinition = {
     const stored = self?.outputs ?? {};
     const held = new Set([...keysOf(stored.tags), ...keysOf(stored.tagsAll)].filter((key) => KUBERNETES_TAG.test(key)));
     const { ignoreChanges, props, provider } = resource;
-    if (held.size === 0 || ignoreChanges.includes("tags")) return [];
+    if (held.size === 0) return [];
 
     const defaultTags = at(structured(provider?.props.defaultTags), "tags");
     const ignoreTags = structured(provider?.props.ignoreTags);
@@ -30,7 +31,7 @@ export const subnetKeepsKubernetesTags: PolicyDefinition = {
     const pathOf = (key: string) => `tags[${quote(key)}]`;
     const dropped = [...held].filter(
       (key) =>
-        !planned.includes(key) && !prefixes.some((p) => key.startsWith(p)) && !ignoreChanges.includes(pathOf(key)),
+        !planned.includes(key) && !prefixes.some((p) => key.startsWith(p)) && !protects(ignoreChanges, pathOf(key)),
     );
     if (dropped.length === 0) return [];
 

@@ -16,7 +16,7 @@ export function createStops(run: Run, engine: Engine) {
     isStopping = true;
     const stranded = (await deletions.stranded()).filter(({ group }) => !named.has(group.resource.urn));
     for (const { group } of stranded) named.add(group.resource.urn);
-    if (stranded.length > 0) await engine.log("warning", strandedMessage(stranded, run.cli.language()));
+    if (stranded.length > 0) await engine.log("warning", strandedMessage(stranded));
   }
 
   return {

@@ -6,7 +6,7 @@ import { hadPreview } from "../match/in-preview";
 import { isHarm, OUTCOMES } from "../model/codes";
 import { NO_HANDOVER, PREVIEW_FIRST } from "../model/doubt";
 import { hasMovedByItself } from "../model/fixes/candidates";
-import { findFix, findScaleDown, isCuredByTransform } from "../model/fixes/search";
+import { findFix, findFixIfScheduled, findScaleDown, isCuredByTransform } from "../model/fixes/search";
 import type { Step } from "../model/fixes/steps";
 import { driftedInputs } from "../model/plan";
 import type { StoredResource } from "../model/resource";
@@ -29,6 +29,8 @@ export interface Advice {
   /** Who scales a service. Where that is in doubt, `fix` is for one that nothing scales, and `fixIfScaled` is the other. */
   autoscaler?: Autoscaler;
   fixIfScaled?: Step[];
+  /** Where `fix` copies bounds that were raised in AWS: the fix if a schedule moves them. */
+  fixIfScheduled?: Step[];
   isCuredByTransform: boolean;
   wayThrough?: WayThrough;
   /** The other groups that an advised refresh would harm. */
@@ -72,6 +74,8 @@ export async function adviceFor(run: Run, verdict: Verdict, ask: Inquiries): Pro
     autoscaler?.status === "unknown" || (autoscaler?.status === "none" && hasMovedByItself(situation));
   if (mayBeScaled && !plan.ignored.desired)
     advice.fixIfScaled = otherFix(advice.fix, { ...situation, hasAutoscaler: true });
+  const raisesMax = advice.fix?.some((step) => step.action === "set" && step.name === "max");
+  advice.fixIfScheduled = raisesMax ? findFixIfScheduled(situation) : undefined;
   advice.wayThrough ??= scaleDown && { action: "scale-down", ...scaleDown };
   advice.isCuredByTransform = isCuredByTransform(situation);
 
@@ -81,7 +85,9 @@ export async function adviceFor(run: Run, verdict: Verdict, ask: Inquiries): Pro
     advice.howToShowProgram = run.cliProcess ? PREVIEW_FIRST : NO_HANDOVER.remedy;
   }
 
-  const actions = [...(advice.fix ?? []), ...(scaleDown?.steps ?? [])].map(({ action }) => action);
+  const actions = [advice.fix, advice.fixIfScheduled, scaleDown?.steps].flatMap((steps = []) =>
+    steps.map(({ action }) => action),
+  );
   if (actions.includes("create-first")) advice.plainReferences = await plainReferencesTo(run, verdict);
   if (actions.includes("refresh")) {
     const harms = await ask.refreshHarms();

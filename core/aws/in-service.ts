@@ -21,9 +21,14 @@ export function withInstances(live: Found, instances: Instance[] | undefined): L
   const running = capacityOf(instances.filter(({ isHealthy }) => isHealthy));
   // Above a desired size of 0, an instance that is not protected may be one that a refresh or a scale-in is about to end.
   const staying = live.sizes.desired === 0 ? instances : instances.filter(({ isProtected }) => isProtected);
-  return withStaying({ ...live, running }, capacityOf(staying));
+  // AWS meets a size with whole instances. If it could spare none of them, their weights only overshoot the size.
+  const lightest = Math.min(...staying.map(({ weight }) => weight));
+  const hasSpare = capacityOf(staying) - lightest >= live.sizes.desired;
+  return withStaying({ ...live, running }, hasSpare ? capacityOf(staying) : 0);
 }
 
 function withStaying(live: Found, desired: number): Found {
-  return desired > live.sizes.desired ? { ...live, sizes: { ...live.sizes, desired }, isUndrained: true } : live;
+  return desired > live.sizes.desired
+    ? { ...live, sizes: { ...live.sizes, desired }, desiredInAws: live.sizes.desired }
+    : live;
 }

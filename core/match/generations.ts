@@ -72,7 +72,7 @@ async function withRunning(run: Run, generation: Generation): Promise<Generation
 /** A group that runs nothing has nothing to lose, unless an autoscaler has asked for its size and it is about to start. */
 function emptyIfNeverStarted(run: Run, generation: Generation): Generation {
   const { group, live } = generation;
-  if (live.status !== "found" || live.running !== 0 || live.isUndrained) return generation;
+  if (live.status !== "found" || live.running !== 0 || live.desiredInAws !== undefined) return generation;
   const { min, desired = min } = asLastDeclared(run, group).sizes;
   const hasNeverStarted = group.resource.failed || live.hasFailed || desired === live.sizes.desired;
   return hasNeverStarted ? { ...generation, live: { ...live, sizes: { ...live.sizes, desired: 0 } } } : generation;

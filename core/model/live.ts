@@ -16,8 +16,8 @@ export interface Found {
   hasFailed?: boolean;
   /** It is the old group of an unfinished replacement, which an update deletes last of all. */
   isLeftover?: boolean;
-  /** More instances or tasks stay in service than AWS desires, and `sizes.desired` counts those. */
-  isUndrained?: boolean;
+  /** Set where more instances or tasks stay in service than AWS desires. `sizes.desired` then counts those. */
+  desiredInAws?: number;
   /** It is a service with no tasks, read through a provider that does not tell whether it is still active. */
   mayBeDeleted?: boolean;
 }

@@ -1,12 +1,9 @@
 // Reads a property path, such as an entry of ignoreChanges or replaceOnChanges.
 import { isObject, type Props } from "./values";
 
-/** The keys of a path, whether they are set off by dots or by brackets. */
+/** The keys of a path, whether they are set off by dots or by brackets. A key in quotes can have dots of its own. */
 export const segmentsOf = (path: string): string[] =>
-  path
-    .replace(/\["?([^\]"]*)"?\]/g, ".$1")
-    .replace(/^\./, "")
-    .split(".");
+  [...path.matchAll(/\["(.*?)"\]|[^.[\]]+/g)].map(([plain, quoted]) => quoted ?? plain);
 
 /** The input in which a path lies. */
 export const rootOf = (path: string): string => segmentsOf(path)[0] ?? path;
@@ -18,7 +15,9 @@ export const isDotted = (path: string): boolean => /^\w+(\.\w+)*$/.test(path);
 export function covers(entries: string[], path: string): boolean {
   const wanted = segmentsOf(path);
   const takesIn = (segments: string[]) =>
-    segments.length <= wanted.length && segments.every((segment, i) => segment === "*" || segment === wanted[i]);
+    segments.length > 0 &&
+    segments.length <= wanted.length &&
+    segments.every((segment, i) => segment === "*" || segment === wanted[i]);
   return entries.map(segmentsOf).some(takesIn);
 }
 

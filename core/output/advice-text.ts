@@ -5,7 +5,8 @@ import type { RefreshHarm } from "../advice/refresh-harms";
 import type { Verdict } from "../check";
 import type { Step } from "../model/fixes/steps";
 import { quote, shown } from "../model/text";
-import { amountOf, sizeText, titleOf, UNDRAINED, UNDRAINED_FIX } from "./phrases";
+import { canIgnorePaths, canIgnoreSize } from "./group-wording";
+import { amountOf, sizeText, titleOf } from "./phrases";
 import { refreshWarning } from "./refresh-warning";
 import { transformCall } from "./spelling";
 import { stepsText, type Subject } from "./step-text";
@@ -17,11 +18,19 @@ const UNSEEN_EDITS =
 const NO_FIX = "undo the edit, since no change of its sizes alone is sure to keep the live one";
 
 export function fixLine(verdict: Verdict, advice: Advice): string {
-  if (verdict.live.status === "found" && verdict.live.isUndrained) return `Fix: ${UNDRAINED_FIX}. ${UNDRAINED}`;
-  const { fix, language, isCuredByTransform } = advice;
+  const { group } = verdict;
+  const { fix = [], fixIfScheduled = [], language, isCuredByTransform } = advice;
   const call = isCuredByTransform ? transformCall(language) : undefined;
+  const ignoresSize = fix.some((step) => step.action === "ignore");
+  if (call && ignoresSize && !canIgnoreSize(group, language)) return `Fix: ${call}.`;
+
   const sentences = [`Fix: ${fixText(verdict, advice)}.`, ...targetSentences(verdict, advice)];
-  if (fix && hasRefresh(fix)) sentences.push(harmsOfRefresh(advice));
+  const ifScheduled = canIgnorePaths(group, language) ? fixIfScheduled : [];
+  if (ifScheduled.length > 0) {
+    const steps = stepsText(ifScheduled, subjectOf(verdict, advice));
+    sentences.push(`If a schedule moves the bounds, instead ${steps}. Later edits of the bounds then do nothing.`);
+  }
+  if (hasRefresh([...fix, ...ifScheduled])) sentences.push(harmsOfRefresh(advice));
   if (call) sentences.push(`To prevent this for good, ${call}.`);
   return sentences.filter(Boolean).join(" ");
 }

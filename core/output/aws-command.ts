@@ -3,10 +3,9 @@ import type { ProgramGroup } from "../match/groups";
 import type { AwsPlace, Locator } from "../model/locator";
 import { holdsSecret } from "../model/secret-paths";
 import type { SizeName, Sizes } from "../model/sizes";
-import { shown } from "../model/text";
+import { quote, shown } from "../model/text";
 import { structured, textOf } from "../model/values";
 import { sizeText } from "./phrases";
-import { shellCommand } from "./shell-command";
 
 /** The command widens the bounds in AWS where the size needs that. Undefined if the group's name is not known or not printable. */
 export function resizeCommand(
@@ -65,4 +64,18 @@ function resizeArguments(locator: Locator, sizes: Record<SizeName, string | unde
       ];
     }
   }
+}
+
+/** The empty quotes part what Pulumi would read as a colour directive, or a CI runner as a command. */
+const shellWord = (word: string) =>
+  /^[\w@%+=:,./-]+$/.test(word)
+    ? word
+    : `'${word.replaceAll("'", "'\\''").replace(/(?<=<)(?=\{%)|(?<=##)(?=\[)/g, "''")}'`;
+
+/** `quote` escapes those. It also escapes the three characters that are taken out first, which a shell can be given. */
+const hasControlCharacter = (word: string) => /\\[^"\\]/.test(quote(word.replace(/[\\{[]/g, "")));
+
+/** In backticks. Undefined if a word cannot be printed. */
+function shellCommand(words: string[]): string | undefined {
+  return words.some(hasControlCharacter) ? undefined : `\`${words.map(shellWord).join(" ")}\``;
 }

@@ -44,7 +44,7 @@ function dipWords(dip: Dip, { group }: Verdict, now: number, amount: string, spe
       return {
         what: inService,
         why: "This update starts an instance refresh, which terminates instances before their successors are ready",
-        fix: `to launch first, ${launchFirstFix(componentOf(group.resource.urn), spell)}`,
+        fix: `to launch first, ${launchFirstFix(componentOf(group.resource), spell)}`,
       };
     case "upgrade":
       return {

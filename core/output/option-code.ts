@@ -3,9 +3,6 @@ import { quote } from "../model/text";
 import type { Alias } from "../removals/renames";
 import type { Language } from "../stack/project";
 
-/** The options that a fix may have to set inside a component. */
-export type AddedOption = { alias: Alias } | { ignoreChanges: string[] };
-
 /** The resource that a transform is for. Without a name, it is any of that type. */
 export interface Recipient {
   type: string;
@@ -58,54 +55,49 @@ export function aliasOption(alias: Alias, language: Language = "nodejs"): string
   return options[language];
 }
 
-/**
- * The option `transforms` of a component, by which it adds an option to itself or to a resource inside it. Undefined for
- * Java and YAML, which have no such option.
- */
-export function transformsOption(to: Recipient, added: AddedOption, language: Language = "nodejs"): string | undefined {
-  const isAlias = "alias" in added;
-  const values = isAlias ? aliasValue(added.alias, language) : added.ignoreChanges.map(quote).join(", ");
-  const type = quote(to.type);
-  const name = to.name && quote(to.name);
+// The next two functions give the option `transforms` of an eks or awsx component, or nothing where no such code is harmless.
+// Props that a transform returns go through its SDK again, and come out with other dependencies or secrets. So none of this
+// code returns any. Java and YAML have no such option, and the SDK of C# changes other options along the way.
 
+/**
+ * The engine calls a transform twice for a component: on the program's request, which has a version, and on the component's
+ * own registration, which has no version and no props. Only the second needs the alias.
+ */
+export function aliasTransform(component: Recipient, alias: Alias, language: Language = "nodejs"): string | undefined {
+  const value = aliasValue(alias, language);
+  const type = quote(component.type);
+  const name = component.name && quote(component.name);
   switch (language) {
     case "nodejs": {
-      const key = isAlias ? "aliases" : "ignoreChanges";
-      const matches = `it.type === ${type}${name ? ` && it.name === ${name}` : ""}`;
-      // This SDK shows an unset deleteBeforeReplace as false. Sent back, that would break the replacement of a named group.
-      const opts = `{ ...it.opts, ${key}: [...(it.opts.${key} ?? []), ${values}], deleteBeforeReplace: undefined }`;
-      return `transforms: [(it) => ${matches} ? { props: it.props, opts: ${opts} } : undefined]`;
+      const matches = `${nodeMatch(component)} && !it.opts.version && !Object.keys(it.props).length`;
+      return `transforms: [(it) => ${matches} ? { props: {}, opts: { ...it.opts, aliases: [...(it.opts.aliases ?? []), ${value}] } } : undefined]`;
     }
     case "python": {
-      const key = isAlias ? "aliases" : "ignore_changes";
-      const matches = `it.type_ == ${type}${name ? ` and it.name == ${name}` : ""}`;
-      const opts = `pulumi.ResourceOptions.merge(it.opts, pulumi.ResourceOptions(${key}=[${values}]))`;
+      const matches = `it.type_ == ${type}${name ? ` and it.name == ${name}` : ""} and not it.opts.version`;
+      const opts = `pulumi.ResourceOptions.merge(it.opts, pulumi.ResourceOptions(aliases=[${value}]))`;
       return `transforms=[lambda it: pulumi.ResourceTransformResult(it.props, ${opts}) if ${matches} else None]`;
     }
     case "go": {
-      const key = isAlias ? "Aliases" : "IgnoreChanges";
       const signature = "func(_ context.Context, it *pulumi.ResourceTransformArgs) *pulumi.ResourceTransformResult";
       const statements = [
-        `if it.Type != ${type}${name ? ` || it.Name != ${name}` : ""} { return nil }`,
-        `it.Opts.${key} = append(it.Opts.${key}, ${values})`,
+        `if it.Type != ${type}${name ? ` || it.Name != ${name}` : ""} || it.Opts.Version != "" { return nil }`,
+        `it.Opts.Aliases = append(it.Opts.Aliases, ${value})`,
         "return &pulumi.ResourceTransformResult{Props: it.Props, Opts: it.Opts}",
       ];
       return `pulumi.Transforms([]pulumi.ResourceTransform{${signature} { ${statements.join("; ")} }})`;
     }
-    case "dotnet": {
-      const statements = [
-        `if (it.Type != ${type}${name ? ` || it.Name != ${name}` : ""}) return null;`,
-        isAlias ? `it.Options.Aliases.Add(${values});` : `it.Options.IgnoreChanges.AddRange(new[] { ${values} });`,
-        "return new ResourceTransformResult(it.Args, it.Options);",
-      ];
-      return `ResourceTransforms = { async (it, _) => { ${statements.join(" ")} } }`;
-    }
+    case "dotnet":
     case "java":
     case "yaml":
       return undefined;
   }
 }
 
-/** For the languages that `transformsOption` has nothing for. */
-export const programIn = (language: Language | undefined): string =>
-  language === "java" ? "a Java program" : "a YAML program";
+/** Only the SDK of Node.js shows a transform the request's own list, so that a path can be added with no result. */
+export function ignoreTransform(child: Recipient, paths: string[]): string {
+  const values = paths.map(quote).join(", ");
+  return `transforms: [(it) => { if (${nodeMatch(child)}) it.opts.ignoreChanges?.push(${values}); return undefined; }]`;
+}
+
+const nodeMatch = ({ type, name }: Recipient) =>
+  `it.type === ${quote(type)}${name ? ` && it.name === ${quote(name)}` : ""}`;

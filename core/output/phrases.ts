@@ -26,10 +26,15 @@ export function amountText({ secrecy }: HasSecrecy, count: number, unit: string)
 export const amountOf = (group: HasSecrecy, live: Found): string =>
   amountText(group, live.sizes.desired, unitName(live));
 
-export const UNDRAINED =
-  "Its desired size in AWS is lower, but these are still in service. Those that are protected from scale-in do not end by themselves.";
-export const UNDRAINED_FIX =
-  "hold this change back until their work has moved and they have ended, which may take lifting that protection";
+/** A sentence on why a group runs more than AWS desires. Undefined if it does not. */
+export function undrainedText(
+  group: HasSecrecy & Pick<StoredGroup, "rules">,
+  { desiredInAws }: Found,
+): string | undefined {
+  if (desiredInAws === undefined) return undefined;
+  const what = group.rules.type === "service" ? "those tasks have not ended" : "those instances are still in service";
+  return `Its desired size in AWS is ${sizeText(group, desiredInAws)}, but ${what}. Any that are protected from scale-in stay until you lift that protection.`;
+}
 
 /** `risk` is a sentence on what the update may do. `fixLine` takes the place of the problem's own remedy. */
 export function unverifiedMessage(title: string, problem: Problem, risk: string, fixLine?: string): string {

@@ -10,12 +10,8 @@ import type { Language } from "../stack/project";
 import { aliasText } from "./alias-text";
 import { resizeCommand } from "./aws-command";
 import { nounFor } from "./group-wording";
-import { amountOf, sizeText, titleOf, UNDRAINED, UNDRAINED_FIX, unverifiedMessage } from "./phrases";
+import { amountOf, sizeText, titleOf, undrainedText, unverifiedMessage } from "./phrases";
 import { type Spelling, spellingFor } from "./spelling";
-
-const MAY_BE_IN_APPLY =
-  "A deployed resource has outputs that this preview does not know, and a preview skips what is declared inside their apply().";
-const MOVE_OUT_OF_APPLY = "If it is declared inside apply(), move it out, and pass it the output itself.";
 
 /** Undefined for a group that AWS no longer has. */
 export function removalMessage(removal: Removal, language?: Language): string | undefined {
@@ -27,17 +23,12 @@ export function removalMessage(removal: Removal, language?: Language): string | 
   if (live.status === "missing") return undefined;
   if (live.status !== "found") return unverifiedMessage(subject, live, "The update deletes it, which leaves 0");
 
-  const fate = mayBeInApply ? " as this preview ran it, and may" : ", and would";
-  const deleted = `${subject}${fate} be deleted with its ${amountOf(group, live)}.`;
-  const causes = [
-    rename && renameLine(removal, rename),
-    mayBeInApply && MAY_BE_IN_APPLY,
-    live.isUndrained && UNDRAINED,
-  ];
+  const deleted = `${subject}, and would be deleted with its ${amountOf(group, live)}.`;
+  const causes = [rename && renameLine(removal, rename), undrainedText(group, live)];
   // The step that destroys something comes last, for a reader who takes the first one.
   const fixes = [
     `Fix: ${aliasFix(removal, language) ?? howToKeep}.`,
-    mayBeInApply && MOVE_OUT_OF_APPLY,
+    mayBeInApply && "If you declare it inside apply(), move it out.",
     drainText(removal, live),
   ];
   const lines = [[deleted], causes, fixes].map((sentences) => sentences.filter(Boolean).join(" "));
@@ -47,10 +38,10 @@ export function removalMessage(removal: Removal, language?: Language): string | 
 /** Undefined where draining would not let the change through. A daemon cannot be drained. */
 function drainText(removal: Removal, live: Found): string | undefined {
   if (removal.group.hasNoSize || removal.rename?.takesItsName) return undefined;
-  if (live.isUndrained) return `If it is meant to be deleted, ${UNDRAINED_FIX}.`;
   const command = resizeCommand(removal, live.sizes, "drain");
   const how = command ? `with ${command}` : "by setting its size to 0 in AWS";
-  return `If it is meant to be deleted, move its work, and drain it ${how}.`;
+  // This block also keeps any new group of the same change from being created.
+  return `If it is meant to be deleted, first deploy whatever is to take over, with this ${nounFor(removal.group.rules)} still in the program. Then move its work, and drain it ${how}.`;
 }
 
 /** Undefined if no new resource may be the group under another name. */
@@ -110,7 +101,7 @@ function removalWords(
   spell: Spelling,
 ): { what: string; howToKeep: string } {
   const noun = nounFor(group.rules);
-  const component = componentOf(group.resource.urn);
+  const component = componentOf(group.resource);
   const retained = `deploy ${component ? `the ${component}` : "it"} with the option ${spell.name("retainOnDelete")}`;
   const putBack = `if that is a mistake, put the ${noun} back`;
   switch (code) {

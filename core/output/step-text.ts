@@ -11,8 +11,16 @@ import { quote, shown } from "../model/text";
 import { wayToCreateFirst } from "../plan/order";
 import type { Language } from "../stack/project";
 import { resizeCommand } from "./aws-command";
-import { ignorePathsText, ignoreSizeText, nounFor, raiseMaxText, setInTemplateText } from "./group-wording";
-import { sizeText } from "./phrases";
+import {
+  boundName,
+  canIgnorePaths,
+  ignorePathsText,
+  ignoreSizeText,
+  nounFor,
+  raiseMaxText,
+  setInTemplateText,
+} from "./group-wording";
+import { amountOf, sizeText } from "./phrases";
 import { type Spelling, spellingFor, transformCall } from "./spelling";
 
 /** The group that the steps are for. */
@@ -37,20 +45,20 @@ function stepText(step: Step, subject: Subject): string {
       return "set options: { refresh: always } in Pulumi.yaml";
     case "untaint":
       return "run `pulumi state untaint` on its URN, or the next update replaces it";
-    case "ignore": {
+    case "ignore":
       if (step.names.includes("desired")) return ignoreSizeText(group, spell);
-      const bounds = live && `${sizeText(group, live.sizes.min)} and ${sizeText(group, live.sizes.max)}`;
-      const inAws = bounds ? `, since something else has set them to ${bounds}` : "";
-      return ignoreText(step.names.map((name) => group.rules.paths[name])) + inAws;
-    }
+      return ignoreText(step.names.map((name) => group.rules.paths[name]));
     case "set":
       return step.name === "max" ? setMaxText(step, subject, spell) : setSizeText(step, subject, spell);
     case "resize-in-aws": {
       const command = live && resizeCommand(subject, live.sizes, step.size);
       return command ? `run ${command}` : `set its size to ${sizeText(group, step.size)} in AWS`;
     }
-    case "ignore-inputs":
-      return ignoreText([...new Set(step.inputs.map(rootOf))]);
+    case "ignore-inputs": {
+      const inputs = [...new Set(step.inputs.map(rootOf))];
+      if (canIgnorePaths(group, language)) return ignoreText(inputs);
+      return `state ${inputs.map((input) => spell.name(input)).join(" and ")} in the program, just as AWS has it`;
+    }
     case "break-cascade":
       return cascadeText(step.cascade, subject, spell);
     case "create-first":
@@ -59,8 +67,10 @@ function stepText(step: Step, subject: Subject): string {
       return awaitStartText(subject, spell);
     case "stop-on-error":
       return "run without --continue-on-error and PULUMI_CONTINUE_ON_ERROR";
-    case "blue-green":
-      return `undo the edit, add the new ${nounFor(group.rules)} beside this one under another name, and remove this one once its work has moved`;
+    case "blue-green": {
+      const size = live && !group.hasNoSize ? ` with ${amountOf(group, live)}` : "";
+      return `undo the edit, add the new ${nounFor(group.rules)} beside this one under another name${size}, and remove this one once its work has moved`;
+    }
     case "keep-unit":
       return unitText(subject, spell);
     case "hold-upgrade":
@@ -74,9 +84,11 @@ function stepText(step: Step, subject: Subject): string {
 
 type SetStep = Step & { action: "set" };
 
-function setMaxText({ value, unignores }: SetStep, { group, live }: Subject, spell: Spelling): string {
+function setMaxText({ value, min, unignores }: SetStep, { group, live }: Subject, spell: Spelling): string {
   const raise = raiseMaxText(group, live, value, spell);
-  return unignores ? `${raise} and take it out of ${spell.name("ignoreChanges")}` : raise;
+  const max = unignores ? `${raise} and take it out of ${spell.name("ignoreChanges")}` : raise;
+  if (min === undefined) return max;
+  return `${max}, and set ${boundName(group, "min", spell)} to ${sizeText(group, min)} (its min in AWS)`;
 }
 
 function setSizeText({ value, unignores, isForStart, leavesRoom }: SetStep, subject: Subject, spell: Spelling): string {
@@ -86,7 +98,7 @@ function setSizeText({ value, unignores, isForStart, leavesRoom }: SetStep, subj
   const now = sizeText(group, live?.sizes.desired);
   const room = leavesRoom ? `, which leaves room for it to grow past ${now} before you deploy` : "";
   if (!hasSizeInputs) {
-    const mayLeaveOut = canLeaveSizeOut && !isForStart && !componentOf(group.resource.urn);
+    const mayLeaveOut = canLeaveSizeOut && !isForStart && !componentOf(group.resource);
     return setInTemplateText(group, size, spell) + (mayLeaveOut ? ", or leave it out" : room);
   }
   const set = `set ${spell.name(paths.desired)} to ${size}`;
@@ -110,7 +122,7 @@ function awaitStartText({ group }: Subject, spell: Spelling): string {
     return `take ${spell.name("waitForCapacityTimeout")} out so that the provider waits for the new instances`;
   }
   // awsx sets waitForSteadyState to the opposite of an input of its own. Its classic services pass it on.
-  const component = componentOf(group.resource.urn);
+  const component = componentOf(group.resource);
   return component?.startsWith("awsx.ecs.")
     ? `set ${spell.setting("continueBeforeSteadyState", false)} on the ${component}`
     : `set ${spell.setting("waitForSteadyState", true)}`;

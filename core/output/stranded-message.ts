@@ -1,23 +1,15 @@
-// Words the groups that an update has deleted and will not create again, now that it stops.
+// Words the groups that an update has deleted and will not create again, now that it stops. It gives no command: a
+// partial update can delete a group that is still running, or bring a service back without its scalable target.
 import type { Stranded } from "../removals/stranded";
-import type { Language } from "../stack/project";
 import { sizeText, titleOf } from "./phrases";
-import { shellCommand } from "./shell-command";
-import { spellingFor } from "./spelling";
 
-export function strandedMessage(stranded: Stranded[], language?: Language): string {
+export function strandedMessage(stranded: Stranded[]): string {
   const lines = stranded.map(({ group, isDeleted, size }) => {
     const what = `${titleOf(group)} ${isDeleted ? "has" : "may have"} been deleted ahead of its replacement, and this update stops before creating it again.`;
-    if (!size || group.hasNoSize) return what;
-    const ran = sizeText(group, size);
-    const input = spellingFor(language).name(group.rules.paths.desired);
-    return `${what} It ran ${ran}, so first set its ${input} to at least ${ran}, or it may come back smaller.`;
+    return !size || group.hasNoSize ? what : `${what} It ran ${sizeText(group, size)}.`;
   });
-  const targets = [...new Set(stranded.flatMap((group) => group.targets))];
-  const command = shellCommand(["pulumi", "up", ...targets.flatMap((urn) => ["--target", urn])]);
-  const them = stranded.length > 1 ? "them" : "it";
   return [
     ...lines,
-    `To bring ${them} back at once, run ${command ?? "`pulumi up` with each URN under --target"}.`,
+    "Fix: remove what has stopped this update, and get a whole `pulumi up` through at once. A deleted group may come back smaller, so first set its desired size in the program to what it ran.",
   ].join("\n");
 }

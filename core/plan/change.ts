@@ -115,8 +115,17 @@ export function unchanged(
   state: State | undefined,
 ): { change: Change; pair: Pair } {
   const { kind } = stored;
-  const { urn, name, type, ignoreChanges, tainted } = stored.resource;
-  const resource = { urn, name, type, ignoreChanges, provider, props: kind.lastProgram(stored.resource), aliases: [] };
+  const { urn, name, type, parent, ignoreChanges, tainted } = stored.resource;
+  const resource = {
+    urn,
+    name,
+    type,
+    parent,
+    ignoreChanges,
+    provider,
+    props: kind.lastProgram(stored.resource),
+    aliases: [],
+  };
   const secrecy = withSecretOfService(run, stored.secrecy, kind, resource.props, state);
   const pair = { group: { ...asLastDeclared(run, stored), resource, secrecy }, stored };
   const change: Change = {

@@ -48,7 +48,7 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
   const becomesDaemon = Boolean(hasNoSize && pair.stored && !pair.stored.hasNoSize);
   const startsEmpty = created.startsEmpty === true;
   const hasNameInTheWay = order === "name-taken" || (order === "delete-first" && !group.resource.deleteBeforeReplace);
-  const cannotCreateFirst = hasNameInTheWay && isNamedByComponent(group.resource.urn);
+  const cannotCreateFirst = hasNameInTheWay && isNamedByComponent(group.resource);
 
   /** An update in place takes an ignored input from the stored outputs. */
   function sideOf(input: string) {

@@ -2,6 +2,7 @@
 import type { ProgramGroup, StoredGroup } from "../match/groups";
 import { componentOf } from "../model/components";
 import { type Cascade, changedInputs, type Replacement } from "../model/plan";
+import { covers } from "../model/property-path";
 import { isAutoName, type Resource } from "../model/resource";
 import type { Run } from "../run";
 import type { Causes } from "./causes";
@@ -42,12 +43,12 @@ export function wayToCreateFirst(
   if (order === "name-taken") return "remove-name";
   if (resource.deleteBeforeReplace) return "remove-option";
   // A component passes no deleteBeforeReplace on, and the transforms of Python and Go cannot set it to false.
-  if (componentOf(resource.urn)) return "remove-name";
+  if (componentOf(resource)) return "remove-name";
   const needsOption = changedInputs(causes).includes(kind.nameKey) || kind.deletesFirst === "always";
   return needsOption || isNameIgnored(resource, kind.nameKey) ? "set-option" : "remove-name";
 }
 
-const isNameIgnored = ({ ignoreChanges }: Resource, nameKey: string) => ignoreChanges.includes(nameKey);
+const isNameIgnored = ({ ignoreChanges }: Resource, nameKey: string) => covers(ignoreChanges, nameKey);
 
 /** A policy is not shown which inputs the provider filled in, so this goes by the state, the plan and the shape. */
 function namingOf({ kind, resource, planned, stored, causes }: Change): Naming {

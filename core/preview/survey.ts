@@ -37,7 +37,8 @@ function declaredIn(
   state: State | undefined,
 ): PlannedResource | undefined {
   const resource = inputs.get(shown.urn);
-  if (resource) return { resource: { ...resource, freshInputs: shown.freshInputs }, outputs: shown.props };
+  if (resource)
+    return { resource: { ...resource, parent: shown.parent, freshInputs: shown.freshInputs }, outputs: shown.props };
   if (!state || !shown.type.startsWith("aws:")) return undefined;
   // Before CLI 3.174 an import skips the resource hook, and then its outputs have to stand in for its inputs.
   const isImport = storedSelf(state, shown)?.id !== planOnBridge(shown.props).id;

@@ -17,7 +17,7 @@ export interface Alias {
 /** The alias, and the new group or the component of it that has to be given the alias. */
 export interface AliasFix {
   /** It has no name where it is one of several. */
-  on: Omit<About, "name"> & { name?: string };
+  on: Omit<About, "name"> & { name?: string; parent?: string };
   alias: Alias;
 }
 
@@ -112,14 +112,14 @@ export function possibleAliasesOf(
   state: State,
   shown: Map<string, Resource>,
 ): AliasFix[] {
-  const byType = new Map<string, { former: StoredResource; first: About; all: About[] }>();
+  const byType = new Map<string, { former: StoredResource; first: AliasFix["on"]; all: About[] }>();
   for (const { resource } of candidates) {
     const [former, on] = outermostRenamed(old.resource, resource, state, shown);
-    const key = JSON.stringify([former.urn, on.type, componentOf(on.urn)]);
+    const key = JSON.stringify([former.urn, on.type, componentOf(on)]);
     remember(byType, key, () => ({ former, first: on, all: [] })).all.push(on);
   }
-  return [...byType.values()].map(({ former, first: { urn, type }, all }) => ({
-    on: { urn, type },
+  return [...byType.values()].map(({ former, first: { urn, type, parent }, all }) => ({
+    on: { urn, type, parent },
     alias: aliasFrom(former, all),
   }));
 }

@@ -2,8 +2,7 @@
 // This finds the groups that a block or a stop may strand in that way.
 import { quickStoredGroups, type StoredGroup } from "../match/groups";
 import { wasCascadePreviewed } from "../match/in-preview";
-import { rootOf } from "../model/property-path";
-import { hasDependencies, type State, type StoredResource } from "../model/resource";
+import { hasDependencies, type StoredResource } from "../model/resource";
 import type { Run } from "../run";
 
 export interface Stranded {
@@ -12,8 +11,6 @@ export interface Stranded {
   isDeleted: boolean;
   /** What it ran, where that was read. */
   size?: number;
-  /** The URNs that an update has to cover to create it again. Its own is the first. */
-  targets: string[];
 }
 
 /** A group that the engine goes on to delete before it creates the new one. `urn` is the program's, after any rename. */
@@ -47,9 +44,7 @@ export function watchDeletions(run: Run) {
       const isUnderWay = own !== undefined || now.isBeingDeleted || wasCascadePreviewed(run, stored);
       const isStillServed = now.isLeftover || now.leftovers.length > 0;
       if (isBack || isStillServed || (!isDeleted && !isUnderWay)) return [];
-      // What the group was deleted ahead of has to be created again too.
-      const targets = own ? [own.urn] : [stored.urn, ...replacingSourcesOf(group, state)];
-      return [{ group: own?.group ?? group, isDeleted, size: own?.size, targets }];
+      return [{ group: own?.group ?? group, isDeleted, size: own?.size }];
     });
   }
 
@@ -57,17 +52,4 @@ export function watchDeletions(run: Run) {
     noteDeletedFirst: (deletion: DeletedFirst) => void deletedFirst.set(deletion.group.resource.urn, deletion),
     stranded,
   };
-}
-
-/** The resources from which the inputs that replace the group come, directly or not. */
-function replacingSourcesOf({ kind, resource }: StoredGroup, state: State): string[] {
-  const inputs = Object.keys(kind.identity(resource.inputs)).map(rootOf);
-  const direct = inputs.flatMap((input) => resource.propertyDependencies[input] ?? []);
-  const all = new Set([...direct, ...resource.replacedWith]);
-  // A set's iterator also visits what is added along the way.
-  for (const urn of all) {
-    const sources = Object.values(state.resources.get(urn)?.propertyDependencies ?? {});
-    for (const source of sources.flat()) all.add(source);
-  }
-  return [...all];
 }

@@ -1,6 +1,6 @@
 // Whether the provider will update a CloudFormation stack, and with what. It compares the program with the stored outputs.
 import { type Diff, diffOf, mayDiffer } from "../../model/diff";
-import { isDotted, segmentsOf } from "../../model/property-path";
+import { isDotted, rootOf, segmentsOf } from "../../model/property-path";
 import { at, attempt, hasUnknown, isObject, type Props, UNKNOWN } from "../../model/values";
 import type { Edit } from "../kind";
 import { pick, unordered } from "../props";
@@ -46,7 +46,7 @@ function statusOf(edit: Edit, diff: Diff): ProviderEdit["status"] {
 
 /** The provider sends a NoEcho parameter in every run, and CloudFormation then finds nothing to do. */
 function resendsNoEchoParameter({ ignoreChanges, stored }: Edit): boolean {
-  if (ignoreChanges.some((path) => path.startsWith("parameters"))) return false;
+  if (ignoreChanges.map(rootOf).includes("parameters")) return false;
   return Object.values(objectOf(stored?.outputs.parameters)).includes(MASK);
 }
 

@@ -4,7 +4,7 @@ import { maxInAws } from "../live";
 import { driftedInputs } from "../plan";
 import { canOvershoot } from "../provider-wait";
 import type { Situation } from "../situation";
-import { BOUNDS, known, knownSizes, type SizeName } from "../sizes";
+import { BOUNDS, known, type SizeName } from "../sizes";
 import { forecastUnitChange } from "../units";
 import type { Step } from "./steps";
 
@@ -99,7 +99,9 @@ const sizesInRun = ({ plan }: Situation) => (plan.action === "replace" ? plan.pr
 
 function forDesired(situation: Situation): Candidate[] {
   const { plan } = situation;
-  const isSizedByTransform = plan.transform.manages && !isFixedService(situation);
+  // The transform reads the desired size in AWS, and knows nothing of instances that stay beyond that.
+  const isUndrained = situation.live.desiredInAws !== undefined;
+  const isSizedByTransform = plan.transform.manages && !isFixedService(situation) && !isUndrained;
   if (plan.rules.limitingSize !== "desired" || isSizedByTransform) return [];
   const isScaled = situation.hasAutoscaler ?? hasMovedByItself(situation);
   const candidates = mayIgnoreSize(situation) ? [edit({ action: "ignore", names: ["desired"] })] : [];
@@ -109,29 +111,27 @@ function forDesired(situation: Situation): Candidate[] {
   // A provider that sends the stored output is given a fresh one by a refresh, with the size still ignored.
   if (unignores && plan.ignoredFrom === "stored-output") return candidates;
   const least = leastSizeOf(situation);
-  const value = isForStart && isScaled ? withRoom(least, known(sizesInRun(situation).max)) : least;
+  const value = isForStart && isScaled && !isUndrained ? withRoom(least, known(sizesInRun(situation).max)) : least;
   const step: Step = { action: "set", name: "desired", value, unignores, isForStart, leavesRoom: value > least };
   return [...candidates, { step, cost: isScaled ? COSTS.copiedSize : COSTS.edit }];
 }
 
 /** `max` is the least that the max has to be. */
 function forBounds(situation: Situation, max: number): Candidate[] {
-  const { plan } = situation;
-  const isInPlace = plan.action !== "replace";
-  // A higher max in the program would undo what a schedule has set.
-  const isScheduled = plan.rules.hasSizeInputs && isInPlace && areBoundsScheduled(situation);
-  const candidates = isScheduled ? [edit({ action: "ignore", names: BOUNDS })] : [];
-
-  const unignores = plan.ignored.max && isInPlace;
-  const isTooLow = (known(sizesInRun(situation).max) ?? Infinity) < max;
-  if (!isTooLow && !unignores) return candidates;
-  const cost = isScheduled || unignores ? COSTS.copiedSize : COSTS.edit;
-  return [...candidates, { step: { action: "set", name: "max", value: max, unignores }, cost }];
+  const { plan, live } = situation;
+  const own = sizesInRun(situation);
+  const unignores = plan.ignored.max && plan.action !== "replace";
+  const isTooLow = (known(own.max) ?? Infinity) < max;
+  if (!isTooLow && !unignores) return [];
+  // A min that was raised in AWS together with the max is copied too, or the update would take it back.
+  const copiesMin = wereBoundsRaised(situation) && !plan.ignored.min && live.sizes.min > (known(own.min) ?? Infinity);
+  const step: Step = { action: "set", name: "max", value: max, unignores, min: copiesMin ? live.sizes.min : undefined };
+  return [{ step, cost: unignores ? COSTS.copiedSize : COSTS.edit }];
 }
 
 /** A group that has just the size that the program last gave it may have no autoscaler, and must not ignore its size. */
 export function hasMovedByItself({ stored, live }: Situation): boolean {
-  return stored?.inputs?.desired !== live.sizes.desired;
+  return stored?.inputs?.desired !== (live.desiredInAws ?? live.sizes.desired);
 }
 
 function mayIgnoreSize(situation: Situation): boolean {
@@ -153,13 +153,10 @@ function isEdited({ plan, stored }: Situation, name: SizeName): boolean {
   return !isTakenOut && !plan.ignored[name] && plan.sizes[name] !== stored?.inputs?.[name];
 }
 
-/** Whether the state shows that something other than Pulumi sets the bounds. For a group, a raised max alone is no sign. */
-function areBoundsScheduled(situation: Situation): boolean {
-  const { plan, stored, live } = situation;
+/** Whether something other than Pulumi has raised the max, while the program's bounds are as they were. */
+export function wereBoundsRaised(situation: Situation): boolean {
+  const { stored, live } = situation;
   // An update that has failed may have set bounds that the state lacks.
   if (!stored || stored.hasFailed || BOUNDS.some((name) => isEdited(situation, name))) return false;
-  const lastSet = knownSizes(stored.inputs);
-  if (plan.rules.limitingSize === "max")
-    return BOUNDS.some((name) => (lastSet[name] ?? live.sizes[name]) !== live.sizes[name]);
-  return BOUNDS.every((name) => live.sizes[name] > (lastSet[name] ?? Infinity));
+  return Number.isFinite(live.sizes.max) && live.sizes.max > (known(stored.inputs?.max) ?? Infinity);
 }

@@ -5,7 +5,7 @@ import { forecast } from "../forecast";
 import { afterTransform } from "../keep/after-transform";
 import { isFixedService } from "../keep/program-edit";
 import type { Situation } from "../situation";
-import { known } from "../sizes";
+import { BOUNDS, known } from "../sizes";
 import {
   type Candidate,
   candidatesFor,
@@ -13,6 +13,7 @@ import {
   growthCandidatesFor,
   lastingCandidatesFor,
   leastSizeOf,
+  wereBoundsRaised,
 } from "./candidates";
 import { type Step, withSteps } from "./steps";
 
@@ -33,6 +34,16 @@ export function findFix(situation: Situation): Step[] | undefined {
 function fightsAutoscaler(situation: Situation, steps: Step[]): boolean {
   const setsSize = steps.some((step) => step.action === "set" && step.name === "desired");
   return situation.hasAutoscaler === true && setsSize && !withSteps(situation, steps).plan.ignored.desired;
+}
+
+/** The fix for a group whose bounds have been raised in AWS, if a schedule has done that. Nothing shows whether one has. */
+export function findFixIfScheduled(situation: Situation): Step[] | undefined {
+  const { action, ignored, rules } = situation.plan;
+  const canIgnoreBounds = rules.hasSizeInputs && action !== "replace" && !ignored.max;
+  if (!canIgnoreBounds || !wereBoundsRaised(situation)) return undefined;
+  const ignoring: Step = { action: "ignore", names: BOUNDS };
+  const others = keepsSize(situation, [ignoring]) ? [] : findFix(withSteps(situation, [ignoring]));
+  return others && [ignoring, ...others];
 }
 
 /** The cheapest steps that take a group at rest out of its risk, and whether they still do once it has grown. */

@@ -20,6 +20,8 @@ export type Step =
       action: "set";
       name: "desired" | "max";
       value: number;
+      /** The min is raised to this along with the max. */
+      min?: number;
       /** The size is also taken out of ignoreChanges. */
       unignores?: boolean;
       /** It is where a replacement starts. With `leavesRoom`, that is above the live size. */
@@ -54,7 +56,8 @@ function withStep(situation: Situation, step: Step): Situation {
     case "ignore":
       return step.names.reduce(withIgnored, situation);
     case "set": {
-      const { name, value, unignores } = step;
+      const { name, value, min, unignores } = step;
+      if (min !== undefined) return withStep(withSize(situation, "min", min), { ...step, min: undefined });
       if (unignores || !plan.ignored[name]) return withSize(situation, name, value);
       const keepsOldStart = startsAtOldInput && name === "desired";
       return keepsOldStart ? situation : withStart(situation, name, value);
@@ -62,7 +65,7 @@ function withStep(situation: Situation, step: Step): Situation {
     case "resize-in-aws": {
       const { min, max } = live.sizes;
       const sizes = { min: Math.min(min, step.size), max: Math.max(max, step.size), desired: step.size };
-      return { ...situation, live: { ...live, sizes, reported: undefined } };
+      return { ...situation, live: { ...live, sizes, reported: undefined, desiredInAws: undefined } };
     }
     case "ignore-inputs":
       return withoutCauses(situation, step.inputs);

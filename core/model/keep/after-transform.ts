@@ -7,7 +7,8 @@ import { decide } from "./decide";
 
 export function afterTransform(situation: Situation): Situation {
   if (!situation.plan.transform.manages) return situation;
-  const decision = decide(situation);
+  const { sizes, desiredInAws = sizes.desired } = situation.live;
+  const decision = decide({ ...situation, live: { ...situation.live, sizes: { ...sizes, desired: desiredInAws } } });
   if (decision.action === "send") return withSize(situation, "desired", decision.size);
 
   const heldToMax = withinBounds(situation.plan.program, situation.live.sizes.desired);
