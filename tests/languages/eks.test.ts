@@ -86,13 +86,15 @@ for (const [language, makeProject] of Object.entries(projects)) {
       assert.match(run.about("workers"), /would shrink from 23 nodes to 2[^]*on the eks.ManagedNodeGroup/);
     });
 
-    it("are left to the autoscaler by the manual's transform for eks 2", async () => {
-      const source = bed.read(file);
-      bed.write(file, withRecipe(source, "nodegroup-ignores-desired-size.md", "in-a-component"));
-      const run = await bed.preview(IN_FOLDER, { config, env: { ...program, KEEP: "" }, flags: ["--refresh"] });
-      bed.write(file, source);
-      assert.match(succeeded(run).output, /checked 1 group: 1 safe/);
-    });
+    if (language === "Node.js") {
+      it("are left to the autoscaler by the manual's transform for eks 2", async () => {
+        const source = bed.read(file);
+        bed.write(file, withRecipe(source, "nodegroup-ignores-desired-size.md", "in-a-component"));
+        const run = await bed.preview(IN_FOLDER, { config, env: { ...program, KEEP: "" }, flags: ["--refresh"] });
+        bed.write(file, source);
+        assert.match(succeeded(run).output, /checked 1 group: 1 safe/);
+      });
+    }
 
     if (language === "Python") {
       it("survive the death of the transform's server", async () => {

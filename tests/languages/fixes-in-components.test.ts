@@ -1,12 +1,14 @@
 // Each kind of fix, on a bare resource and inside each component that can hold one. A user who knows nothing else pastes
 // or does what each message says, until the preview passes. The program is then deployed.
+import * as aws from "@pulumi/aws";
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { remember } from "../../core/model/values";
 import { IN_FOLDER, ONE_CHECKPOINT, succeeded, useBed } from "../support/bed";
 import { obey } from "../support/commands";
 import { declaredAs, HOLDERS, LANGUAGES, sourceOf } from "../support/holders";
-import { makeNodeProject, makePythonProject } from "../support/languages";
+import { inlinePython, makeNodeProject, makePythonProject } from "../support/languages";
+import { decryptedResources, partOf } from "../support/states";
 
 const LIVE = 10;
 const ALL = Object.keys(HOLDERS);
@@ -30,27 +32,47 @@ const WRAPPERS = { ng: "managed", service: "ec2" };
 
 /**
  * A case is deployed at `size` and as `before` has it, grown to LIVE, and edited. `writes: false` says that AWS must get no
- * write for it, and `ends` what becomes of a group that does not stay.
+ * write for it, and `ends` what becomes of a group that does not stay. `isPasted` marks a fix that can be printed code.
+ * Such a case has all that the code could lose, and its state must be as it was, apart from what the fix is for.
  */
 const KINDS = {
-  renamed: { holders: allBut(ALL, "cfn"), edit: renamed, fix: /option .*aliases/, writes: false },
+  renamed: { holders: allBut(ALL, "cfn"), edit: renamed, fix: /option .*aliases/, writes: false, isPasted: true },
   // Two that are alike cannot be paired.
-  alike: { holders: ["ng", "managed", "fargate"], hasTwin: true, edit: renamed, fix: /one of the new/, writes: false },
+  alike: {
+    holders: ["ng", "managed", "fargate"],
+    hasTwin: true,
+    edit: renamed,
+    fix: /one of the new/,
+    writes: false,
+    isPasted: true,
+  },
   "renamed-stack": { holders: ["cfn"], edit: renamed, fix: /put the old name/, writes: false },
-  "moved-in": { holders: ALL, edit: inTeam, fix: /option .*aliases/, writes: false },
+  "moved-in": { holders: ALL, edit: inTeam, fix: /option .*aliases/, writes: false, isPasted: true },
   "moved-out": {
     holders: ["asg", "managed", "fargate"],
     before: inTeam,
     edit: (declared) => ({ ...declared, team: undefined }),
     fix: /option .*aliases/,
     writes: false,
+    isPasted: true,
   },
   wrapped: {
     holders: Object.keys(WRAPPERS),
     edit: ({ name }, holder) => declare(name, WRAPPERS[holder], LIVE),
-    fix: /give its \S+ the option `transforms/,
+    fix: /undo the move, since there is no safe way/,
+    writes: false,
   },
-  grown: { holders: allBut(ALL, "cfn"), size: 2, fix: /ignore/i },
+  grown: { holders: allBut(ALL, "cfn"), size: 2, fix: /ignore/i, isPasted: true },
+  // In Python the fix for these is the transform, which would cure every other case too.
+  autoscaled: {
+    holders: ["fargate", "ec2"],
+    only: "TypeScript",
+    size: 2,
+    hasTarget: true,
+    fix: /Fix: ignore "desiredCount", by/,
+    writes: false,
+    isPasted: true,
+  },
   "grown-stack": { holders: ["cfn"], size: 2, edit: withProps({ maxSize: 30 }), fix: /set desired_?[cC]apacity/ },
   "low-max": {
     holders: GROUPS,
@@ -62,7 +84,7 @@ const KINDS = {
     holders: allBut(GROUPS, "cfn"),
     size: 2,
     inAws: { min: 21, max: 450, desired: 300 },
-    fix: /since something else has set them/,
+    fix: /raise \S+ to at least 450 .* set \S+ to 21 /,
   },
   replaced: { holders: ["ng", "managed", ...SERVICES], size: 2, edit: replaced, fix: /to 11 in the program/ },
   named: { holders: ["ng", "managed", ...SERVICES], before: named, edit: replaced, fix: /remove the explicit/ },
@@ -84,7 +106,8 @@ const KINDS = {
     holders: ["fargate", "ec2"],
     propsInAws: { capacity_provider_strategy: [{ capacity_provider: "DEFAULT", weight: 1 }] },
     before: named,
-    fix: /ignore "capacityProviderStrategies"/,
+    fix: /ignore "capacityProviderStrategies"|state capacity_provider_strategies/,
+    isPasted: true,
     writes: false,
   },
   rolled: { holders: ["v2"], edit: withProps({ amiId: "ami-2" }), fix: /set min_?[rR]efresh/ },
@@ -117,7 +140,11 @@ const REMOVALS = {
   retained: { holders: ALL, edit: () => undefined, fix: /with the option retain_on_delete before/, ends: "retained" },
 };
 
+const PASTED = Object.fromEntries(Object.entries(KINDS).filter(([, { isPasted }]) => isPasted));
+
 const STACKS = [
+  ["each fix that is code, inline", PASTED, "TypeScript", "inline"],
+  ["each fix that is code, inline", PASTED, "Python", "inline"],
   ["each kind of fix", KINDS, "TypeScript"],
   ["each kind of fix", KINDS, "Python"],
   ["each way to remove a group", REMOVALS, "Python"],
@@ -149,19 +176,21 @@ function addOption(declared, option) {
   declared.options = [...(declared.options ?? []).filter((other) => other !== earlier), merged];
 }
 
-for (const [subject, kinds, title] of STACKS) {
+for (const [subject, kinds, title, place] of STACKS) {
   describe(`${subject}, in ${title}`, () => {
     const language = LANGUAGES[title];
     const bed = useBed();
-    const cases = Object.entries(kinds).flatMap(([kind, { holders, size = LIVE, before = (it) => it, ...rest }]) =>
+    const ownKinds = Object.entries(kinds).filter(([, { only = title }]) => only === title);
+    const cases = ownKinds.flatMap(([kind, { holders, size = LIVE, before = (it) => it, ...rest }]) =>
       holders.flatMap((holder) =>
         namesOf(`${kind}-of-${holder}`, rest).map((name) => {
-          const deployed = before(declare(name, holder, size), holder);
+          const deployed = before({ ...declare(name, holder, size), isSurrounded: rest.isPasted }, holder);
           const owner = name + (HOLDERS[holder].suffix ?? "");
           return { ...rest, kind, holder, name, owner, deployed, now: structuredClone(deployed), fixes: [] };
         }),
       ),
     );
+    const states = {};
     const isTrue = (word) => /true/i.test(word);
 
     /** What the words of a fix can ask for. */
@@ -184,8 +213,12 @@ for (const [subject, kinds, title] of STACKS) {
       ],
       [/remove the explicit (\w+)/g, (entry, input) => setInput(entry.now, input, undefined)],
       [/by removing its explicit name/g, (entry) => setInput(entry.now.role, "name", undefined)],
+      [
+        /state (\w+) in the program/g,
+        (entry, input) => setInput(entry.now, input, [{ capacityProvider: "DEFAULT", weight: 1 }]),
+      ],
       [/the sizes first/g, (entry) => setInput(entry.now, "version", entry.deployed.props.version)],
-      [/undo the edit|put the old name/g, (entry) => (entry.now = structuredClone(entry.deployed))],
+      [/undo the (?:edit|move)|put the old name/g, (entry) => (entry.now = structuredClone(entry.deployed))],
     ];
 
     function follow(entry, message) {
@@ -210,8 +243,10 @@ for (const [subject, kinds, title] of STACKS) {
 
     function save() {
       const declared = cases.flatMap(({ now }) => [now?.role, now]).filter(Boolean);
-      bed.write(language.file, sourceOf(language, declared));
-      return IN_FOLDER;
+      const source = sourceOf(language, declared);
+      bed.write(language.file, source);
+      if (place !== "inline") return IN_FOLDER;
+      return title === "Python" ? inlinePython : () => new Function("require", "aws", source)(require, aws.iam);
     }
 
     /** Edits the cases, and follows the findings of a plain `pulumi up` until there are none. */
@@ -235,11 +270,14 @@ for (const [subject, kinds, title] of STACKS) {
     before(async () => {
       (title === "Python" ? makePythonProject : makeNodeProject)(bed);
       await bed.deploy(save());
+      states.before = await decryptedResources(bed);
       for (const entry of cases) {
         bed.aws.scale(entry.owner, LIVE, entry.inAws);
-        const inAws = [...bed.aws.resources.values()].find(({ owner }) => owner === entry.owner);
+        const [placeAndId, inAws] = [...bed.aws.resources].find(([, { owner }]) => owner === entry.owner);
+        entry.id = placeAndId.split("/").slice(2).join("/");
         if (entry.propsInAws) Object.assign(inAws.props, entry.propsInAws);
         entry.key = bed.aws.of(entry.owner).key;
+        if (entry.hasTarget) bed.aws.targets.set(entry.key, { min: 1, max: 20 });
       }
       // The pack can name a drifted input only once a refresh has stored it.
       const refresh = ["refresh", "--yes", "--skip-preview", "--target", "**::drifted-of-*"];
@@ -248,6 +286,7 @@ for (const [subject, kinds, title] of STACKS) {
       bed.aws.stall = (action, { owner }) => void (["create", "update"].includes(action) && written.add(owner));
 
       await editAndDeploy();
+      states.after = await decryptedResources(bed);
       for (const entry of cases) {
         entry.isWritten = written.has(entry.owner);
         if (entry.ends === "retained") entry.now = undefined;
@@ -261,6 +300,7 @@ for (const [subject, kinds, title] of STACKS) {
         assert.match(fixes.join("\n"), fix);
         if (ends === "deleted") return assert.equal(bed.aws.of(owner), undefined);
         assert.ok(bed.aws.lowest.get(owner) >= LIVE, fixes.join("\n"));
+        if (entry.isPasted) assert.deepEqual(partOf(states.after, entry.id), partOf(states.before, entry.id));
         if (writes === false) assert.deepEqual([bed.aws.of(owner).key, isWritten], [key, false]);
       });
     }

@@ -5,7 +5,7 @@ import manifest from "../../package.json";
 import { useBed } from "../support/bed";
 import { asg } from "../support/programs";
 import { startRegistry } from "../support/registry";
-import { assertAllPartsRun, runIn, tarballOf } from "../support/shipping";
+import { assertAllPartsRun, assertPrintedIgnoreWorks, runIn, tarballOf } from "../support/shipping";
 import newest from "./sdks/newest/package-lock.json";
 import oldest from "./sdks/oldest/package-lock.json";
 
@@ -73,5 +73,7 @@ for (const lock of parseInt(process.versions.node) >= 22 ? [oldest, newest] : [o
     });
 
     it("the transform and the command run", () => assertAllPartsRun(bed, folder, folder));
+
+    it("the printed option that ignores an input works", () => assertPrintedIgnoreWorks(bed, folder));
   });
 }

@@ -174,7 +174,7 @@ export class Aws extends CloudResources {
       nodegroupArn: `arn:aws:eks:${group.region}:${group.account}:nodegroup/${cluster}/${name}/0`,
       status: nodeGroupStatus(group),
       scalingConfig: scalingConfig(group),
-      resources: { autoScalingGroups: group.hidden ? [] : [{ name: group.name }] },
+      resources: { autoScalingGroups: group.hidden && !group.isBackingGroupNamed ? [] : [{ name: group.name }] },
     };
     response.end(JSON.stringify({ nodegroup }));
   }

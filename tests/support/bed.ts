@@ -193,7 +193,7 @@ export class Bed {
     return preview.code === 0 ? this.up(program, automated) : preview;
   }
 
-  /** `program` is an inline one, the path of a compiled one, or IN_FOLDER. `onStart` is given the CLI's process. */
+  /** `program` is an inline one, the path of a compiled one, one that can `serve` itself, or IN_FOLDER. `onStart` is given the CLI's process. */
   async run(
     command,
     program,
@@ -249,7 +249,9 @@ export class Bed {
 
   hostOf(program, env) {
     if (program === IN_FOLDER) return undefined;
-    if (typeof program === "string") return serveCommand(program, { cwd: this.dir, env: { ...this.env, ...env } });
+    const options = { cwd: this.dir, env: { ...this.env, ...env } };
+    if (typeof program === "string") return serveCommand(program, options);
+    if (program.serve) return program.serve(options);
     return serveProgram(program);
   }
 

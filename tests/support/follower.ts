@@ -85,7 +85,7 @@ export function createFollower(aws, groups) {
   const steps = {
     refresh: [/run with --refresh/, () => (follower.flags = ["--refresh"])],
     ignore: [
-      /add ("\S+"(?: and "\S+")?) to the resource's ignoreChanges option(?:, since something else has set them to \d+ and \d+)?/,
+      /add ("\S+"(?: and "\S+")?) to the resource's ignoreChanges option/,
       (group, paths) => group.ignoreChanges.push(...paths.split(" and ").map((path) => JSON.parse(path))),
     ],
     raise: [
@@ -96,7 +96,7 @@ export function createFollower(aws, groups) {
       },
     ],
     set: [
-      /set (\S+) to (\d+)(?: in the program)?(?:, which leaves room for it to grow past \d+ before you deploy)?/,
+      /set (\S+) to (\d+)(?: in the program)?(?:, which leaves room for it to grow past \d+ before you deploy| \(its min in AWS\))?/,
       (group, path, size) => (group[sizeAt(group, path)] = Number(size)),
     ],
     resize: [/run `(aws [^`]*)`/, (group, command) => obey(aws, group.name, command)],

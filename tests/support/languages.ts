@@ -1,5 +1,7 @@
 // Makes a bed ready for the parts that scripts/languages.mjs installs: Pulumi's Python host, and the components.
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -13,6 +15,8 @@ export const PYTHON = join(VENV, "bin/python");
 export const COMPONENT_MODULES = join(cache, "components/node_modules");
 export const COMPONENT_VERSIONS = { eks: components.dependencies["@pulumi/eks"], awsx: "3.8.0" };
 
+export const AWS_OF_COMPONENTS = components.dependencies["@pulumi/aws"];
+
 /** Each package runs in a process of its own. They and the Python tests use aws v6, which the bridged provider plays too. */
 function installComponents(bed) {
   for (const [name, version] of Object.entries(COMPONENT_VERSIONS)) {
@@ -20,7 +24,7 @@ function installComponents(bed) {
     bed.installPlugin(`resource-${name}`, version, bed.write(`${name}.sh`, script, 0o755));
   }
   const asV6 = `#!/bin/sh\nPLAYS_AWS_V6=true exec "${process.env.BRIDGED_PROVIDER}" "$@"\n`;
-  bed.installPlugin("resource-aws", components.dependencies["@pulumi/aws"], bed.write("aws-v6.sh", asV6, 0o755));
+  bed.installPlugin("resource-aws", AWS_OF_COMPONENTS, bed.write("aws-v6.sh", asV6, 0o755));
 }
 
 /** `modules` is the folder from which the program takes Pulumi's packages. */
@@ -37,6 +41,16 @@ export function makePythonProject(bed) {
   bed.installPlugin("language-python", "3.125.0", join(cache, "python-host/bin/pulumi-language-python"));
   bed.write("Pulumi.yaml", `name: shop\nruntime:\n  name: python\n  options:\n    virtualenv: ${VENV}\n`);
 }
+
+/** The Python program in a bed's folder, run as an inline program. */
+export const inlinePython = {
+  async serve(options) {
+    const stdio = ["ignore", "pipe", "inherit"];
+    const server = spawn(PYTHON, [join(__dirname, "plugins/inline_server.py")], { ...options, stdio });
+    const [port] = await once(server.stdout, "data");
+    return { port: Number(port), stop: () => server.kill() };
+  },
+};
 
 /** Carries out a program of transform/declarations.ts in a Python project. */
 export const python = {

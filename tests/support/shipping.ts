@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
+import { ignoreTransform } from "../../core/output/option-code";
 import { exec, succeeded } from "./bed";
 import { PROVIDER_VERSION } from "./programs";
 import { root } from "./tools";
@@ -33,6 +34,19 @@ export const poolSource = (max, opts = {}) =>
   `new (require("@pulumi/pulumi").CustomResource)("aws:eks/nodeGroup:NodeGroup", "pool", {
      clusterName: "main", nodeRoleArn: "role", subnetIds: ["a"], scalingConfig: { minSize: 1, maxSize: ${max}, desiredSize: 2 },
    }, ${JSON.stringify({ version: PROVIDER_VERSION, ...opts })});`;
+
+/** The printed option that ignores an input relies on how the SDK shows a transform its options. */
+export async function assertPrintedIgnoreWorks(bed, folder) {
+  const option = ignoreTransform({ type: "shop:index:Child" }, ["size"]);
+  const script = `
+    const { ComponentResource, automation } = require("@pulumi/pulumi");
+    const parent = () => new ComponentResource("shop:index:Parent", "parent", {}, { ${option} });
+    const program = async () => void new ComponentResource("shop:index:Child", "child", {}, { parent: parent() });
+    automation.LocalWorkspace.createOrSelectStack({ projectName: "${folder}", stackName: "pasted", program })
+      .then((stack) => stack.up().then(() => stack.exportStack()))
+      .then(({ deployment }) => console.log(deployment.resources.at(-1).ignoreChanges));`;
+  assert.match((await runIn(bed, folder, "node", bed.write(`${folder}/pasted.js`, script))).stdout, /\[ 'size' \]/);
+}
 
 /** Runs the transform, the pack and the command of the package in that folder, in a stack of their own. */
 export async function assertAllPartsRun(bed, folder, pack) {

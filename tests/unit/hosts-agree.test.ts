@@ -141,7 +141,7 @@ const dropIn = ({ code, size, live }) =>
   ["shrinks", "refused"].includes(OUTCOMES[code]) && size < live.sizes.desired ? size : undefined;
 
 /** The story of a user who has taken one step of a cure. */
-function withStepTaken(given, { action, names, name, value }) {
+function withStepTaken(given, { action, names, name, value, min = given.program.min }) {
   const { program, ignoredNames } = given;
   return {
     untaint: () => ({ ...given, isTainted: false }),
@@ -149,7 +149,7 @@ function withStepTaken(given, { action, names, name, value }) {
     ignore: () => ({ ...given, ignoredNames: [...ignoredNames, ...names] }),
     set: () => ({
       ...given,
-      program: { ...program, [name]: value },
+      program: { ...program, min, [name]: value },
       ignoredNames: ignoredNames.filter((other) => other !== name),
     }),
   }[action]();
@@ -199,13 +199,13 @@ describe("the hosts", () => {
       return steps[0].action;
     }));
 
-  it("the audit says to ignore the bounds exactly when the pack does, for a group above its max", () =>
-    forEveryStory(["ignore", "raise"], async (given) => {
+  it("the audit says to copy the min exactly when the pack does, for a group above its max", () =>
+    forEveryStory(["copy both", "raise"], async (given) => {
       const hosts = hostsOf({ ...given, ignoredNames: ["desired"], isTainted: false });
       const verdict = await hosts.packOnRefresh();
       if (dropIn(verdict) === undefined) return undefined;
       const { fix } = await adviceFor(fakeRun(), verdict, NO_INQUIRIES);
-      const wayOf = (steps) => (steps.some(({ names }) => names?.includes("max")) ? "ignore" : "raise");
+      const wayOf = (steps) => (steps.some(({ min }) => min !== undefined) ? "copy both" : "raise");
       assert.equal(wayOf((await hosts.audit()).cure()), wayOf(fix));
       return wayOf(fix);
     }));

@@ -147,11 +147,11 @@ describe("a fix inside a component, in a language without the transforms option"
     type: "awsx:ecs:FargateService",
   };
 
-  for (const language of ["java", "yaml"]) {
-    it(`says that ${language} has no way to follow it`, () => {
+  for (const language of ["dotnet", "java", "yaml"]) {
+    it(`says that ${language} has no safe way to follow it`, () => {
       const ignoring = ignoreSizeText({ rules: ecsService.rules, resource }, spellingFor(language));
       const renaming = aliasText({ kind: ecsService, resource }, { on, alias: { name: "api" } }, "it", language);
-      for (const text of [ignoring, renaming]) assert.match(text, new RegExp(`a ${language} program has no way`, "i"));
+      for (const text of [ignoring, renaming]) assert.match(text, /^[^`]* has no safe way[^`]*$/);
     });
   }
 

@@ -2,11 +2,9 @@
 import * as aws from "@pulumi/aws";
 import * as pulumi from "@pulumi/pulumi";
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import ts from "typescript";
 import { keepLiveSize } from "../../../transform";
 import { succeeded, useBed } from "../../support/bed";
+import { obey } from "../../support/commands";
 import {
   asg,
   ignoreSize,
@@ -20,7 +18,7 @@ import {
   urnOf,
   ASG,
 } from "../../support/programs";
-import { cliIsAtLeast, describeIf, root } from "../../support/tools";
+import { cliIsAtLeast, describeIf } from "../../support/tools";
 
 const mandatory = { all: "mandatory" };
 const ignoreCount = { ignoreChanges: ["desiredCount"] };
@@ -126,18 +124,19 @@ describeIf(cliIsAtLeast(249))("a stale node group whose size is under replaceOnC
 
 describe("a node group that says 1 to 20, and runs 35 within 21 to 45", () => {
   const bed = useBed();
-  const program = (ignoreChanges) => () => nodeGroup("pool", {}, { ignoreChanges });
+  const program = (bounds) => () => nodeGroup("pool", bounds, ignoreSize);
   const refresh = { flags: ["--refresh"] };
 
   it("is told the same by the audit and the pack, and then keeps its size and its bounds", async () => {
-    await bed.deploy(program(ignoreSize.ignoreChanges));
+    await bed.deploy(program({}));
     bed.aws.scale("pool", 35, { min: 21, max: 45 });
     const [{ fix }] = JSON.parse((await bed.audit(["--json"])).stdout).groups;
-    const message = (await bed.preview(program(ignoreSize.ignoreChanges), refresh)).about("pool");
-    assert.equal(/^Fix: (.*)\.(?: |$)/m.exec(message)[1].split(". ")[0], fix);
+    const message = (await bed.preview(program({}), refresh)).about("pool");
+    const [, steps] = /^Fix: (.*?)\. /m.exec(message);
+    assert.ok(fix.startsWith(steps), fix);
 
-    const paths = fix.match(/scalingConfig\.\w+/g);
-    succeeded(await bed.previewAndUp(program([...ignoreSize.ignoreChanges, ...paths]), refresh));
+    const [higherMax, higherMin] = steps.match(/\d+/g).map(Number);
+    succeeded(await bed.previewAndUp(program({ min: higherMin, max: higherMax }), refresh));
     const { min, max } = bed.aws.of("pool");
     assert.deepEqual([min, max, bed.aws.lowest.get("pool")], [21, 45, 35]);
   });
@@ -182,14 +181,10 @@ describe("a stale node group beside a service that the pack cannot find", () => 
 describe("a service and its scalable target", () => {
   const bed = useBed();
   const program =
-    ({ bounds = {}, props = { name: "named" }, follows = false } = {}) =>
+    ({ bounds = {}, sizes = { minCapacity: 2, maxCapacity: 10 }, props = { name: "named" }, follows = false } = {}) =>
     () => {
       const scheduled = service("scheduled", { name: "scheduled" }, ignoreCount);
-      target(
-        "schedule",
-        { resourceId: "service/main/scheduled", minCapacity: 2, maxCapacity: 10 },
-        { ...bounds, dependsOn: scheduled },
-      );
+      target("schedule", { resourceId: "service/main/scheduled", ...sizes }, { ...bounds, dependsOn: scheduled });
       const named = service("named", { count: 8, waitForSteadyState: true, ...props }, ignoreCount);
       const resourceId = follows ? pulumi.interpolate`service/main/${named.name}` : "service/main/named";
       target("plain", { resourceId }, { dependsOn: named });
@@ -204,11 +199,23 @@ describe("a service and its scalable target", () => {
     bed.aws.scale("named", 8);
   });
 
-  it("is offered to ignore the bounds that a schedule has set, which then stay", async () => {
+  it("is told to copy bounds that were raised in AWS, after which a later edit of them is applied", async () => {
+    const restore = bed.snapshot();
+    const message = (await bed.preview(program())).about("schedule", SERVICE_POLICY);
+    const [, max, min] = /Fix: raise maxCapacity to at least (\d+) .*? set minCapacity to (\d+) /.exec(message);
+    const sizes = { minCapacity: Number(min), maxCapacity: Number(max) };
+    succeeded(await bed.previewAndUp(program({ sizes }), { config: mandatory }));
+    assert.deepEqual([boundsOf("scheduled"), bed.aws.lowest.get("scheduled")], [{ min: 20, max: 40 }, 25]);
+    succeeded(await bed.previewAndUp(program({ sizes: { ...sizes, minCapacity: 30 } }), { config: mandatory }));
+    assert.equal(bed.aws.size("scheduled"), 30);
+    restore();
+  });
+
+  it("is offered to ignore them only if a schedule moves them, and they then stay", async () => {
     const message = (await bed.preview(program())).about("schedule", SERVICE_POLICY);
     assert.match(
       message,
-      /Fix: add "minCapacity" and "maxCapacity" to .*, since something else has set them to 20 and 40/,
+      /If a schedule moves the bounds, instead add "minCapacity" and "maxCapacity" .* then do nothing/,
     );
     succeeded(await bed.previewAndUp(program({ bounds: ignoreBounds }), { config: mandatory, flags: ["--refresh"] }));
     assert.deepEqual([boundsOf("scheduled"), bed.aws.lowest.get("scheduled")], [{ min: 20, max: 40 }, 25]);
@@ -256,45 +263,57 @@ describe("a node group with no autoscaler", () => {
   });
 });
 
-describe("the transforms in the docs", () => {
+describe("a group of the user's own under an eks.Cluster", () => {
   const bed = useBed();
 
-  /** Runs a page's snippet, and gives the transforms that it passes to its component. */
-  function transformsIn(page) {
-    const blocks = [...readFileSync(join(root, "docs", page), "utf8").matchAll(/```ts\n([^]*?)```/g)];
-    const [, code] = blocks.find(([, text]) => text.includes("transforms"));
-    let given;
-    const Component = function (_name, _args, { transforms }) {
-      given = transforms;
+  it("gets a fix that reaches it, also where it has the cluster's name", async () => {
+    const program = (opts) => () => {
+      const inCluster = under("eks:index:Cluster", "main");
+      for (const name of ["spot", "main"]) asg(name, {}, { ...inCluster, ...opts });
     };
-    const packages = {
-      pulumi,
-      aws,
-      args: {},
-      eks: { ManagedNodeGroup: Component },
-      awsx: { ecs: { FargateService: Component } },
-    };
-    new Function(...Object.keys(packages), ts.transpile(code, { target: "es2022" }))(...Object.values(packages));
-    return given;
-  }
+    await bed.deploy(program({}));
+    for (const name of ["spot", "main"]) bed.aws.scale(name, 9);
+    for (const run of [await bed.preview(program({})), await bed.up(program({}), { config: { all: "advisory" } })]) {
+      assert.match(run.about("main"), /if you declare this group yourself, add "desiredCapacity"/);
+    }
+    assert.match((await bed.preview(program({}))).about("spot"), /Fix: add "desiredCapacity" to the resource's/);
+    succeeded(await bed.previewAndUp(program({ ignoreChanges: ["desiredCapacity"] }), { flags: ["--refresh"] }));
+    assert.deepEqual([bed.aws.lowest.get("spot"), bed.aws.lowest.get("main")], [9, 9]);
+  });
+});
 
-  it("ignore the size, and let a named group be replaced", async () => {
-    const program = (isReplaced) => () => {
-      const inEks = under("eks:index:ManagedNodeGroup", "eks", {
-        transforms: transformsIn("nodegroup-ignores-desired-size.md"),
-      });
-      nodeGroup("pool", { nodeGroupName: "pool", diskSize: isReplaced ? 30 : 20 }, inEks);
-      const inAwsx = under("awsx:ecs:FargateService", "awsx", {
-        transforms: transformsIn("no-service-shrink-below-live.md"),
-      });
-      service("api", { name: "api", launchType: isReplaced ? "FARGATE" : "EC2" }, inAwsx);
-    };
-    await bed.deploy(program(false));
-    for (const owner of ["pool", "api"]) bed.aws.scale(owner, 9);
-    await bed.deploy(program(false), { flags: ["--refresh"] });
-    assert.deepEqual([bed.aws.size("pool"), bed.aws.size("api")], [9, 9]);
-    await bed.deploy(program(true));
-    assert.deepEqual([bed.aws.lowest.get("pool"), bed.aws.lowest.get("api")], [0, 0]);
+describe("a service of 9 tasks under CodeDeploy", () => {
+  const bed = useBed();
+  const props = { deploymentController: { type: "CODE_DEPLOY" } };
+
+  it("is told the count at which its successor has to start", async () => {
+    await bed.deploy(() => service("api", props, ignoreCount));
+    bed.aws.scale("api", 9);
+    const run = await bed.preview(() => service("api", { ...props, launchType: "FARGATE" }, ignoreCount));
+    const [, count] = /add the new service beside this one under another name with (\d+) tasks/.exec(
+      run.about("api", SERVICE_POLICY),
+    );
+    const next = { ...props, launchType: "FARGATE", count: Number(count) };
+    succeeded(await bed.previewAndUp(() => [service("api", props, ignoreCount), service("next", next, ignoreCount)]));
+    assert.deepEqual([bed.aws.runs("api"), bed.aws.runs("next")], [9, 9]);
+  });
+});
+
+describe("a change that removes a node group and adds an Auto Scaling group in its place", () => {
+  const bed = useBed();
+  const old = () => nodeGroup("managed", { min: 0, desired: 4 }, ignoreSize);
+  const next = () => asg("self-managed", { desired: 4 });
+
+  it("has 4 nodes running throughout, if the message is followed in its order", async () => {
+    await bed.deploy(old);
+    const [{ message }] = (await bed.previewAndUp(next)).findings;
+    assert.equal(bed.aws.of("self-managed"), undefined);
+    assert.match(message, /first deploy whatever is to take over, with this group still in the program. Then .* `aws /);
+    succeeded(await bed.previewAndUp(() => [old(), next()]));
+    obey(bed.aws, "managed", message);
+    assert.equal(bed.aws.runs("self-managed"), 4);
+    succeeded(await bed.previewAndUp(next));
+    assert.deepEqual([bed.aws.of("managed"), bed.aws.runs("self-managed")], [undefined, 4]);
   });
 });
 

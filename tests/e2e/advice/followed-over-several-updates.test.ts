@@ -31,7 +31,7 @@ const messagesOf = ({ findings }) => findings.map(({ name, message }) => [name, 
 
 /** What a message says of the past has to be what happened. Nothing but Pulumi has set any bound in these histories. */
 function assertCausesFit(message, { group, live, stored }) {
-  assert.doesNotMatch(message, /something else has set|has grown after|to the resource's ignoreChanges/);
+  assert.doesNotMatch(message, /its min in AWS|If a schedule|has grown after|to the resource's ignoreChanges/);
   const figures = {
     "(?:from|runs) (\\d+) (?:nodes|tasks)": live,
     "in Pulumi's state is still (\\d+)": stored,

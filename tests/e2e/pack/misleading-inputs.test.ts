@@ -78,7 +78,7 @@ const KINDS = {
 const cases = Object.entries(KINDS).flatMap(([kind, { inputs, replacing }]) =>
   Object.entries(inputs).flatMap(([path, edits]) =>
     edits.flatMap((values, index) =>
-      ["ignored", "unknown"].flatMap((disguise) =>
+      ["ignored", "unknown", ...(/name$/i.test(path) ? ["bracketed"] : [])].flatMap((disguise) =>
         (replacing ? ["updated", "replaced"] : ["updated"]).map((action) => {
           const name = [kind, path.split(".").at(-1), index, disguise, action].join("-");
           return { kind, path, values, disguise, action, name };
@@ -93,7 +93,7 @@ function declare({ kind, path, values, disguise, action, name }, isEdited) {
   const given = values[isEdited ? 1 : 0];
   const value = given && /name$/i.test(path) ? `${name}-${given}` : given;
   const props = { [keys[path] ?? path]: isEdited && disguise === "unknown" ? later(value) : value };
-  const opts = disguise === "ignored" ? { ignoreChanges: [path] } : {};
+  const opts = { ignoreChanges: { ignored: [path], bracketed: [`["${path}"]`] }[disguise] };
   KINDS[kind].declare(name, { ...props, ...(isEdited && action === "replaced" && replacing) }, opts);
 }
 

@@ -189,15 +189,12 @@ describe("a group that is declared inside apply()", () => {
   const program = (vpcId) => () =>
     resource("aws:ec2/subnet:Subnet", "subnet", { vpcId }).id.apply(() => void asg("late", { desired: null }));
 
-  it("is blocked with that as the likely cause, before any word of draining", async () => {
+  it("is blocked as any removal is, with a word on apply() ahead of the drain", async () => {
     await bed.deploy(program("vpc-a"));
     bed.aws.scale("late", 12);
     const preview = await bed.preview(program("vpc-b"));
     const [{ message }] = preview.findings;
-    assert.match(
-      message,
-      /may be deleted with its 12 nodes.\nA deployed resource has .*\nFix: .*move it out.*drain it/,
-    );
+    assert.match(message, /would be deleted with its 12 nodes.\nFix: if that is a mistake.*move it out.*drain it/);
 
     // The unknown values of a new resource are no sign of that.
     const migrated = await bed.preview(() => {

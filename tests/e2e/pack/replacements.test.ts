@@ -26,6 +26,18 @@ const MAY_BE = /may be replaced[^]*without --skip-preview/;
 const startsAtProgram = cliIsAtLeast(249);
 
 const byProvider = {
+  "backing-group-gone": {
+    before: ng({}),
+    live: 2,
+    outside: (cloud, name) => Object.assign(cloud.of(name), { hidden: true, isBackingGroupNamed: true }),
+    after: ng(large),
+  },
+  "protected-overshoot": {
+    before: group({ desired: 10 }),
+    live: 10,
+    outside: (cloud, name) => Object.assign(cloud.of(name), { weights: { "m5.xlarge": 4 }, protectedCount: 3 }),
+    after: group({ desired: 10, namePrefix: "overshoot-" }),
+  },
   "idle-enough": { before: ng({}), live: 2, after: ng(large) },
   "as-large": { before: ng({}), after: ng({ ...large, ...full }) },
   ignored: { before: ng({}, ignoreSize), after: ng(large, ignoreSize), says: /from 30 nodes to 2/, inUp: BLIND },

@@ -3,7 +3,7 @@ import * as aws from "@pulumi/aws";
 import assert from "node:assert/strict";
 import { keepLiveSize } from "../../../transform";
 import { awsError } from "../../support/aws";
-import { exec, succeeded, useBed } from "../../support/bed";
+import { succeeded, useBed } from "../../support/bed";
 import { eventually } from "../../support/languages";
 import { asg, cluster, ignoreSize, nodeGroup, POLICY, resource } from "../../support/programs";
 import { describeIf, isStandInProvider } from "../../support/tools";
@@ -40,13 +40,12 @@ describeIf(!isStandInProvider)("a named group of 20 nodes, while another group e
     return run;
   }
 
-  /** Sets the size that the text asks for, and runs its command as a shell would read it. */
+  /** Sets the size that the text gives, takes the other group's fix, and runs a whole update. */
   async function bringBack(text, edit, options) {
-    const [, size = 2] = /first set its scalingConfig.desiredSize to at least (\d+)/.exec(text) ?? [];
-    const [, words] = /To bring it back at once, run `pulumi up (.*?)`/.exec(text);
-    const flags = (await exec("sh", ["-c", `printf '%s\\n' ${words}`])).stdout.trimEnd().split("\n");
-    const fixed = program({ ...edit, otherMax: 35, desired: Number(size) });
-    succeeded(await bed.previewAndUp(fixed, { ...options, flags }));
+    assert.match(text, /get a whole `pulumi up` through at once. A deleted group may come back smaller/);
+    assert.doesNotMatch(text, /--target/);
+    const [, size = 2] = /It ran (\d+)/.exec(text) ?? [];
+    succeeded(await bed.previewAndUp(program({ ...edit, otherMax: 60, desired: Number(size) }), options));
     assert.deepEqual([bed.aws.size("named"), bed.aws.lowest.get("other")], [Number(size), 45]);
     return Number(size);
   }
@@ -82,7 +81,7 @@ describeIf(!isStandInProvider)("a named group of 20 nodes, while another group e
 
   it("is not named at the advisory level, which ends no update", async () => {
     const run = succeeded(await bed.up(program({ diskSize: 50, otherMax: 35 }), { config: { all: "advisory" } }));
-    assert.doesNotMatch(run.output, /bring it back/);
+    assert.doesNotMatch(run.output, /deleted ahead/);
   });
 });
 

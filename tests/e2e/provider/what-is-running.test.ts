@@ -2,6 +2,7 @@
 // see what it does, and then deployed with its fix. These also run on the released provider.
 import * as pulumi from "@pulumi/pulumi";
 import assert from "node:assert/strict";
+import { keepLiveSize } from "../../../transform";
 import { succeeded, useBed } from "../../support/bed";
 import { aliasIn, obey } from "../../support/commands";
 import { asg, service, target, under } from "../../support/programs";
@@ -72,20 +73,37 @@ describe("a group that is drained, while 3 of its instances are protected from s
     assert.equal(blocked.findings.length, 1);
     assert.match(
       messagesOf(blocked),
-      /"protected" is gone .* its 3 nodes.\n.*still in service.*\nFix: .* deleted, hold/,
+      /"protected" is gone .* its 3 nodes.\n.*lift that protection.\nFix: .* drain it with `aws /,
     );
-    assert.doesNotMatch(messagesOf(blocked), /`aws /);
     const replaced = await bed.preview(() => asg("protected", { min: 0, desired: 0, namePrefix: "next-" }));
-    assert.match(replaced.about("protected"), /from 3 nodes to 0[^]*Fix: hold/);
-    bed.aws.scale("protected", 1);
-    const atOne = await bed.preview(() => asg("protected", { min: 0, desired: 1, namePrefix: "next-" }));
-    assert.match(atOne.about("protected"), /from 3 nodes to 1[^]*Fix: hold/);
+    assert.match(replaced.about("protected"), /from 3 nodes to 0[^]*Fix: set desiredCapacity to 3 in the program\./);
 
     bed.aws.scale("protected", 0, { protectedCount: 0 });
     succeeded(await bed.preview(() => undefined));
     bed.aws.scale("protected", 3, { desired: 0, protectedCount: 3 });
     await bed.deploy(() => undefined);
     assert.equal(bed.aws.lowest.get("protected"), 0);
+  });
+});
+
+describe("a replacement of a group whose instances are protected from scale-in", () => {
+  const bed = useBed();
+  const initialLifecycleHooks = [{ name: "next", lifecycleTransition: "autoscaling:EC2_INSTANCE_LAUNCHING" }];
+  const program = (edit, desired) => () => {
+    keepLiveSize({ except: ["plain"] });
+    for (const name of ["plain", "kept"]) asg(name, { ...edit, desired: desired[name] });
+  };
+
+  it("starts the new group at their number by the fix, with the transform and without", async () => {
+    const desired = { plain: 6, kept: 6 };
+    await bed.deploy(program({}, desired));
+    for (const name of ["plain", "kept"]) bed.aws.scale(name, 11, { desired: 6, protectedCount: 11 });
+    const run = await bed.preview(program({ initialLifecycleHooks }, desired));
+    for (const name of ["plain", "kept"]) {
+      desired[name] = Number(/from 11 nodes to 6[^]*Fix: set desiredCapacity to (\d+) in/.exec(run.about(name))[1]);
+    }
+    succeeded(await bed.previewAndUp(program({ initialLifecycleHooks }, desired)));
+    assert.deepEqual([desired.plain, bed.aws.lowest.get("plain"), bed.aws.lowest.get("kept")], [11, 11, 11]);
   });
 });
 

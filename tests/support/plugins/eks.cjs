@@ -26,11 +26,14 @@ function ignoringSize({ type, props, opts }) {
   return SIZE_PATHS[type] && { props, opts: { ...opts, ignoreChanges: [SIZE_PATHS[type]] } };
 }
 
-function constructCluster(name, type, { nodeGroupOptions = {}, ...topLevel }, options) {
+function constructCluster(name, type, { nodeGroupOptions = {}, tags = {}, ...topLevel }, options) {
   const { minSize, maxSize, desiredCapacity, ignoreScalingChanges } = { ...topLevel, ...nodeGroupOptions };
   const parent = new pulumi.ComponentResource(type, name, {}, options);
   const ignoreChanges = ignoreScalingChanges ? ["desiredCapacity"] : [];
-  new aws.autoscaling.Group(name, { minSize, maxSize, desiredCapacity }, { parent, ignoreChanges });
+  const ofGroup = pulumi
+    .output(tags)
+    .apply((all) => Object.entries(all).map(([key, value]) => ({ key, value, propagateAtLaunch: true })));
+  new aws.autoscaling.Group(name, { minSize, maxSize, desiredCapacity, tags: ofGroup }, { parent, ignoreChanges });
   return { urn: parent.urn, state: {} };
 }
 
