@@ -133,7 +133,7 @@ Risks:
   stale        it ignores a stored size below the live one, which its next
                edit of a bound sends
   unverified   it could not be read; the cause is given
-  none         neither
+  none         neither; only the JSON lists these
 
 Exit code: 0 if nothing is at risk, 1 if something is, and 2 if anything could
 not be read or written, or the arguments are wrong.

@@ -7,10 +7,9 @@ import { storedState } from "../core/stack/stored-state";
 import type { AuditRequest } from "./arguments";
 import { groupsToAudit } from "./stored-groups";
 import { createPatterns } from "./except";
-import { withRefreshWarnings } from "./endangered-groups";
 import { type AuditedGroup, auditGroup, type Origin, type Row } from "./row";
 import type { Source } from "./sources";
-import { parseStackName, stackOfUrn } from "./stack-name";
+import { parseStackName, type StackName, stackOfUrn } from "./stack-name";
 
 export interface Audit {
   /** How many were read. */
@@ -56,8 +55,8 @@ export async function auditFleet(
     done += 1;
     show(`Read ${done} of ${sources.length} stacks`);
     return groups.map((toAudit) => {
-      const origin = originOf(source, toAudit.urn);
-      const excepted = patterns.matchGroup(toAudit, origin.stackName) || isSourceExcepted;
+      const { stackName, ...origin } = originOf(source, toAudit.urn);
+      const excepted = patterns.matchGroup(toAudit, stackName) || isSourceExcepted;
       return { toAudit, origin: { ...origin, excepted } };
     });
   }
@@ -67,13 +66,13 @@ export async function auditFleet(
   const groups = await Promise.all(taken.map(({ toAudit, origin }) => auditGroup(aws, toAudit, origin)));
   return {
     stacks: sources.length - unreadable.length,
-    groups: withRefreshWarnings(groups.sort(worstFirst)),
+    groups: groups.sort(worstFirst),
     unreadable: unreadable.sort((a, b) => a.stack.localeCompare(b.stack)),
     unmatched: patterns.takeUnmatched(),
   };
 }
 
-function originOf({ name, isFile }: Source, urn: string): Omit<Origin, "excepted"> {
+function originOf({ name, isFile }: Source, urn: string): Omit<Origin, "excepted"> & { stackName: StackName } {
   const inUrn = stackOfUrn(urn);
   if (isFile) return { stack: `${inUrn.project}/${inUrn.stack}`, file: name, stackName: inUrn };
   return { stack: name, file: null, stackName: { ...parseStackName(name), ...inUrn } };

@@ -1,8 +1,7 @@
 // One group, as the audit shows it.
-import { withoutThisRunsState } from "../core/advice/next-run";
+import { type Autoscaler, autoscalerInAws } from "../core/advice/autoscaler";
 import type { Reader } from "../core/aws/reader";
-import { OUTCOMES } from "../core/model/codes";
-import { harmByRefresh } from "../core/model/fixes/search";
+import { ecsService } from "../core/kinds/ecs-service";
 import { goneIfDeleted, type Live } from "../core/model/live";
 import type { AwsPlace } from "../core/model/locator";
 import type { Plan } from "../core/model/plan";
@@ -12,7 +11,6 @@ import { unitName } from "../core/model/units";
 import { cureFor } from "./cures";
 import { type Risk, riskOf } from "./risk";
 import { hasStoredCredentials, offerShellCredentials } from "./shell-credentials";
-import type { StackName } from "./stack-name";
 import type { GroupToAudit } from "./stored-groups";
 
 /** docs/audit.md has the JSON form, which later releases must keep readable. */
@@ -39,25 +37,23 @@ export type Protection = "transform" | "ignored-size" | "nothing";
 /** A row, with what the audit knows of its group and does not print. */
 export interface AuditedGroup {
   row: Row;
-  stackName: StackName;
   place?: AwsPlace;
   /** What is at risk, even where the row has to hide that. */
   loss: number;
-  byRefresh: "shrinks" | "keeps" | "unknown";
-  fixSetsRefresh: boolean;
 }
 
-export type Origin = Pick<Row, "stack" | "file" | "excepted"> & { stackName: StackName };
+export type Origin = Pick<Row, "stack" | "file" | "excepted">;
 
 export async function auditGroup(aws: Reader, toAudit: GroupToAudit, origin: Origin): Promise<AuditedGroup> {
   const { urn, name, type, logicalId, group, plan, stored, where } = toAudit;
-  const { stack, stackName, file, excepted } = origin;
+  const { stack, file, excepted } = origin;
   const live = goneIfDeleted(await readOrExplain(aws, toAudit), toAudit.isDeleted);
   const found = live.status === "found" ? live : undefined;
   const liveSize = found?.sizes.desired ?? 0;
   const risk = riskOf({ plan, stored, live });
   const loss = risk.size === undefined ? 0 : liveSize - risk.size;
-  const cure = found && loss > 0 ? cureFor({ plan, stored, live: found }, { group, plan, live: found }) : undefined;
+  const situation = found && loss > 0 ? { plan, stored, live: found } : undefined;
+  const cure = situation && cureFor(situation, await autoscalerOfRow(aws, toAudit), { ...situation, group });
 
   const shown = (size: number | undefined) => shownInJson(size, group.secrecy.sizes);
   const row = {
@@ -72,19 +68,12 @@ export async function auditGroup(aws: Reader, toAudit: GroupToAudit, origin: Ori
     logicalId: logicalId ?? null,
     unit: group.secrecy.unit ? "units" : unitName(found ?? stored),
     cause: risk.status === "unverified" ? risk.cause : null,
-    fix: risk.status === "unverified" ? risk.remedy : (cure?.text ?? null),
+    fix: risk.status === "unverified" ? risk.remedy : (cure ?? null),
     file,
     excepted,
     protection: protectionOf(plan),
   };
-  return {
-    row,
-    stackName,
-    place: "locator" in where ? where : undefined,
-    loss,
-    byRefresh: effectOfRefresh(toAudit, live, risk),
-    fixSetsRefresh: cure?.setsRefresh ?? false,
-  };
+  return { row, place: "locator" in where ? where : undefined, loss };
 }
 
 /** A size that the program leaves to AWS is as good as an ignored one. */
@@ -100,10 +89,11 @@ async function readOrExplain(aws: Reader, { where, stored }: GroupToAudit): Prom
   return isRejected && hasStoredCredentials(where) ? offerShellCredentials(live) : live;
 }
 
-function effectOfRefresh({ plan, stored }: GroupToAudit, live: Live, risk: Risk): AuditedGroup["byRefresh"] {
-  // A refresh sends nothing to a template that is not edited.
-  if (plan.action === "none") return "keeps";
-  if (risk.status === "unverified") return "unknown";
-  const harm = live.status === "found" ? harmByRefresh(withoutThisRunsState({ plan, stored, live })) : undefined;
-  return harm && OUTCOMES[harm.code] === "shrinks" ? "shrinks" : "keeps";
+/** A service whose scalable target is not in its stack costs a call to AWS, as it does in the pack. */
+async function autoscalerOfRow(
+  aws: Reader,
+  { type, where, storedTarget }: GroupToAudit,
+): Promise<Autoscaler | undefined> {
+  if (storedTarget !== undefined) return { status: "in-stack", name: storedTarget };
+  return type === ecsService.type && "locator" in where ? autoscalerInAws(aws, where) : undefined;
 }

@@ -1,8 +1,10 @@
 // Reduces a stored state to what an audit needs of each group, so that the state itself can be let go.
 import { accessOf } from "../core/aws/access";
 import { storedSizesOf } from "../core/check";
+import { ecsService } from "../core/kinds/ecs-service";
 import { aboutGroup, asLastDeclared, type ProgramGroup, type StoredGroup, storedGroups } from "../core/match/groups";
 import { placeOf } from "../core/match/place";
+import { storedTargetOf } from "../core/match/targets";
 import type { Problem } from "../core/model/doubt";
 import type { AwsPlace } from "../core/model/locator";
 import type { StoredSizes } from "../core/model/plan";
@@ -21,6 +23,8 @@ export interface GroupToAudit extends About, Omit<Situation, "live"> {
   stored: StoredSizes;
   /** Pulumi has deleted it ahead of a replacement that has yet to be created. */
   isDeleted: boolean;
+  /** The logical name of a service's scalable target in the same stack. */
+  storedTarget?: string;
 }
 
 /** Whose credentials read a group whose provider has some in the state. */
@@ -71,6 +75,7 @@ function reduced(run: Run, state: State, stored: StoredGroup, where: GroupToAudi
     plan: planOf(run, change, pair),
     stored: storedSizesOf(run, stored),
     isDeleted: resource.awaitsReplacement,
+    storedTarget: stored.kind === ecsService ? storedTargetOf(resource, state)?.name : undefined,
   };
 }
 

@@ -70,7 +70,9 @@ export function adapt(
     for (const error of newStackErrors) reportedErrors.add(error);
     const errors = [...config.errors.splice(0), ...newStackErrors];
     if (errors.length > 0) {
-      const message = ["The configuration has errors. Fix these, which are ignored until then:", ...errors].join("\n");
+      const message = ["The configuration has errors. These entries are ignored until you fix them:", ...errors].join(
+        "\n",
+      );
       violateWithoutWaiver(message, about, violate);
     }
     for (const finding of findings) emit(session(), finding, config.waiverSet, violate);

@@ -28,7 +28,7 @@ export function emit(
   const { about, message } = finding;
   const { policy } = waiverSet;
   const now = host.now();
-  const link = finding.link ? [linkText(finding.link)] : [];
+  const link = linkUnlessGiven(finding);
 
   if (finding.status === "warning") {
     report.addFinding(about, { policy, status: "warning", message, waiver: null });
@@ -51,6 +51,11 @@ export function emit(
   const wayThrough = [...remarks, ...offer];
   const lines = [[message, ...link].join(" "), wayThrough.filter(Boolean).join(" ")];
   violate(lines.filter(Boolean).join("\n"), about.urn);
+}
+
+/** A fix may already point to a section of the same page. */
+function linkUnlessGiven({ link, message }: Finding): string[] {
+  return link && !message.includes(`docs/${link.split("#")[0]}`) ? [linkText(link)] : [];
 }
 
 /** A waiver for a secret size has that size in it. */

@@ -64,8 +64,8 @@ function ignoringFix(group: UnmatchedGroup, wantsIgnoring: boolean, language: La
 
   if (wantsIgnoring) return `Fix: ${ignore}.`;
   if (call) {
-    const otherwise = isFixedSize ? `Or ${exempt}.` : `Only if an autoscaler sizes it, you can instead ${ignore}.`;
-    return `Fix: ${call}, which applies a raise of the size and otherwise keeps the live one. ${otherwise}`;
+    const otherwise = isFixedSize ? `Or ${exempt}.` : `Or, only if an autoscaler sizes the group, ${ignore}.`;
+    return `Fix: ${call}. That keeps the live size, and still applies a raise. ${otherwise}`;
   }
   return isFixedSize ? `Fix: ${exempt}.` : `Fix: if an autoscaler sizes it, ${ignore}.`;
 }

@@ -13,7 +13,7 @@ import { createSession } from "./session";
 import { subnetKeepsKubernetesTags } from "./subnet-keeps-kubernetes-tags";
 
 // The closing line comes from no-shrink-below-live, and counts the dips, so those are found first.
-const all = [
+export const DEFINITIONS = [
   noCapacityDip,
   noShrinkBelowLive,
   nodegroupIgnoresDesiredSize,
@@ -27,5 +27,5 @@ const all = [
 /** The policies for one stack. The host is first asked when the engine gives options or shows a resource. */
 export function createPolicies(host: () => PackHost, filesAreWanted: boolean, onOptions?: OptionsSource): Policies {
   const session = once(() => createSession(host()));
-  return all.map((definition) => adapt(definition, session, filesAreWanted, onOptions));
+  return DEFINITIONS.map((definition) => adapt(definition, session, filesAreWanted, onOptions));
 }

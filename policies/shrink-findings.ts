@@ -86,12 +86,15 @@ function isWaived({ configs, host }: Session, verdict: Verdict): boolean {
   return waiverSet !== undefined && waiverFor(claimOf(verdict), waiverSet, host.now()) !== undefined;
 }
 
-function whatWaiverAccepts(verdict: Verdict, { isLeftToUpdate }: Claim): string | undefined {
+function whatWaiverAccepts(verdict: Verdict, { isLeftToUpdate, live }: Claim): string | undefined {
   if (verdict.code !== "unverified") return undefined;
   if (verdict.risk === "sends-late")
     return "A waiver would accept the loss of any nodes that are added during the upgrade.";
-  if (!isLeftToUpdate) return acceptedDrop(verdict.group, endSizeText(verdict), verdict.live);
-  return "A waiver lets the preview pass and allows no shrink: `pulumi up` with this pack then judges the real value.";
+  if (isLeftToUpdate) {
+    return "A waiver lets the preview pass and allows no shrink: `pulumi up` with this pack then judges the real value.";
+  }
+  const isDrop = live === undefined || verdict.size < live;
+  return isDrop ? acceptedDrop(verdict.group, endSizeText(verdict), verdict.live) : undefined;
 }
 
 function insteadOfWaiver(verdict: Verdict, advice: Advice): string | undefined {

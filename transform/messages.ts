@@ -41,7 +41,7 @@ export async function decisionText(sources: Sources, decided: Decided, decision:
   const { live } = situation;
   const title = declaredTitle(declared);
   if (live.status === "missing")
-    return `${title} is not in AWS, so it cannot be raised. Fix: ${refreshFix(situation)}.`;
+    return `${title} is not in AWS, so its size cannot be raised. Fix: ${refreshFix(situation)}.`;
   if (live.status !== "found") return title + unreadText(declared, live, topic as Need | "unreadable");
 
   const place = await placeOfStored(sources, decided);
@@ -155,13 +155,13 @@ function runningText(facts: Facts, topic: RunningTopic): string {
       );
     case "raise-not-recorded":
       return (
-        `runs ${now}, below its ${paths.desired} of ${size}, and is not raised: keepLiveSize() cannot tell an edit on ` +
-        `its first run, or of a secret size. If ${size} is meant, ${resizeText(facts, liveSizes, statedSize)}.`
+        `runs ${now}, below its ${paths.desired} of ${size}, and is not raised: keepLiveSize() applies no new size on ` +
+        `its first run, or if the size is a secret. If ${size} is meant, ${resizeText(facts, liveSizes, statedSize)}.`
       );
     case "sent-after-upgrade":
       return (
         "gets its new sizes only after its upgrade, which can take an hour. Any nodes that the autoscaler adds " +
-        "meanwhile are then removed. Deploy the new sizes and the new version or launch template apart."
+        "meanwhile are then removed. Fix: deploy the new sizes and the new version or launch template apart."
       );
   }
 }
@@ -189,7 +189,7 @@ export const faultText = (declared: DeclaredGroup): string =>
   `Meanwhile, list ${quote(declared.name)} under except (in Python, exclude), and ignore its size.`;
 
 export const noStateText = (cause: string): string =>
-  `keepLiveSize() stops the run, since it could not read the stack's state: ${cause}. To go on would overwrite its ` +
+  `keepLiveSize() stops the run, since it could not read the stack's state: ${cause}. Going on would overwrite its ` +
   "record of the program's sizes there. Fix: make `pulumi stack export` give this stack's state with the program's " +
   "own environment, and run again.";
 

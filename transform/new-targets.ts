@@ -19,7 +19,7 @@ interface Declared extends About {
 
 interface DeclaredTarget extends Declared {
   /** The URNs of the resources from which its `resourceId` comes. */
-  sources: string[];
+  dependsOn: string[];
 }
 
 /** A service that is sent its program's lower count. */
@@ -61,7 +61,7 @@ export function watchNewTargets(run: Run, engine: Engine) {
 
 function isTargetOf(target: DeclaredTarget, { service, resourceId }: Lowering): boolean {
   // The name of a service that is replaced is new, or not known yet.
-  if (target.sources.includes(service.urn)) return true;
+  if (target.dependsOn.includes(service.urn)) return true;
   const isBesideService =
     target.options.provider === service.options.provider && target.props.region === service.props.region;
   return isBesideService && target.props.resourceId === resourceId;

@@ -73,7 +73,7 @@ export function createStackTransform(request: KeepRequest, plainEngine: Engine) 
     if (type === scalableTarget.type) {
       const wrapped = decodeProps(encoded.props);
       const target = { urn, name, type, options, props: unwrapped(wrapped) as Props };
-      await sources.newTargets.noteTarget({ ...target, sources: sourcesOfValue(wrapped.resourceId) });
+      await sources.newTargets.noteTarget({ ...target, dependsOn: sourcesOfValue(wrapped.resourceId) });
     }
     const kind = transformKinds.get(type);
     if (!kind) return {};

@@ -1,9 +1,14 @@
 // What the plain table and the Markdown one say of a group.
 import { scalableTarget } from "../../core/kinds/scalable-target";
 import { quote } from "../../core/model/text";
+import type { Audit } from "../fleet";
 import type { Row } from "../row";
 
 export const HEADS = ["Stack", "Group", "Stored", "Live", "At risk", "Risk", "Fix"];
+
+/** A table lists what is at risk or unverified. The lines below it count the rest. */
+export const listedRows = ({ groups }: Audit): Row[] =>
+  groups.map(({ row }) => row).filter(({ risk }) => risk !== "none");
 
 export const isNumberColumn = (column: number): boolean => column >= 2 && column <= 4;
 

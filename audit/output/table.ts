@@ -2,8 +2,8 @@
 import stringWidth from "string-width";
 import wrap from "wrap-ansi";
 import type { Audit } from "../fleet";
-import { adviceOf, cellsOf, HEADS, isNumberColumn } from "./cells";
-import { protectionLine, totalOf } from "./total";
+import { adviceOf, cellsOf, HEADS, isNumberColumn, listedRows } from "./cells";
+import { closingLines } from "./total";
 
 const GAP = "  ";
 const STACK = 0;
@@ -15,7 +15,7 @@ const NARROWEST = 8;
 
 /** Each fix is a numbered note, since many groups share one and none fits a cell. */
 export function asTable(audit: Audit, width: number): string {
-  const rows = audit.groups.map(({ row }) => row);
+  const rows = listedRows(audit);
   const notes = [...new Set(rows.map(adviceOf).filter(Boolean))];
   const labels = new Map(notes.map((note, index) => [note, `[${index + 1}]`]));
   const head = HEADS.map((text) => text.toUpperCase());
@@ -24,8 +24,7 @@ export function asTable(audit: Audit, width: number): string {
 
   const table = rows.length > 0 ? cells.flatMap((row) => linesOf(row, widths)) : [];
   const fixes = [...labels].map(([note, label]) => withHangingLabel(label, note, width));
-  const totals = [protectionLine(audit), totalOf(audit)].filter(Boolean).join("\n");
-  const blocks = [table.join("\n"), fixes.join("\n"), wrap(totals, width)];
+  const blocks = [table.join("\n"), fixes.join("\n"), wrap(closingLines(audit).join("\n"), width)];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 

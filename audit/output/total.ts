@@ -2,6 +2,7 @@
 import { counted } from "../../core/output/phrases";
 import type { Audit } from "../fleet";
 import type { AuditedGroup, Protection } from "../row";
+import { listedRows } from "./cells";
 
 export function protectionCounts({ groups }: Audit): Record<Protection, number> {
   const counts = { transform: 0, "ignored-size": 0, nothing: 0 };
@@ -9,11 +10,15 @@ export function protectionCounts({ groups }: Audit): Record<Protection, number> 
   return counts;
 }
 
-/** Empty where there is no group. */
-export function protectionLine(audit: Audit): string {
-  if (audit.groups.length === 0) return "";
+export function closingLines(audit: Audit): string[] {
+  if (audit.groups.length === 0) return [totalOf(audit)];
+  const unlisted = audit.groups.length - listedRows(audit).length;
   const counts = protectionCounts(audit);
-  return `Protection: ${counts.transform} by the transform, ${counts["ignored-size"]} by an ignored size, ${counts.nothing} by nothing.`;
+  return [
+    ...(unlisted > 0 ? [`Not listed: ${counted(unlisted, "groups")} with no risk. --json has every group.`] : []),
+    `Protection: ${counts.transform} by the transform, ${counts["ignored-size"]} by an ignored size, ${counts.nothing} by nothing.`,
+    totalOf(audit),
+  ];
 }
 
 export function totalOf({ stacks, groups, unreadable }: Audit): string {

@@ -1,9 +1,15 @@
 // Finds out who scales an ECS service. Only a service that is about to get advice is worth the call to AWS.
+import { isDeepStrictEqual } from "node:util";
+import type { Reader } from "../aws/reader";
 import type { Verdict } from "../check";
 import { ecsService, resourceIdOf } from "../kinds/ecs-service";
 import { scalableTarget } from "../kinds/scalable-target";
 import { storedTargetOf } from "../match/targets";
+import { hasMovedByItself } from "../model/fixes/candidates";
+import type { Step } from "../model/fixes/steps";
+import type { AwsPlace } from "../model/locator";
 import { type Resource, storedSelf } from "../model/resource";
+import { type Situation, withPlan } from "../model/situation";
 import type { Run } from "../run";
 
 export type Autoscaler =
@@ -35,7 +41,44 @@ export async function autoscalerOf(run: Run, verdict: Verdict, program: Resource
       run.mode === "preview" && !storedTarget.retainOnDelete && !run.cli.flags().leavesOut(storedTarget.urn);
     return isDeleted ? { status: "none" } : { status: "in-stack", name: storedTarget.name };
   }
-  const hasTarget = await run.aws.hasTarget(place, resourceId);
+  return autoscalerInAws(run.aws, place);
+}
+
+export async function autoscalerInAws(aws: Reader, place: AwsPlace): Promise<Autoscaler> {
+  const resourceId = ecsService.referenceTo?.(place.locator)?.value ?? "";
+  const hasTarget = await aws.hasTarget(place, resourceId);
   if (typeof hasTarget === "object") return { status: "unknown", cause: hasTarget.cause };
   return hasTarget ? { status: "elsewhere", resourceId } : { status: "none" };
+}
+
+/** Tells the search for a fix who scales a service. Where that is not known, the search is for one that nothing scales. */
+export function withAutoscaler(situation: Situation, autoscaler: Autoscaler | undefined): Situation {
+  if (!autoscaler) return situation;
+  if (autoscaler.status === "none" || autoscaler.status === "unknown")
+    return withPlan(situation, { scalableTarget: "none" });
+  return situation.plan.scalableTarget === "in-state"
+    ? situation
+    : withPlan(situation, { scalableTarget: "elsewhere" });
+}
+
+export interface Fixes {
+  /** Undefined if no steps are sure to keep the live size. */
+  fix?: Step[];
+  /** Who scales a service. Where that is in doubt, `fix` is for one that nothing scales, and `fixIfScaled` is the other. */
+  autoscaler?: Autoscaler;
+  fixIfScaled?: Step[];
+}
+
+export function findFixes(
+  situation: Situation,
+  autoscaler: Autoscaler | undefined,
+  find: (situation: Situation) => Step[] | undefined,
+): Fixes {
+  const fix = find(withAutoscaler(situation, autoscaler));
+  // A scalable target is not the only thing that can scale a service.
+  const mayBeScaled =
+    autoscaler?.status === "unknown" || (autoscaler?.status === "none" && hasMovedByItself(situation));
+  if (!mayBeScaled || situation.plan.ignored.desired) return { fix, autoscaler };
+  const other = find(withPlan(situation, { scalableTarget: "elsewhere" }));
+  return { fix, autoscaler, fixIfScaled: isDeepStrictEqual(other, fix) ? undefined : other };
 }

@@ -1,37 +1,30 @@
 // What to advise for a verdict, as data. core/output/ words it.
-import { isDeepStrictEqual } from "node:util";
 import type { Verdict } from "../check";
 import type { Reference } from "../kinds/kind";
 import { hadPreview } from "../match/in-preview";
 import { isHarm, OUTCOMES } from "../model/codes";
 import { NO_HANDOVER, PREVIEW_FIRST } from "../model/doubt";
-import { hasMovedByItself } from "../model/fixes/candidates";
-import { findFix, findFixIfScheduled, findScaleDown, isCuredByTransform } from "../model/fixes/search";
+import { findFix, findFixIfScheduled, findFixWithTransform, findScaleDown } from "../model/fixes/search";
 import type { Step } from "../model/fixes/steps";
 import { driftedInputs } from "../model/plan";
 import type { StoredResource } from "../model/resource";
-import type { Situation } from "../model/situation";
 import { wayToCreateFirst } from "../plan/order";
 import type { Run } from "../run";
 import type { Language } from "../stack/project";
-import type { Autoscaler } from "./autoscaler";
+import { type Autoscaler, findFixes, type Fixes, withAutoscaler } from "./autoscaler";
 import { situationForFixes } from "./next-run";
 import type { RefreshHarm } from "./refresh-harms";
 
 /** How to get through if the smaller group is meant. */
 export type WayThrough = { action: "waive" } | { action: "scale-down"; size: number; steps: Step[] };
 
-export interface Advice {
-  /** Undefined if no steps are sure to keep the live size. */
-  fix?: Step[];
+export interface Advice extends Fixes {
   /** For an update without a preview, which cannot see whether some steps have been taken: how to run so that it can. */
   howToShowProgram?: string;
-  /** Who scales a service. Where that is in doubt, `fix` is for one that nothing scales, and `fixIfScaled` is the other. */
-  autoscaler?: Autoscaler;
-  fixIfScaled?: Step[];
   /** Where `fix` copies bounds that were raised in AWS: the fix if a schedule moves them. */
   fixIfScheduled?: Step[];
-  isCuredByTransform: boolean;
+  /** The fix for a program that calls keepLiveSize(), with that call first. */
+  fixWithTransform?: Step[];
   wayThrough?: WayThrough;
   /** The other groups that an advised refresh would harm. */
   refreshHarms: RefreshHarm[];
@@ -49,7 +42,6 @@ export interface Inquiries {
 export async function adviceFor(run: Run, verdict: Verdict, ask: Inquiries): Promise<Advice> {
   const { group, plan, live } = verdict;
   const advice: Advice = {
-    isCuredByTransform: false,
     wayThrough: isWorthWaiving(verdict) ? { action: "waive" } : undefined,
     refreshHarms: [],
     plainReferences: [],
@@ -63,21 +55,14 @@ export async function adviceFor(run: Run, verdict: Verdict, ask: Inquiries): Pro
 
   // What may be replaced is safe once its replacement would be.
   const judged = mayBeReplaced ? { ...verdict, plan: { ...plan, action: "replace" as const } } : verdict;
-  const autoscaler = await ask.autoscaler();
-  const hasAutoscaler = autoscaler && (autoscaler.status === "in-stack" || autoscaler.status === "elsewhere");
-  const situation = { ...situationForFixes(run, judged, live), hasAutoscaler };
+  const next = situationForFixes(run, judged, live);
+  Object.assign(advice, findFixes(next, await ask.autoscaler(), findFix));
+  const situation = withAutoscaler(next, advice.autoscaler);
   const scaleDown = advice.wayThrough ? undefined : findScaleDown(situation);
-  advice.autoscaler = autoscaler;
-  advice.fix = findFix(situation);
-  // A scalable target is not the only thing that can scale a service.
-  const mayBeScaled =
-    autoscaler?.status === "unknown" || (autoscaler?.status === "none" && hasMovedByItself(situation));
-  if (mayBeScaled && !plan.ignored.desired)
-    advice.fixIfScaled = otherFix(advice.fix, { ...situation, hasAutoscaler: true });
   const raisesMax = advice.fix?.some((step) => step.action === "set" && step.name === "max");
   advice.fixIfScheduled = raisesMax ? findFixIfScheduled(situation) : undefined;
   advice.wayThrough ??= scaleDown && { action: "scale-down", ...scaleDown };
-  advice.isCuredByTransform = isCuredByTransform(situation);
+  advice.fixWithTransform = findFixWithTransform(situation, advice.fix ?? []);
 
   const isUnpreviewed = run.mode === "update" && !hadPreview(run);
   if (isUnpreviewed && advice.fix?.some((step) => isSeenOnlyInPreview(step, verdict))) {
@@ -94,11 +79,6 @@ export async function adviceFor(run: Run, verdict: Verdict, ask: Inquiries): Pro
     advice.refreshHarms = harms.filter((harm) => harm.group.resource.urn !== group.resource.urn);
   }
   return advice;
-}
-
-function otherFix(fix: Step[] | undefined, situation: Situation): Step[] | undefined {
-  const other = findFix(situation);
-  return isDeepStrictEqual(other, fix) ? undefined : other;
 }
 
 /** An update is shown the old value of an ignored size, and the old name where the program has dropped it. */

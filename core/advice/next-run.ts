@@ -46,7 +46,7 @@ function beforeTransform(next: Situation, { group, plan }: Pick<Verdict, "group"
 }
 
 /** What this run's engine showed of its own state no longer counts. */
-export function withoutThisRunsState(situation: Situation): Situation {
+function withoutThisRunsState(situation: Situation): Situation {
   const { plan, live } = situation;
   const isFromState = plan.ignoredFrom === "stored-output";
   const states = baselines(situation);

@@ -96,9 +96,16 @@ export interface TransformFacts {
   isSizeWatched: boolean;
   /** The program ignores every input. */
   isFrozen: boolean;
-  /** The group is an ECS service, and the stack's state has no scalable target for it. */
-  isServiceWithoutTarget: boolean;
 }
+
+/**
+ * Where an ECS service's scalable target is. The transform sees only the state. The search for a fix is also told whether a
+ * target that is "not-in-state" is "elsewhere", in the program or in AWS, or whether the service will have "none".
+ */
+export type TargetWhereabouts = "in-state" | "not-in-state" | "elsewhere" | "none";
+
+export const hasAutoscaler = ({ scalableTarget }: Plan): boolean =>
+  scalableTarget === "in-state" || scalableTarget === "elsewhere";
 
 /** What the desired size counts. */
 export interface Counting {
@@ -123,6 +130,8 @@ export interface Plan extends Omit<Update, "baseline"> {
   /** What a replacement is, or would be. */
   replacement: Replacement;
   transform: TransformFacts;
+  /** Undefined for a group that is no service, and where the program cannot be seen. */
+  scalableTarget?: TargetWhereabouts;
   /** Undefined if the provider does not wait for the group to reach its size. */
   wait?: Wait;
   /** The update upgrades the group's nodes before it sends any size. */

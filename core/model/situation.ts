@@ -10,8 +10,6 @@ export interface Situation<L extends Live = Found> {
   live: L;
   /** What the program said at the last update, by the record of keepLiveSize(). Without it, no size counts as edited. */
   said?: Said;
-  /** Whether a service has a scalable target. Only the search for a fix is told, and only where that is known. */
-  hasAutoscaler?: boolean;
   /** Before CLI 3.249, a new group starts at the old input of a nested size that is ignored. */
   startsAtOldInput?: boolean;
 }

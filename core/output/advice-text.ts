@@ -1,60 +1,74 @@
 // Words advice: the line with the fix, and the way through if the change is meant.
-import type { Autoscaler } from "../advice/autoscaler";
+import type { Autoscaler, Fixes } from "../advice/autoscaler";
 import type { Advice } from "../advice/gather";
 import type { RefreshHarm } from "../advice/refresh-harms";
 import type { Verdict } from "../check";
 import type { Step } from "../model/fixes/steps";
 import { quote, shown } from "../model/text";
-import { canIgnorePaths, canIgnoreSize } from "./group-wording";
+import { canIgnorePaths, canIgnoreSize, nearMissLines } from "./group-wording";
 import { amountOf, sizeText, titleOf } from "./phrases";
-import { refreshWarning } from "./refresh-warning";
 import { transformCall } from "./spelling";
 import { stepsText, type Subject } from "./step-text";
 
 const RUN_AGAIN = "run again, since it has grown after the transform read it";
 const UNSEEN_EDITS =
-  "This update is still shown the old name and the old ignored sizes after the program has changed them. That run " +
-  "sees the program's own, and gives any step that is left";
+  "Only a preview shows the name and the ignored sizes that the program now has, and it gives any step that is left";
 const NO_FIX = "undo the edit, since no change of its sizes alone is sure to keep the live one";
 
 export function fixLine(verdict: Verdict, advice: Advice): string {
   const { group } = verdict;
-  const { fix = [], fixIfScheduled = [], language, isCuredByTransform } = advice;
-  const call = isCuredByTransform ? transformCall(language) : undefined;
+  const { fix = [], fixIfScheduled = [], fixWithTransform = [], language } = advice;
+  const subject = subjectOf(verdict, advice);
+  const withTransform = transformCall(language) && stepsText(fixWithTransform, subject);
   const ignoresSize = fix.some((step) => step.action === "ignore");
-  if (call && ignoresSize && !canIgnoreSize(group, language)) return `Fix: ${call}.`;
+  if (withTransform && ignoresSize && !canIgnoreSize(group, language)) return `Fix: ${withTransform}.`;
 
-  const sentences = [`Fix: ${fixText(verdict, advice)}.`, ...targetSentences(verdict, advice)];
-  const ifScheduled = canIgnorePaths(group, language) ? fixIfScheduled : [];
+  const byHand = advice.howToShowProgram ? withPreviewText(advice, subject) : fixesText(advice, subject);
+  const leadsWithTransform = withTransform && isAskedToCallTransform(verdict);
+  const sentences = leadsWithTransform
+    ? [`Fix: ${withTransform}.`, `Or, without that call, ${byHand}.`]
+    : [`Fix: ${byHand}.`];
+  sentences.push(...targetSentences(verdict, advice));
+  const ifScheduled = !leadsWithTransform && canIgnorePaths(group, language) ? fixIfScheduled : [];
   if (ifScheduled.length > 0) {
-    const steps = stepsText(ifScheduled, subjectOf(verdict, advice));
+    const steps = stepsText(ifScheduled, subject);
     sentences.push(`If a schedule moves the bounds, instead ${steps}. Later edits of the bounds then do nothing.`);
   }
   if (hasRefresh([...fix, ...ifScheduled])) sentences.push(harmsOfRefresh(advice));
-  if (call) sentences.push(`To prevent this for good, ${call}.`);
+  const isCuredByCall = withTransform && fixWithTransform.length === 1;
+  if (isCuredByCall && !leadsWithTransform) sentences.push(`To prevent this for good, ${withTransform}.`);
   return sentences.filter(Boolean).join(" ");
 }
 
-function fixText(verdict: Verdict, advice: Advice): string {
-  const { fix, howToShowProgram } = advice;
+/** Whether nodegroup-ignores-desired-size reports this group too, with the transform as its first fix. */
+function isAskedToCallTransform({ group: { kind, rules, resource }, plan }: Verdict): boolean {
+  const isMisspelt = nearMissLines(rules, resource.ignoreChanges).length > 0;
+  return kind.ignorePolicy === "nodegroup-ignores-desired-size" && !plan.ignored.desired && !isMisspelt;
+}
+
+function withPreviewText({ fix = [], howToShowProgram }: Advice, subject: Subject): string {
+  const steps = stepsText(fix, subject);
+  return `${steps && `${steps}, and `}${howToShowProgram}. ${UNSEEN_EDITS}`;
+}
+
+/** One sentence, or two where it is in doubt whether something scales a service. It has no full stop at its end. */
+export function fixesText({ fix, fixIfScaled, autoscaler }: Fixes, subject: Subject): string {
   if (!fix) return NO_FIX;
-  const steps = stepsText(fix, subjectOf(verdict, advice));
-  if (howToShowProgram) return `${steps && `${steps}, and `}${howToShowProgram}. ${UNSEEN_EDITS}`;
-  const ifScaled = advice.fixIfScaled && stepsText(advice.fixIfScaled, subjectOf(verdict, advice));
-  if (!ifScaled) return steps || RUN_AGAIN;
-  if (advice.autoscaler?.status !== "unknown") {
-    return `${steps || RUN_AGAIN}. It has no scalable target. If something else scales it, ${ifScaled} instead`;
-  }
-  const cause = `The pack could not ask AWS for its scalable target: ${advice.autoscaler.cause}`;
-  return `if an autoscaler scales it, ${ifScaled}. If nothing does, ${steps || RUN_AGAIN}. ${cause}`;
+  const steps = stepsText(fix, subject) || RUN_AGAIN;
+  const ifScaled = fixIfScaled && stepsText(fixIfScaled, subject);
+  if (!ifScaled) return steps;
+  if (autoscaler?.status === "unknown") return `if an autoscaler scales it, ${ifScaled}. If nothing does, ${steps}`;
+  return `${steps}. It has no scalable target, but if something else scales it, ${ifScaled} instead`;
 }
 
 /** What a service's scalable target has to do with the fix. */
-function targetSentences({ group, plan }: Verdict, { autoscaler, fix = [] }: Advice): string[] {
+function targetSentences({ group, plan }: Verdict, { autoscaler, fix = [], fixIfScaled }: Advice): string[] {
   if (!autoscaler || autoscaler.status === "none") return [];
   const target = targetText(autoscaler, group.secrecy.names);
   const sentences: string[] = [];
-  if (autoscaler.status !== "unknown" && fix.some(({ action }) => action === "ignore")) {
+  if (autoscaler.status === "unknown") {
+    if (fixIfScaled) sentences.push(`The pack could not ask AWS for its scalable target: ${autoscaler.cause}.`);
+  } else if (fix.some(({ action }) => action === "ignore")) {
     sentences.push(`Its count is set by ${target}.`);
   }
   const isReplaced = plan.action === "replace" && !fix.some(({ action }) => action === "ignore-inputs");
@@ -93,13 +107,19 @@ function subjectOf({ group, plan, place, live }: Verdict, { language, plainRefer
   return { group, plan, place, language, plainReferences, live: live.status === "found" ? live : undefined };
 }
 
+/** A longer list of groups would bury the fix. */
+const MOST_NAMED = 3;
+
+/** A refresh covers every group of a stack, so a fix that asks for one names the groups that it would harm. */
 function harmsOfRefresh({ refreshHarms, language }: Advice): string {
-  const endangered = refreshHarms.map((harm) => ({
-    title: titleOf(harm.group),
-    harm: harmText(harm),
-    step: harm.steps ? stepsText(harm.steps, { ...harm, language }) : "deploy it by itself",
-  }));
-  return refreshWarning(endangered, "`pulumi preview --refresh`");
+  if (refreshHarms.length === 0) return "";
+  const sentences = refreshHarms.slice(0, MOST_NAMED).map((harm) => {
+    const steps = harm.steps ? stepsText(harm.steps, { ...harm, language }) : "deploy it by itself";
+    return `${titleOf(harm.group)} ${harmText(harm)}, so first ${steps}.`;
+  });
+  const unnamed = refreshHarms.length - MOST_NAMED;
+  if (unnamed > 0) sentences.push(`\`pulumi preview --refresh\` shows ${unnamed} more.`);
+  return ["But a refresh does harm elsewhere:", ...sentences].join(" ");
 }
 
 function harmText({ group, live, size }: RefreshHarm): string {

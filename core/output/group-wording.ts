@@ -7,7 +7,7 @@ import type { Found } from "../model/live";
 import { rootOf } from "../model/property-path";
 import type { About } from "../model/resource";
 import type { Bound } from "../model/sizes";
-import { quote, shown } from "../model/text";
+import { quote } from "../model/text";
 import type { Language } from "../stack/project";
 import { ignoreTransform } from "./option-code";
 import type { Spelling } from "./spelling";
@@ -112,7 +112,9 @@ export function raiseMaxText(
   spell: Spelling,
 ): string {
   const isAwsMax = max === live?.sizes.max && max > live.sizes.desired;
-  return `raise ${boundName(group, "max", spell)} to at least ${shown(max, group.secrecy.sizes)}${isAwsMax ? " (its max in AWS)" : ""}`;
+  const raise = `raise ${boundName(group, "max", spell)} to at least`;
+  if (group.secrecy.sizes) return `${raise} its ${isAwsMax ? "max" : "size"} in AWS`;
+  return `${raise} ${max}${isAwsMax ? " (its max in AWS)" : ""}`;
 }
 
 /** A sentence for each entry of ignoreChanges that looks meant for the size, and does not protect it. */

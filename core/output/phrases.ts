@@ -32,18 +32,17 @@ export function undrainedText(
   { desiredInAws }: Found,
 ): string | undefined {
   if (desiredInAws === undefined) return undefined;
-  const what = group.rules.type === "service" ? "those tasks have not ended" : "those instances are still in service";
-  return `Its desired size in AWS is ${sizeText(group, desiredInAws)}, but ${what}. Any that are protected from scale-in stay until you lift that protection.`;
+  const what = group.rules.type === "service" ? "Tasks" : "Instances";
+  return `It runs more than the ${sizeText(group, desiredInAws)} that AWS desires. ${what} that are protected from scale-in stay until you lift that protection.`;
 }
 
-/** `risk` is a sentence on what the update may do. `fixLine` takes the place of the problem's own remedy. */
-export function unverifiedMessage(title: string, problem: Problem, risk: string, fixLine?: string): string {
-  return [
-    `${title}: could not verify that it keeps its capacity. ${risk}.`,
-    `Cause: ${problem.cause}.`,
-    fixLine ?? `Fix: ${problem.remedy}.`,
-  ].join("\n");
-}
+/** `fixLine` takes the place of the problem's own remedy. */
+export const problemMessage = (what: string, { cause, remedy }: Problem, fixLine = `Fix: ${remedy}.`): string =>
+  [what, `Cause: ${cause}.`, fixLine].join("\n");
+
+/** `risk` is a sentence on what the update may do. */
+export const unverifiedMessage = (title: string, problem: Problem, risk: string, fixLine?: string): string =>
+  problemMessage(`${title}: could not verify that it keeps its capacity. ${risk}.`, problem, fixLine);
 
 /** What a waiver of an unverified group means. */
 export function acceptedDrop(group: HasSecrecy, size: string, live: Live): string {

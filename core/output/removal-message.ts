@@ -10,7 +10,7 @@ import type { Language } from "../stack/project";
 import { aliasText } from "./alias-text";
 import { resizeCommand } from "./aws-command";
 import { nounFor } from "./group-wording";
-import { amountOf, sizeText, titleOf, undrainedText, unverifiedMessage } from "./phrases";
+import { amountOf, problemMessage, sizeText, titleOf, undrainedText } from "./phrases";
 import { type Spelling, spellingFor } from "./spelling";
 
 /** Undefined for a group that AWS no longer has. */
@@ -21,7 +21,8 @@ export function removalMessage(removal: Removal, language?: Language): string | 
   const { what, howToKeep } = removalWords(code, removal, spellingFor(language));
   const subject = `${titleOf(group)} ${what}`;
   if (live.status === "missing") return undefined;
-  if (live.status !== "found") return unverifiedMessage(subject, live, "The update deletes it, which leaves 0");
+  if (live.status !== "found")
+    return problemMessage(`${subject}, and the pack could not verify that it is empty.`, live);
 
   const deleted = `${subject}, and would be deleted with its ${amountOf(group, live)}.`;
   const causes = [rename && renameLine(removal, rename), undrainedText(group, live)];
@@ -55,17 +56,13 @@ function aliasFix(removal: Removal, language?: Language): string | undefined {
 
 /** For a preview that has no state to compare the program with. `noun` is "group" or "service". */
 export function unseenRemovalsMessage(stack: About, noun: string, stateError: string): string {
-  const { cause, remedy } = withoutState(stateError);
-  return [
-    `Stack ${quote(stack.name)}: could not verify that no ${noun} is removed or renamed.`,
-    `Cause: ${cause}.`,
-    `Fix: ${remedy}.`,
-  ].join("\n");
+  const what = `Stack ${quote(stack.name)}: could not verify that no ${noun} is removed or renamed.`;
+  return problemMessage(what, withoutState(stateError));
 }
 
 function deletedMessage({ group, live }: Removal): string {
   const amount = live.status === "found" ? ` with its ${amountOf(group, live)}` : ", and its size had not been read";
-  return `${titleOf(group)} was gone from the program, and has been deleted${amount}. Only a preview that lacks it too can block that.`;
+  return `${titleOf(group)} was gone from the program, and has been deleted${amount}. Only a preview can block a removal.`;
 }
 
 function twinMessage(removal: Removal, language?: Language): string {
@@ -110,7 +107,7 @@ function removalWords(
         const howToKeep = `${putBack}. To keep it in AWS, deploy it with DeletionPolicy: Retain before removing it`;
         return { what: "is gone from the program or switched off by its Condition", howToKeep };
       }
-      const alsoForGet = component ? "" : ", also for a .get() of it";
+      const alsoForGet = component ? "" : ", even as a .get()";
       const howToKeep = `${putBack}. To keep it in AWS${alsoForGet}, ${retained} before removing it`;
       return { what: "is gone from the program", howToKeep };
     }

@@ -25,20 +25,23 @@ export function spellingFor(language: Language | undefined): Spelling {
   };
 }
 
-/** Such as "call keepLiveSize()". Undefined for YAML, which cannot use the transform. */
+/** Its reader may never have heard of the package, which is on no registry. */
+const FROM_PACKAGE = "from the package pulumi-capacity-guard (see docs/guide.md)";
+
+/** Such as "call keepLiveSize() from the package". Undefined for YAML, which cannot use the transform. */
 export function transformCall(language: Language | undefined): string | undefined {
   switch (language) {
     case "nodejs":
-      return "call keepLiveSize()";
+      return `call keepLiveSize() ${FROM_PACKAGE}`;
     case "python":
-      return "call keep_live_size()";
+      return `call keep_live_size() ${FROM_PACKAGE}`;
     case "go":
     case "dotnet":
     case "java":
-      return "run `capacity-guard keep` from the program";
+      return `have the program run \`capacity-guard keep\` ${FROM_PACKAGE}`;
     case "yaml":
       return undefined;
     case undefined:
-      return "call keepLiveSize() in the program (in Python keep_live_size(), in other languages `capacity-guard keep`)";
+      return `call keepLiveSize(), in Python keep_live_size(), ${FROM_PACKAGE}`;
   }
 }

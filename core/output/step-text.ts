@@ -41,8 +41,6 @@ function stepText(step: Step, subject: Subject): string {
   switch (step.action) {
     case "refresh":
       return "run with --refresh";
-    case "always-refresh":
-      return "set options: { refresh: always } in Pulumi.yaml";
     case "untaint":
       return "run `pulumi state untaint` on its URN, or the next update replaces it";
     case "ignore":
@@ -84,19 +82,24 @@ function stepText(step: Step, subject: Subject): string {
 
 type SetStep = Step & { action: "set" };
 
+/** Nobody can set a size to "[secret]". */
+const sizeToSet = ({ secrecy }: Subject["group"], size: number) =>
+  secrecy.sizes ? "the size that AWS shows" : String(size);
+
 function setMaxText({ value, min, unignores }: SetStep, { group, live }: Subject, spell: Spelling): string {
   const raise = raiseMaxText(group, live, value, spell);
   const max = unignores ? `${raise} and take it out of ${spell.name("ignoreChanges")}` : raise;
   if (min === undefined) return max;
-  return `${max}, and set ${boundName(group, "min", spell)} to ${sizeText(group, min)} (its min in AWS)`;
+  return `${max}, and set ${boundName(group, "min", spell)} to ${sizeToSet(group, min)} (its min in AWS)`;
 }
 
 function setSizeText({ value, unignores, isForStart, leavesRoom }: SetStep, subject: Subject, spell: Spelling): string {
   const { group, live } = subject;
   const { paths, hasSizeInputs, canLeaveSizeOut } = group.rules;
-  const size = sizeText(group, value);
+  const size = sizeToSet(group, value);
   const now = sizeText(group, live?.sizes.desired);
-  const room = leavesRoom ? `, which leaves room for it to grow past ${now} before you deploy` : "";
+  const room =
+    leavesRoom && !group.secrecy.sizes ? `, which leaves room for it to grow past ${now} before you deploy` : "";
   if (!hasSizeInputs) {
     const mayLeaveOut = canLeaveSizeOut && !isForStart && !componentOf(group.resource);
     return setInTemplateText(group, size, spell) + (mayLeaveOut ? ", or leave it out" : room);

@@ -8,7 +8,7 @@ import { aliasText } from "./alias-text";
 import { titleOf } from "./phrases";
 import { spellingFor } from "./spelling";
 
-const ONE_TARGET = "AWS keeps one target for each service, so to delete the old one deregisters both.";
+const ONE_TARGET = "AWS keeps one target for each service, so deleting the old one deregisters both.";
 
 export function movedTargetMessage({ old, rename }: MovedTarget, language?: Language): string {
   return [

@@ -29,7 +29,7 @@ export function verdictMessage(verdict: Verdict, advice: Advice): string {
 export function noticeMessage(verdict: Verdict): string | undefined {
   const title = titleOf(verdict.group);
   if (verdict.code === "nothing-to-check") {
-    return `${title} has no Auto Scaling group at risk that AWS shows, but ${verdict.problem.cause}.`;
+    return `${title}: ${verdict.problem.cause}. AWS shows no Auto Scaling group in it that could shrink.`;
   }
   const notice = noticeText(verdict);
   return notice && `${title} ${notice}.`;
@@ -68,7 +68,10 @@ function whatHappens(verdict: Verdict & Harm, live: Found): string {
   const { code, group } = verdict;
   const size = endSizeText(verdict);
   const amount = amountOf(group, live);
-  if (code === "waits-in-vain") return `runs ${amount}, and its update would hang and then fail`;
+  if (code === "waits-in-vain") {
+    const before = verdict.size < live.sizes.desired ? `would shrink from ${amount} to ${size}` : `runs ${amount}`;
+    return `${before}, and its update would hang and then fail`;
+  }
   switch (OUTCOMES[code]) {
     case "armed":
       return `runs ${amount}, and is set to shrink to ${size}`;

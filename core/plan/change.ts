@@ -15,6 +15,7 @@ import { type Match, matchInState } from "../match/in-state";
 import { secrecyOf, withSecretOfService } from "../match/secrecy";
 import { storedTargetOf } from "../match/targets";
 import { diffOf } from "../model/diff";
+import type { TargetWhereabouts } from "../model/plan";
 import { hasRecord } from "../model/program-record";
 import { dependenciesOf, type Provider, type Resource, type State } from "../model/resource";
 import { at, type Props, structured } from "../model/values";
@@ -33,8 +34,8 @@ export interface Change extends Match {
   pairs: Pair[];
   /** The stored groups that the resource no longer holds, as a CloudFormation stack can lose them. */
   dropped: StoredGroup[];
-  /** It is an ECS service, and the stack's state has no scalable target for it. */
-  isServiceWithoutTarget: boolean;
+  /** For an ECS service. */
+  scalableTarget?: TargetWhereabouts;
   /** By --target or --exclude. */
   isLeftOut: boolean;
 }
@@ -63,9 +64,10 @@ export async function changeOfMatch(run: Run, match: Match): Promise<Change> {
   }));
   const onlyInLeftovers = deletedGroupsOf(run, stored?.leftovers ?? []).filter((group) => !sameGroupIn(before, group));
   const dropped = [...asStored(edited.dropped), ...onlyInLeftovers];
-  const isServiceWithoutTarget = kind === ecsService && !(stored && storedTargetOf(stored, state));
+  const targetInState = stored && storedTargetOf(stored, state) ? "in-state" : "not-in-state";
+  const scalableTarget = kind === ecsService ? targetInState : undefined;
   const isLeftOut = isLeftOutOfRun(run, match, state);
-  return { ...match, causes, effect, pairs, dropped, isServiceWithoutTarget, isLeftOut };
+  return { ...match, causes, effect, pairs, dropped, scalableTarget, isLeftOut };
 }
 
 /** An update without a preview cannot see what its own refresh has found. */
@@ -137,8 +139,6 @@ export function unchanged(
     effect: "untouched",
     pairs: [pair],
     dropped: [],
-    // The state does not tell whether the program or the transform ignores a count. Neither lowers an unedited one.
-    isServiceWithoutTarget: false,
     isLeftOut: run.mode !== "analyze" && run.cli.flags().leavesOut(urn),
   };
   return { change, pair };

@@ -88,6 +88,7 @@ export function planOf(run: Run, change: Change, pair: Pair, seen?: Cascade): Pl
       needsBlueGreen: becomesDaemon || cannotCreateFirst || (startsEmpty && group.cannotWait),
     },
     transform: transformFactsOf(run, change, group),
+    scalableTarget: change.scalableTarget,
     wait: group.wait,
     upgradesFirst: change.stored && group.kind.upgradesFirst?.(group.resource, change.stored),
     refresh: run.mode === "analyze" ? "no" : run.cli.flags().refresh,
@@ -107,7 +108,6 @@ function transformFactsOf(
     // Only the state shows a policy this option.
     isSizeWatched: covers(change.stored?.replaceOnChanges ?? [], rules.paths.desired),
     isFrozen: covers(resource.ignoreChanges, "*"),
-    isServiceWithoutTarget: change.isServiceWithoutTarget,
   };
 }
 

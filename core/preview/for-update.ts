@@ -72,7 +72,7 @@ function withoutDeferring(verdict: Verdict): Verdict {
   if (verdict.code !== "deferred") return verdict;
   const problem = {
     cause: `this preview does not know ${verdict.plan.counting.hasUnknownWeights ? "an instance weight" : "one of its sizes"}`,
-    remedy: "give that a value which a preview can know, or run a plain `pulumi up` with this pack",
+    remedy: "give it a value that a preview can know, or run a plain `pulumi up` with this pack",
     isKnownInUpdate: true,
   };
   return { ...verdict, code: "unverified", size: 0, problem };

@@ -26,7 +26,7 @@ export function storedState(load: LoadState | undefined, warn: (message: string)
   let error: string | undefined;
   function giveUp(reason: string): undefined {
     error = reason;
-    warn(`The stored state could not be used: ${reason}. Only it shows a group that is removed or renamed.`);
+    warn(`The stored state could not be used: ${reason}. Without it, a removal or a rename goes unseen.`);
   }
   const first = once(async () => load?.("encrypted").catch((failure: Error) => giveUp(failure.message)));
 

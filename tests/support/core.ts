@@ -35,7 +35,7 @@ export const UNREADABLE = { status: "unreadable", cause: "it is down", remedy: "
 const asRead = async (_, reading) => reading;
 export const created = (props) => ({ ...props, id: UNKNOWN });
 
-/** `state: null` is one that cannot be had, `args: null` a command line that cannot be seen. `live` is by name. `previewed` is what a preview has seen of every resource. */
+/** `state: null` is one that is not read, and an Error one that cannot be, `args: null` a command line that cannot be seen. `live` is by name. `previewed` is what a preview has seen of every resource. */
 export function fakeRun({
   mode = "update",
   state = [],
@@ -44,22 +44,36 @@ export function fakeRun({
   previewed = undefined,
   minor = 277,
   language = "nodejs",
+  hasTarget = false,
+  warn = () => undefined,
 } = {}) {
-  const [warnings, reads] = [[], []];
-  const warn = (message) => warnings.push(message);
-  const load = async () => toState({ deployment: { resources: state } }, "organization/shop/dev", () => true);
+  const reads = [];
+  async function load() {
+    if (state instanceof Error) throw state;
+    return toState({ deployment: { resources: state } }, "organization/shop/dev", () => true);
+  }
   const read = async (place) => {
     reads.push(place);
-    const { nodegroupName, name, tags } = place.locator;
-    return live[nodegroupName ?? name ?? tags?.["aws:cloudformation:stack-name"]] ?? live["*"] ?? { status: "missing" };
+    const { nodegroupName, serviceName, name, tags } = place.locator;
+    return (
+      live[nodegroupName ?? serviceName ?? name ?? tags?.["aws:cloudformation:stack-name"]] ??
+      live["*"] ?? { status: "missing" }
+    );
   };
   const flags = parseFlags(args?.split(" "), {}, "no");
   return {
     ...createRun({ mode, cliProcess: args ? { args: [] } : undefined, env: {}, now: () => 0, warn }),
-    ...{ warnings, reads, state: storedState(state ? load : undefined, warn) },
+    ...{ reads, state: storedState(state ? load : undefined, warn) },
     cli: { flags: () => flags, isBefore: (other) => minor < other, language: () => language },
     handover: { take: () => previewed && { previewed, basis: {} }, leave: () => true, changes: () => [] },
-    aws: { read, withReported: asRead, withInService: asRead, withStatus: asRead },
+    aws: {
+      read,
+      withReported: asRead,
+      withInService: asRead,
+      withStatus: asRead,
+      hasTarget: async () => hasTarget,
+      warmUp() {},
+    },
   };
 }
 

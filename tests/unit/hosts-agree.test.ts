@@ -4,10 +4,10 @@ import fc from "fast-check";
 import assert from "node:assert/strict";
 import { groupsToAudit } from "../../audit/stored-groups";
 import { riskOf } from "../../audit/risk";
+import { withAutoscaler } from "../../core/advice/autoscaler";
 import { adviceFor } from "../../core/advice/gather";
 import { kinds } from "../../core/catalog";
 import { OUTCOMES } from "../../core/model/codes";
-import { withTransform } from "../../core/model/situation";
 import { findCure } from "../../core/model/fixes/search";
 import { decide } from "../../core/model/keep/decide";
 import { afterTransform } from "../../core/model/keep/after-transform";
@@ -112,6 +112,8 @@ function hostsOf({ type, program, inAws, haveBoundsMoved, ignoredNames, isTainte
   }
   return {
     sizes,
+    reported,
+    live,
     rules,
     ignored,
     boundEdit,
@@ -121,8 +123,8 @@ function hostsOf({ type, program, inAws, haveBoundsMoved, ignoredNames, isTainte
     async audit() {
       const [toAudit] = await groupsToAudit(fakeRun({ mode: "analyze", state: stateWith(isTainted) }));
       const situation = { ...toAudit, live };
-      const byHand = withTransform(situation, { canManage: false });
-      return { ...riskOf(situation), situation, cure: () => findCure(byHand).steps };
+      const autoscaler = rules.type === "service" ? { status: "elsewhere" } : undefined;
+      return { ...riskOf(situation), situation, cure: () => findCure(withAutoscaler(situation, autoscaler)) };
     },
     analyze() {
       const run = fakeRun({ mode: "analyze", state: null, live: { "*": live } });
@@ -130,8 +132,6 @@ function hostsOf({ type, program, inAws, haveBoundsMoved, ignoredNames, isTainte
     },
     packOnRefresh: () => pack("up --refresh", props(refreshed)),
     packOnEdit: () => pack("up", otherEdit ? { ...inputs, ...otherEdit } : props({ ...program, ...boundEdit })),
-    packOnEditWithRefresh: () =>
-      pack("up --refresh", otherEdit ? { ...props(refreshed), ...otherEdit } : props({ ...refreshed, ...boundEdit })),
     packOnTaint: () => pack("up", inputs, true),
   };
 }
@@ -145,7 +145,7 @@ function withStepTaken(given, { action, names, name, value, min = given.program.
   const { program, ignoredNames } = given;
   return {
     untaint: () => ({ ...given, isTainted: false }),
-    "always-refresh": () => ({ ...given, alwaysRefreshes: true }),
+    "call-transform": () => ({ ...given, callsTransform: true }),
     ignore: () => ({ ...given, ignoredNames: [...ignoredNames, ...names] }),
     set: () => ({
       ...given,
@@ -184,16 +184,22 @@ describe("the hosts", () => {
     }));
 
   it("once the audit's cure is deployed, the pack forecasts no drop for a refresh, an edit or a taint", () =>
-    forEveryStory(["always-refresh", "ignore", "set", "untaint"], async (told) => {
-      const given = { ...told, isUpgrading: false };
+    forEveryStory(["call-transform", "ignore", "set", "untaint"], async (given) => {
       const hosts = hostsOf(given);
       const { status, cure } = await hosts.audit();
       if (status === "none") return undefined;
       const steps = cure();
-      const cured = steps.reduce(withStepTaken, { ...given, inAws: hosts.sizes, haveBoundsMoved: true });
-      const after = hostsOf(cured);
-      const verdicts = [await after.packOnRefresh()];
-      verdicts.push(await (cured.alwaysRefreshes ? after.packOnEditWithRefresh() : after.packOnEdit()));
+      const cured = steps.reduce(withStepTaken, { ...given, inAws: hosts.reported, haveBoundsMoved: true });
+      const after = hostsOf(cured, hosts.live);
+      if (cured.callsTransform) {
+        for (const args of ["up", "up --refresh"]) {
+          const situation = await after.transform({ ...cured.program, ...after.boundEdit }, undefined, args);
+          const { action, size } = decide(situation);
+          assert.ok(action === "ignore" || size >= hosts.reported.desired, `${args}: ${action} ${size}`);
+        }
+        return "call-transform";
+      }
+      const verdicts = [await after.packOnRefresh(), await after.packOnEdit()];
       if (cured.isTainted) verdicts.push(await after.packOnTaint());
       assert.deepEqual(verdicts.map(dropIn).filter(Boolean), []);
       return steps[0].action;
@@ -221,21 +227,26 @@ describe("the hosts", () => {
     }));
 
   it("the transform sends the live size exactly when the pack forecasts that an edit sends an ignored one, or waits for it", () =>
-    forEveryStory(["ignore", "send"], async (given) => {
+    forEveryStory(["ignore", "send", "stop"], async (given) => {
       if (given.type !== ASG && given.type !== NODE_GROUP) return undefined;
       const ignoring = {
         ...given,
         haveBoundsMoved: false,
-        isUpgrading: false,
         ignoredNames: [...given.ignoredNames, "desired"],
       };
       const hosts = hostsOf(ignoring);
       if (hosts.sizes.desired <= given.program.desired) return undefined;
-      const { action, size, start } = decide(await hosts.transform({ ...given.program, ...hosts.boundEdit }));
-      const { code } = await hosts.packOnEdit();
+      const edited = { ...given.program, ...hosts.boundEdit };
+      const { action, size, start } = decide(await hosts.transform(edited));
+      const verdict = await hosts.packOnEdit();
+      // An upgrade can lift a group above the max that the edit sends. No size keeps it then, so both refuse or neither does.
+      if (hosts.sizes.desired > edited.max) {
+        assert.equal(action === "stop", dropIn(verdict) !== undefined);
+        return action;
+      }
       assert.deepEqual(
         [action, size ?? start],
-        [["sends-stale", "waits-in-vain"].includes(code) ? "send" : "ignore", hosts.sizes.desired],
+        [["sends-stale", "waits-in-vain"].includes(verdict.code) ? "send" : "ignore", hosts.sizes.desired],
       );
       return action;
     }));

@@ -15,7 +15,7 @@ const ACTIONS = { forced: "replace", certain: "replace", possible: "update-or-re
 
 /** A node group that is stored at 1 to 40 with a size of 2, runs 23, and is not edited. */
 function situation({ program, said, inputs, outputs, ignored, live = running(23), ...inPlan }) {
-  const { replacement = "none", deletesFirst, changesUnit, isSizeWatched, isFrozen, isServiceWithoutTarget } = inPlan;
+  const { replacement = "none", deletesFirst, changesUnit, isSizeWatched, isFrozen } = inPlan;
   return {
     plan: {
       rules: nodeGroup.rules,
@@ -29,7 +29,7 @@ function situation({ program, said, inputs, outputs, ignored, live = running(23)
         order: deletesFirst ? "delete-first" : "create-first",
       },
       program: { ...sizes, ...program },
-      transform: { isSizeWatched, isFrozen, isServiceWithoutTarget },
+      transform: { isSizeWatched, isFrozen },
       ignored: { min: false, max: false, ...ignored },
       counting: { unit: changesUnit ? "vcpu" : undefined },
     },
@@ -43,7 +43,7 @@ const outgrown = { live: running(45, { max: 60 }) };
 const noRecord = { said: { desired: undefined, max: undefined } };
 /** A service with no scalable target, whose program has said 3 and which runs 3. */
 const fixed = {
-  isServiceWithoutTarget: true,
+  scalableTarget: "none",
   sends: "changed",
   said: { desired: 3 },
   outputs: { desired: 3 },
@@ -133,7 +133,7 @@ const table = {
   "a fixed service that is stopped": [{ ...fixed, program: { desired: 3 }, live: running(0) }, "send 3"],
   "a fixed service that cannot be read": [{ ...fixed, live: UNREADABLE }, "stop edit"],
   "a service that ignores its count": [{ ...fixed, ignored: { desired: true } }, "ignore 3 not-lowered"],
-  "a service with a target": [{ ...fixed, isServiceWithoutTarget: false }, "ignore 3 not-lowered"],
+  "a service with a target": [{ ...fixed, scalableTarget: "in-state" }, "ignore 3 not-lowered"],
 
   "a group that is gone": [{ live: GONE, outputs: { desired: 12 } }, "ignore 12"],
   "one that was below the program's size": [{ live: GONE, outputs: { desired: 1 } }, "ignore 2"],

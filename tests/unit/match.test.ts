@@ -76,7 +76,7 @@ describe("finding a group", () => {
       const last = run.reads.at(-1);
       const place = last && { ...last, ...last.locator };
       assert.deepEqual(place && Object.fromEntries(Object.keys(reads ?? place).map((key) => [key, place[key]])), reads);
-      assert.deepEqual([live.status, run.warnings.length > 0], [is, warns]);
+      assert.deepEqual([live.status, run.state.error() !== undefined], [is, warns]);
     });
   }
 });

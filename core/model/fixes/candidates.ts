@@ -1,7 +1,7 @@
 // The steps that are worth trying for a group, each with a cost that says how much it asks of the user.
 import { isFixedService } from "../keep/program-edit";
 import { maxInAws } from "../live";
-import { driftedInputs } from "../plan";
+import { driftedInputs, hasAutoscaler } from "../plan";
 import { canOvershoot } from "../provider-wait";
 import type { Situation } from "../situation";
 import { BOUNDS, known, type SizeName } from "../sizes";
@@ -53,10 +53,8 @@ export function lastingCandidatesFor(situation: Situation): Candidate[] {
   // The group may grow as far as AWS lets it.
   const max = Math.max(maxInAws(live), leastSizeOf(situation));
   candidates.push(...forBounds(situation, max), ...forDesired(situation));
-  if (plan.rules.hasSizeInputs && plan.ignoredFrom === "stored-output") {
-    candidates.push({ step: { action: "always-refresh" }, cost: COSTS.refresh });
-  }
-  if (plan.transform.canManage && !plan.transform.manages) {
+  // A service has to say itself whether something scales it.
+  if (plan.transform.canManage && !plan.transform.manages && !plan.scalableTarget) {
     candidates.push({ step: { action: "call-transform" }, cost: COSTS.transform });
   }
   return candidates;
@@ -103,7 +101,7 @@ function forDesired(situation: Situation): Candidate[] {
   const isUndrained = situation.live.desiredInAws !== undefined;
   const isSizedByTransform = plan.transform.manages && !isFixedService(situation) && !isUndrained;
   if (plan.rules.limitingSize !== "desired" || isSizedByTransform) return [];
-  const isScaled = situation.hasAutoscaler ?? hasMovedByItself(situation);
+  const isScaled = hasAutoscaler(plan) || (plan.scalableTarget !== "none" && hasMovedByItself(situation));
   const candidates = mayIgnoreSize(situation) ? [edit({ action: "ignore", names: ["desired"] })] : [];
 
   const isForStart = plan.action === "replace";
@@ -135,11 +133,11 @@ export function hasMovedByItself({ stored, live }: Situation): boolean {
 }
 
 function mayIgnoreSize(situation: Situation): boolean {
-  const { plan, hasAutoscaler } = situation;
+  const { plan } = situation;
   if (!plan.rules.hasSizeInputs) return false;
-  if (hasAutoscaler) return true;
+  if (hasAutoscaler(plan)) return true;
   // A service with no scalable target is sized by its program, unless that has taken the count out.
-  if (hasAutoscaler === false && !plan.isDesiredLeftOut) return false;
+  if (plan.scalableTarget === "none" && !plan.isDesiredLeftOut) return false;
   return hasMovedByItself(situation) && !isEdited(situation, "desired");
 }
 

@@ -4,6 +4,7 @@ import { type Forecast, OUTCOMES } from "../codes";
 import { forecast } from "../forecast";
 import { afterTransform } from "../keep/after-transform";
 import { isFixedService } from "../keep/program-edit";
+import { hasAutoscaler } from "../plan";
 import type { Situation } from "../situation";
 import { BOUNDS, known } from "../sizes";
 import {
@@ -15,7 +16,7 @@ import {
   leastSizeOf,
   wereBoundsRaised,
 } from "./candidates";
-import { type Step, withSteps } from "./steps";
+import { isAboutDesiredSize, type Step, withSteps } from "./steps";
 
 const REFRESH: Step = { action: "refresh" };
 
@@ -33,7 +34,7 @@ export function findFix(situation: Situation): Step[] | undefined {
 /** A count that is copied into the program and not ignored is sent again by a later release, wherever the autoscaler is then. */
 function fightsAutoscaler(situation: Situation, steps: Step[]): boolean {
   const setsSize = steps.some((step) => step.action === "set" && step.name === "desired");
-  return situation.hasAutoscaler === true && setsSize && !withSteps(situation, steps).plan.ignored.desired;
+  return hasAutoscaler(situation.plan) && setsSize && !withSteps(situation, steps).plan.ignored.desired;
 }
 
 /** The fix for a group whose bounds have been raised in AWS, if a schedule has done that. Nothing shows whether one has. */
@@ -46,13 +47,14 @@ export function findFixIfScheduled(situation: Situation): Step[] | undefined {
   return others && [ignoring, ...others];
 }
 
-/** The cheapest steps that take a group at rest out of its risk, and whether they still do once it has grown. */
-export function findCure(situation: Situation): { steps: Step[]; lasts: boolean } | undefined {
+/** The cheapest steps that take a group at rest out of its risk, and if possible still do once it has grown. */
+export function findCure(situation: Situation): Step[] | undefined {
   const holds = (steps: Step[]) => isSafeAtRest(withSteps(situation, steps));
-  const lasts = (steps: Step[]) => holds(steps) && isSafeAtRest(grown(withSteps(situation, steps)));
-  const steps = search(lastingCandidatesFor(situation), [lasts, holds]);
-  return steps && { steps, lasts: lasts(steps) };
+  return search(lastingCandidatesFor(situation), [(steps) => holds(steps) && isLasting(situation, steps), holds]);
 }
+
+export const isLasting = (situation: Situation, steps: Step[]): boolean =>
+  isSafeAtRest(grown(withSteps(situation, steps)));
 
 /** The group at its max in AWS. A service has none of its own, and grows by one. */
 function grown(situation: Situation): Situation {
@@ -61,12 +63,15 @@ function grown(situation: Situation): Situation {
   return { ...situation, live: { ...situation.live, sizes: { ...sizes, desired }, reported: undefined } };
 }
 
-/** Whether keepLiveSize() would keep the live size, with no other step. */
-export function isCuredByTransform(situation: Situation): boolean {
+/** The same fix with keepLiveSize() in the place of its steps for the desired size, if that keeps the live size too. */
+export function findFixWithTransform(situation: Situation, fix: Step[]): Step[] | undefined {
   const { canManage, manages } = situation.plan.transform;
   // The transform reads no scalable target, and would take this service for one that its program sizes.
-  const isMistaken = situation.hasAutoscaler === true && isFixedService(situation);
-  return canManage && !manages && !isMistaken && keepsSize(situation, [{ action: "call-transform" }]);
+  const isMistaken = hasAutoscaler(situation.plan) && isFixedService(situation);
+  if (!canManage || manages || isMistaken) return undefined;
+  const call: Step = { action: "call-transform" };
+  const others = fix.filter((step) => !isAboutDesiredSize(step));
+  return [[call], [call, ...others]].find((steps) => keepsSize(situation, steps));
 }
 
 /** The desired size that would keep the live one, with no other step. */

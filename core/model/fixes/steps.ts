@@ -13,7 +13,6 @@ import type { SizeName } from "../sizes";
 
 export type Step =
   | { action: "refresh" }
-  | { action: "always-refresh" }
   | { action: "untaint" }
   | { action: "ignore"; names: SizeName[] }
   | {
@@ -40,13 +39,16 @@ export type Step =
   | { action: "skip-wait" }
   | { action: "call-transform" };
 
+/** Whether the step sets or ignores the desired size, which the transform does by itself. */
+export const isAboutDesiredSize = (step: Step): boolean =>
+  (step.action === "set" && step.name === "desired") || (step.action === "ignore" && step.names.includes("desired"));
+
 export const withSteps = (situation: Situation, steps: Step[]): Situation => steps.reduce(withStep, situation);
 
 function withStep(situation: Situation, step: Step): Situation {
   const { plan, live, startsAtOldInput } = situation;
   switch (step.action) {
-    case "refresh":
-    case "always-refresh": {
+    case "refresh": {
       const refreshed = withPlan(situation, { refresh: "yes" });
       const movesStart = startsAtOldInput && !plan.transform.manages;
       return movesStart ? withStart(refreshed, "desired", live.sizes.desired) : refreshed;

@@ -24,9 +24,10 @@ export function isLowered(situation: Situation<Live>): boolean {
 
 /** A service that states its count, does not ignore it, and has no scalable target in the stack. */
 export function isFixedService(situation: Situation<Live>): boolean {
-  const { transform, ignored, program, isDesiredLeftOut } = situation.plan;
+  const { scalableTarget, ignored, program, isDesiredLeftOut } = situation.plan;
   const statesCount = program.desired !== undefined && !isDesiredLeftOut;
-  return transform.isServiceWithoutTarget && statesCount && !ignored.desired;
+  const isServiceWithoutTarget = scalableTarget !== undefined && scalableTarget !== "in-state";
+  return isServiceWithoutTarget && statesCount && !ignored.desired;
 }
 
 /** Whether a service gets the program's count. A higher count that the program never set stays: another stack may scale it. */

@@ -107,6 +107,27 @@ describe("the runbook to", () => {
     assert.deepEqual([...bed.aws.targets.keys()], [bed.aws.of("api").key]);
   });
 
+  it("take the autoscaler off a service, which one change does not do", async () => {
+    const restore = bed.snapshot();
+    const autoscaled = now;
+    bed.aws.scale("api", 9);
+    const grown = bed.snapshot();
+    const atOnce = await deploy({ api: { desiredCount: 6 }, bounds: null });
+    assert.deepEqual([bed.aws.size("api"), atOnce.said("api")], [9, ""]);
+
+    grown();
+    await deploy({ api: { desiredCount: 9 }, bounds: null });
+    assert.deepEqual([bed.aws.size("api"), bed.aws.targets.size], [9, 0]);
+    const lower = { api: { desiredCount: 6 } };
+    const message = (await bed.preview(program(edited(lower)))).about("api", SERVICE_POLICY);
+    bed.waive({ ...JSON.parse(message.split("\n").at(-1)), reason: "It needs fewer" });
+    await deploy(lower);
+    assert.equal(bed.aws.size("api"), 6);
+    bed.waive();
+    restore();
+    now = autoscaled;
+  });
+
   it("retire a service", async () => {
     await blocked({ fixed: null, api: null }, "retire-a-service");
     await stopBoth();

@@ -4,7 +4,8 @@ import { keepLiveSize } from "../../../transform";
 import { succeeded, useBed } from "../../support/bed";
 import { STACK, template } from "../../support/eks-fixtures";
 import { declare } from "../../support/follower";
-import { ASG, nativeNodeGroup, NODE_GROUP, resource, urnOf } from "../../support/programs";
+import { blockIn, sectionsOf } from "../../support/pages";
+import { ASG, nativeNodeGroup, NODE_GROUP, resource, SERVICE_POLICY, urnOf } from "../../support/programs";
 import { cliIsAtLeast } from "../../support/tools";
 
 const SIZE = "scalingConfig.desiredSize";
@@ -24,6 +25,7 @@ const CASES = {
   "asg-outgrown": { kind: "asg", ...OUTGROWN, ignoreChanges: ["desiredCapacity"] },
   "asg-scheduled": { kind: "asg", ...SCHEDULED, ignoreChanges: ["desiredCapacity"] },
   "service-armed": { kind: "service", ...GROWN },
+  "service-scaled-elsewhere": { kind: "service", ...OUTGROWN, isScaledElsewhere: true },
   "target-outgrown": { kind: "target", ...OUTGROWN },
   "target-ignored-max": { kind: "target", ...OUTGROWN, ignoreChanges: ["maxCapacity"] },
   "target-scheduled": { kind: "target", ...SCHEDULED },
@@ -53,153 +55,114 @@ function programOf(groups) {
   };
 }
 
-for (const way of ["the transform", "its alternative"]) {
-  describe(`the audit's fixes, with ${way} where there is a choice`, () => {
-    const bed = useBed();
-    const groups = Object.keys(CASES).map(groupOf);
-    const fixes = new Map();
-    if (!cliIsAtLeast(249)) it.skip("the cases of a taint need CLI 3.249");
-    const floors = new Map();
-
-    function grow(group, size) {
-      const isTarget = group.kind === "target";
-      bed.aws.scale(group.name, size, isTarget ? {} : group.bounds);
-      if (isTarget) bed.aws.targets.set(bed.aws.of(group.name).key, { ...group.bounds });
-      floors.set(group.name, size);
-    }
-
-    /** A target's service has the same name, and is never at risk here. */
-    async function rowsAtRisk() {
-      const { groups: rows } = JSON.parse((await bed.audit(["--json"])).stdout);
-      return new Map(rows.filter(({ risk }) => risk !== "none").map((row) => [row.name, row]));
-    }
-
-    const untaint = async ({ taint, name }) =>
-      succeeded(await bed.pulumi(["state", "untaint", "--yes", urnOf(taint, name)]));
-
-    const steps = [
-      [/call keepLiveSize\(\) in the program \(.*?`\)/, (group) => (group.isManaged = true)],
-      [
-        /add ("\S+"(?: and "\S+")?) to the resource's ignoreChanges option(?:, since something else has set them to \d+ and \d+)?/,
-        (group, paths) => group.ignoreChanges.push(...paths.split(" and ").map((path) => JSON.parse(path))),
-      ],
-      [
-        / and take it out of ignoreChanges/,
-        (group) => (group.ignoreChanges = group.ignoreChanges.filter((path) => !/max/i.test(path))),
-      ],
-      [/raise \S*max\w+ to at least (\d+) \(its max in AWS\)/i, (group, size) => (group.max = Number(size))],
-      [
-        /set DesiredCapacity to at least (\d+) in the template, or leave it out/,
-        (group, size) => (group.desired = way === "its alternative" ? null : Number(size)),
-      ],
-      [
-        /set \S+ to (\d+)(?:, take it out of ignoreChanges for this one update, and waive \S+ if it objects)?/,
-        (group, size) => Object.assign(group, { desired: Number(size), ignoreChanges: [] }),
-      ],
-      [
-        /set options: \{ refresh: always \} in Pulumi.yaml/,
-        () => bed.write("Pulumi.yaml", "name: shop\nruntime: nodejs\noptions: { refresh: always }\n"),
-      ],
-      [/run `pulumi state untaint` on its URN, or the next update replaces it/, untaint],
-    ];
-
-    /** The words of the chosen way, and what the fix says of that way's future. */
-    function choose(fix) {
-      const [first, alternative] = fix.split(". In place of that call you can ");
-      const isTaken = alternative && way === "its alternative";
-      const text = isTaken ? first.replace(steps[0][0], alternative) : first;
-      return {
-        words: text.split(/\. (?=[A-Z])/)[0],
-        staysStale: /stale again.*--fail-on armed/.test(text),
-        comesBack: /row comes back/.test(text),
-      };
-    }
-
-    async function follow(group) {
-      let rest = fixes.get(group.name).words;
-      for (const [pattern, take] of steps) {
-        for (const [words, ...values] of rest.matchAll(new RegExp(pattern, "gi"))) {
-          await take(group, ...values);
-          rest = rest.replace(words, "");
-        }
-      }
-      assert.equal(rest.replaceAll(", and ", ""), "", `no step for ${group.name}`);
-    }
-
-    async function deployAndCheck(followed) {
-      await bed.deploy(programOf(groups));
-      for (const [name, floor] of floors) assert.ok(bed.aws.lowest.get(name) >= floor, `${name} fell below ${floor}`);
-      const deployed = await rowsAtRisk();
-      assert.deepEqual(
-        followed.filter(({ name }) => deployed.has(name)).map(({ name }) => deployed.get(name)),
-        [],
-      );
-
-      for (const group of followed) grow(group, bed.aws.size(group.name) + 3);
-      const grown = await rowsAtRisk();
-      for (const { name, desired } of followed) {
-        const { staysStale, comesBack } = fixes.get(name);
-        // A size that is left out is not one that the program states.
-        if (!comesBack || desired === null)
-          assert.ok(!grown.has(name) || (staysStale && grown.get(name).risk === "stale"), name);
-        else assert.equal(grown.get(name).risk, "armed", name);
-      }
-    }
-
-    const setsRefresh = ({ name }) => fixes.get(name).words.includes("refresh: always");
-
-    before(async () => {
-      await bed.deploy(programOf(groups));
-      for (const group of groups) grow(group, group.size);
-      const tainted = groups.filter(({ taint }) => taint).map(({ taint, name }) => urnOf(taint, name));
-      if (tainted.length > 0) succeeded(await bed.pulumi(["state", "taint", "--yes", ...tainted]));
-      const rows = await rowsAtRisk();
-      assert.deepEqual([...rows.keys()].sort(), Object.keys(CASES).sort());
-      for (const [name, { fix }] of rows) fixes.set(name, choose(fix));
-      for (const { name, taint } of groups) if (taint) assert.equal(rows.get(name).risk, "armed", name);
-    });
-
-    it("those that need no refresh clear their rows for good, or say that they do not", async () => {
-      const followed = groups.filter((group) => !setsRefresh(group));
-      for (const group of followed) await follow(group);
-      // A tainted group cannot wait for the second deployment.
-      for (const group of groups.filter(setsRefresh)) if (group.taint) await untaint(group);
-      await deployAndCheck(followed);
-    });
-
-    it("those that set refresh: always are safe, and leave rows no worse than stale", async () => {
-      // The rows that have come back are fixed first, as the warning about a refresh asks.
-      for (const [name, { fix }] of await rowsAtRisk()) {
-        if (!fixes.get(name).comesBack) continue;
-        fixes.set(name, choose(fix));
-        await follow(groups.find((group) => group.name === name));
-      }
-      const followed = groups.filter(setsRefresh);
-      for (const group of followed) await follow(group);
-      await deployAndCheck(followed);
-
-      for (const group of groups) group.min = 0;
-      await bed.deploy(programOf(groups));
-      for (const [name, floor] of floors) assert.ok(bed.aws.lowest.get(name) >= floor, `${name} fell below ${floor}`);
-      succeeded(await bed.audit(["--fail-on", "armed"]));
-    });
-  });
-}
-
-describe("the audit's warning about a refresh", () => {
+describe("the audit's fixes", () => {
   const bed = useBed();
-  const names = ["ng-stale", "asg-armed", "service-armed", "template-armed"];
-  const groups = names.map(groupOf);
+  const groups = Object.keys(CASES).map(groupOf);
+  const fixes = new Map();
+  if (!cliIsAtLeast(249)) it.skip("the cases of a taint need CLI 3.249");
+  const floors = new Map();
 
-  it("names just the groups that a refresh then shrinks", async () => {
+  function grow(group, size) {
+    const hasTarget = group.kind === "target" || group.isScaledElsewhere;
+    bed.aws.scale(group.name, size, hasTarget ? {} : group.bounds);
+    if (hasTarget) bed.aws.targets.set(bed.aws.of(group.name).key, { ...group.bounds });
+    floors.set(group.name, size);
+  }
+
+  /** A target's service has the same name, and is never at risk here. */
+  async function rowsAtRisk() {
+    const { groups: rows } = JSON.parse((await bed.audit(["--json"])).stdout);
+    return new Map(rows.filter(({ risk }) => risk !== "none").map((row) => [row.name, row]));
+  }
+
+  const steps = [
+    [/call keepLiveSize\(\), .*?\(see \S+\)/, (group) => (group.isManaged = true)],
+    [/add "(\S+)" to the resource's ignoreChanges option/, (group, path) => group.ignoreChanges.push(path)],
+    [
+      / and take it out of ignoreChanges/,
+      (group) => (group.ignoreChanges = group.ignoreChanges.filter((path) => !/max/i.test(path))),
+    ],
+    [/raise \S*max\w+ to at least (\d+) \(its max in AWS\)/, (group, size) => (group.max = Number(size))],
+    [/set \S+ to (\d+) \(its min in AWS\)/, (group, size) => (group.min = Number(size))],
+    [
+      /set DesiredCapacity to at least (\d+) in the template, or leave it out/,
+      (group, size) => (group.desired = Number(size)),
+    ],
+    [
+      /set \S+ to (\d+)(?:, take it out of ignoreChanges for this one update, and waive \S+ if it objects)?/,
+      (group, size) => Object.assign(group, { desired: Number(size), ignoreChanges: [] }),
+    ],
+    [
+      /run `pulumi state untaint` on its URN, or the next update replaces it/,
+      async ({ taint, name }) => succeeded(await bed.pulumi(["state", "untaint", "--yes", urnOf(taint, name)])),
+    ],
+  ];
+
+  async function follow(group) {
+    let [rest] = fixes.get(group.name).split(/\. (?=[A-Z])/);
+    for (const [pattern, take] of steps) {
+      for (const [words, ...values] of rest.matchAll(new RegExp(pattern, "gi"))) {
+        await take(group, ...values);
+        rest = rest.replace(words, "");
+      }
+    }
+    assert.equal(rest.replaceAll(", and ", ""), "", `no step for ${group.name}`);
+  }
+
+  function assertNoneFell() {
+    for (const [name, floor] of floors) assert.ok(bed.aws.lowest.get(name) >= floor, `${name} fell below ${floor}`);
+  }
+
+  before(async () => {
     await bed.deploy(programOf(groups));
-    for (const name of names) bed.aws.scale(name, 12);
-    const { fix } = JSON.parse((await bed.audit(["--json"])).stdout).groups.find(({ name }) => name === "ng-stale");
-    const warning = /But a refresh does harm elsewhere: (.*)/.exec(fix)[1];
-    await bed.deploy(programOf(groups), { flags: ["--refresh"] });
-    assert.deepEqual(
-      names.filter((name) => warning.includes(`"${name}"`)),
-      names.filter((name) => bed.aws.size(name) < 12),
+    for (const group of groups) grow(group, group.size);
+    const tainted = groups.filter(({ taint }) => taint).map(({ taint, name }) => urnOf(taint, name));
+    if (tainted.length > 0) succeeded(await bed.pulumi(["state", "taint", "--yes", ...tainted]));
+    const rows = await rowsAtRisk();
+    assert.deepEqual([...rows.keys()].sort(), Object.keys(CASES).sort());
+    for (const [name, { fix }] of rows) fixes.set(name, fix);
+    for (const { name, taint } of groups) if (taint) assert.equal(rows.get(name).risk, "armed", name);
+  });
+
+  it("for a service are those of the pack", async () => {
+    const run = await bed.preview(programOf(groups));
+    for (const name of ["service-armed", "service-scaled-elsewhere"]) {
+      assert.ok(run.about(name, SERVICE_POLICY).includes(`Fix: ${fixes.get(name)}.`), fixes.get(name));
+    }
+  });
+
+  it("clear their rows for good, or say that they do not", async () => {
+    for (const group of groups) await follow(group);
+    const run = await bed.deploy(programOf(groups));
+    assertNoneFell();
+    assert.deepEqual([run.said("service-scaled-elsewhere"), [...(await rowsAtRisk()).values()]], ["", []]);
+
+    for (const group of groups) grow(group, bed.aws.size(group.name) + 3);
+    const comeBack = groups.filter(({ name }) => /row comes back|if something else scales it/.test(fixes.get(name)));
+    assert.deepEqual([...(await rowsAtRisk()).keys()].sort(), comeBack.map(({ name }) => name).sort());
+  });
+});
+
+describe("the way to do without the transform, on the audit's page", () => {
+  const bed = useBed();
+  const groups = ["ng-armed", "ng-stale", "asg-armed"].map(groupOf);
+
+  it("keeps each size through an edit of the bounds, and leaves rows no worse than stale", async () => {
+    await bed.deploy(programOf(groups));
+    for (const { name } of groups) bed.aws.scale(name, 12);
+    for (const group of groups)
+      Object.assign(group, { min: 0, ignoreChanges: [group.kind === "ng" ? SIZE : "desiredCapacity"] });
+    bed.write(
+      "Pulumi.yaml",
+      `name: shop\nruntime: nodejs\n${blockIn(sectionsOf("audit.md").get("without-the-transform"))}`,
     );
+    await bed.deploy(programOf(groups));
+    assert.deepEqual(
+      groups.map(({ name }) => bed.aws.lowest.get(name)),
+      [12, 12, 12],
+    );
+
+    for (const { name } of groups) bed.aws.scale(name, 15);
+    assert.deepEqual([(await bed.audit([])).code, (await bed.audit(["--fail-on", "armed"])).code], [1, 0]);
   });
 });

@@ -1,8 +1,9 @@
 // A service with no autoscaler follows its program under the transform, and any other keeps its live count.
 import assert from "node:assert/strict";
+import { keepLiveSize } from "../../../transform";
 import { succeeded, useBed } from "../../support/bed";
 import { obey } from "../../support/commands";
-import { SERVICE_POLICY } from "../../support/programs";
+import { SERVICE_POLICY, service as declareService } from "../../support/programs";
 import { programOf, service, targetOf } from "../../support/transform/declarations";
 import { inNode } from "../../support/transform/in-node";
 import { update } from "../../support/transform/twins";
@@ -111,5 +112,20 @@ describe("a service whose program has said 3, under the transform", () => {
     bed.aws.scale("api", 1);
     succeeded(await bed.previewAndUp(withTarget(2), { flags: ["--refresh"] }));
     assert.equal(bed.aws.size("api"), 1);
+  });
+});
+
+describe("a service that has grown before the call is added", () => {
+  const bed = useBed();
+  const program = (isKept, opts) => () => [isKept && keepLiveSize(), declareService("api", { count: 3 }, opts)];
+
+  it("gets a warning, or a stop once a refresh has stored its count, and neither if it ignores that", async () => {
+    await bed.deploy(program(false));
+    bed.aws.scale("api", 9);
+    assert.match(succeeded(await bed.preview(program(true))).said("api"), /stays as it is/);
+    succeeded(await bed.pulumi(["refresh", "--yes", "--skip-preview"]));
+    assert.match((await bed.up(program(true))).said("api"), /stops the run/);
+    const run = succeeded(await bed.up(program(true, { ignoreChanges: ["desiredCount"] })));
+    assert.deepEqual([run.said("api"), bed.aws.lowest.get("api")], ["", 9]);
   });
 });
