@@ -2,6 +2,7 @@
 import { createReader, type Reader } from "./aws/reader";
 import { kinds } from "./catalog";
 import type { Memo } from "./kinds/kind";
+import type { ServicePlace } from "./model/locator";
 import type { Note } from "./model/previewed";
 import { quote } from "./model/text";
 import type { TimeLimit } from "./model/time-limit";
@@ -44,8 +45,8 @@ export interface Run extends Host {
   memo: Memo;
   /** The stored URNs of the groups that have a verdict, and so need no more readings. */
   judged: Set<string>;
-  /** The services whose count is a secret in the program, as a scalable target names them. */
-  secretServices: Set<unknown>;
+  /** The services whose count is a secret in the program. */
+  secretServices: ServicePlace[];
 }
 
 /** The types whose inputs and outputs are taken from the state. */
@@ -74,7 +75,7 @@ export function createRun(host: Host, settings: Settings = DEFAULT_SETTINGS): Ru
     cli,
     memo: new Map(),
     judged: new Set(),
-    secretServices: new Set(),
+    secretServices: [],
     state: storedState(stack && settings.readState ? load : undefined, warn),
     handover: cliProcess ? createHandover(stack, env, cliProcess, occasion) : noHandover(),
     aws: createReader({ env, now, folder: cliProcess?.folder, timeLimit }),

@@ -1,8 +1,9 @@
 // Finds two secrets that the engine does not mark where a message would print them: an ignored size that has just become
 // a secret, and a service's secret count, which is also the live size of its scalable target.
-import { ecsService, resourceIdOf } from "../core/kinds/ecs-service";
+import { ecsService } from "../core/kinds/ecs-service";
 import { declaredGroups } from "../core/match/groups";
 import { secrecyOf } from "../core/match/secrecy";
+import { serviceIn } from "../core/match/targets";
 import { covers } from "../core/model/property-path";
 import type { Resource } from "../core/model/resource";
 import { SIZES } from "../core/model/sizes";
@@ -13,7 +14,7 @@ export function noteUnmarkedSecrets(run: Run, resource: Resource): void {
   resource.secretPaths?.push(...ignoredSizesInSecretConfig(run, resource));
   const isSecretService =
     resource.type === ecsService.type && secrecyOf(ecsService, run.memo, resource, undefined).sizes;
-  if (isSecretService) run.secretServices.add(resourceIdOf(resource.props));
+  if (isSecretService) run.secretServices.push(serviceIn(resource));
 }
 
 /**

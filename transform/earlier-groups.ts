@@ -7,6 +7,7 @@ import type { Earlier, KeepRequest } from "./keep-request";
 import { earlierGroupsText } from "./messages";
 import type { Sources } from "./observe";
 import type { Registry } from "./registry";
+import type { Stops } from "./stops";
 
 /** The seconds to wait before each further look. A group that was sent just before the call can wait for its provider. */
 const PAUSES = [1, 2, 4, 8];
@@ -18,6 +19,7 @@ const keyOf = ({ type, name }: Earlier) => `${type}::${name}`;
 export function createEarlierGroupCheck(
   { run, state }: Sources,
   engine: Engine,
+  stops: Stops,
   registry: Registry,
   isExcepted: (group: About) => boolean,
 ) {
@@ -35,7 +37,7 @@ export function createEarlierGroupCheck(
 
     const unprotected = stored.filter((group) => !isExcepted(group));
     const unprotectedLater = fresh.filter((group) => !isExcepted({ ...group, urn: "" }));
-    if (unprotected.length > 0) await engine.stopRun(earlierGroupsText(unprotected));
+    if (unprotected.length > 0) await stops.stopRunAtOnce(earlierGroupsText(unprotected));
     else if (unprotectedLater.length > 0) await engine.log("warning", earlierGroupsText(unprotectedLater));
   }
 
@@ -49,7 +51,7 @@ export function createEarlierGroupCheck(
     const candidates = (await storedGroups()).filter(isCandidate);
     const areRegistered = await Promise.all(candidates.map(({ urn }) => engine.isRegistered(urn)));
     const unprotected = candidates.filter((group, index) => areRegistered[index] && isCandidate(group));
-    if (unprotected.length > 0) await engine.stopRun(earlierGroupsText(unprotected));
+    if (unprotected.length > 0) await stops.stopRunAtOnce(earlierGroupsText(unprotected));
   }
 
   async function askEngineAgain(): Promise<void> {

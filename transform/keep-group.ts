@@ -12,6 +12,7 @@ import { withValueAt, wrapped } from "./engine/wrapped-values";
 import { ignoreList } from "./ignore-list";
 import { namesakesText, NO_SIZE } from "./messages";
 import { type DeclaredGroup, ownSizesOf, situationOf, type Sources } from "./observe";
+import type { Watchers } from "./watchers";
 
 export interface Registration {
   /** As the engine sends them. Undefined leaves the program's. */
@@ -22,6 +23,7 @@ export interface Registration {
 /** `selves` are the resources in the state that the group may be. */
 export async function keepGroup(
   sources: Sources,
+  watchers: Watchers,
   engine: Engine,
   declared: DeclaredGroup,
   wrappedProps: Props,
@@ -67,7 +69,12 @@ export async function keepGroup(
     if (sources.run.mode === "preview" && typeof start === "number") sources.lastSizes.leave({ [declared.urn]: start });
   }
 
-  await announce(sources, engine, { declared, self, situation }, decision);
+  // When something else ends the run, the reads that are under way fail. That says nothing of AWS.
+  const isCutShort = live.status === "unreadable" && !live.isKnownInUpdate && !(await engine.isRunning());
+  if (!isCutShort) {
+    await announce(sources, engine, { declared, self, situation }, decision);
+    await watchers.noteDecision({ declared, self, situation }, decision);
+  }
 
   const record = { latest: sayingOf(declared, said), earlier: said };
   return {

@@ -1,6 +1,8 @@
 // A service with no scalable target in the state follows its program's count. But the same change may give it a target,
 // and lower that count to the new min. The engine shows the two in any order, so whichever comes second is reported.
 import type { Secrecy } from "../core/match/secrecy";
+import { isSameService, routeOf, serviceIn } from "../core/match/targets";
+import type { ServicePlace } from "../core/model/locator";
 import type { About } from "../core/model/resource";
 import type { Props } from "../core/model/values";
 import { ignoreSizeText, titleFor } from "../core/output/group-wording";
@@ -17,22 +19,19 @@ interface Declared extends About {
   options: { provider: string };
 }
 
-interface DeclaredTarget extends Declared {
+export interface DeclaredTarget extends Declared {
   /** The URNs of the resources from which its `resourceId` comes. */
   dependsOn: string[];
 }
 
 /** A service that is sent its program's lower count. */
-interface Lowering {
+export interface Lowering {
   service: Declared;
-  /** How a scalable target names it. */
-  resourceId?: string;
+  place: ServicePlace;
   from: number;
   to: number;
   secrecy: Secrecy;
 }
-
-export type NewTargets = ReturnType<typeof watchNewTargets>;
 
 export function watchNewTargets(run: Run, engine: Engine) {
   const targets: DeclaredTarget[] = [];
@@ -59,12 +58,11 @@ export function watchNewTargets(run: Run, engine: Engine) {
   };
 }
 
-function isTargetOf(target: DeclaredTarget, { service, resourceId }: Lowering): boolean {
+function isTargetOf(target: DeclaredTarget, { service, place }: Lowering): boolean {
   // The name of a service that is replaced is new, or not known yet.
   if (target.dependsOn.includes(service.urn)) return true;
-  const isBesideService =
-    target.options.provider === service.options.provider && target.props.region === service.props.region;
-  return isBesideService && target.props.resourceId === resourceId;
+  const route = ({ options, props }: Declared) => routeOf(options.provider, props);
+  return isSameService({ ...place, route: route(service) }, { ...serviceIn(target), route: route(target) });
 }
 
 function loweringText({ mode, cli }: Run, lowering: Lowering, target: DeclaredTarget): string {

@@ -1,15 +1,14 @@
 // Gathers all that the decision about one group rests on.
 import { nodeGroup } from "../core/kinds/node-group";
 import type { SingleGroupKind } from "../core/kinds/single-group";
+import { deletedSelf, mayBeDeletedUnseen } from "../core/match/deleted";
 import { type StoredGroup, storedGroups } from "../core/match/groups";
-import { laterSelf } from "../core/match/in-state";
 import { goneIfDeleted, haveBoundsMoved, type Live } from "../core/model/live";
 import type { Action, StoredSizes } from "../core/model/plan";
 import { lastApplied, readRecord } from "../core/model/program-record";
 import { withOldInputs } from "../core/model/property-path";
 import {
   type About,
-  hasDependencies,
   isDefaultProvider,
   type Provider,
   type Resource,
@@ -26,9 +25,7 @@ import type { Options } from "./engine/protocol";
 import { withSizesSpeltOut } from "./ignore-list";
 import { readCarrier } from "./leftovers";
 import type { LiveSizeReader } from "./live-size";
-import type { NewTargets } from "./new-targets";
 import type { StateSources } from "./state-sources";
-import type { Stops } from "./stops";
 
 /** A group of the program. Its props have no wrappers. */
 export interface DeclaredGroup extends About {
@@ -46,8 +43,6 @@ export interface Sources {
   lastSizes: Handover<number>;
   /** The props of the program's explicit providers, by URN. */
   providers: Map<string, Props>;
-  newTargets: NewTargets;
-  stops: Stops;
 }
 
 /** Undefined where there is no live size to keep: for a daemon, and for a group that an import puts another in the place of. */
@@ -174,12 +169,11 @@ async function readingOf(
   if (live.status === "found") return { live, outputs: sizes };
 
   // This update may have deleted the group ahead of a resource that it depends on, and refreshed its size before that.
-  const mayBeJustDeleted = run.mode === "update" && !resource.awaitsReplacement && hasDependencies(resource);
-  const self = mayBeJustDeleted ? laterSelf(run, resource, await run.state.latest()) : resource;
-  const refreshed = self.awaitsReplacement ? known(storedGroups(run, self)[0]?.sizes.desired) : undefined;
+  const deleted = await deletedSelf(run, resource, true);
+  const refreshed = deleted && known(storedGroups(run, deleted)[0]?.sizes.desired);
   // A later export need not show either step, so the size that the preview has read comes first.
-  const previewed = mayBeJustDeleted ? lastSizes.take(urn) : undefined;
+  const previewed = mayBeDeletedUnseen(run, resource) ? lastSizes.take(urn) : undefined;
   const desired = previewed ?? refreshed ?? sizes.desired;
-  const reading = goneIfDeleted(live, self.awaitsReplacement);
+  const reading = goneIfDeleted(live, deleted !== undefined);
   return { live: reading, outputs: reading.status === "missing" ? { ...sizes, desired } : sizes };
 }

@@ -17,28 +17,27 @@ import type { KeepRequest } from "./keep-request";
 import { createLiveSizeReader } from "./live-size";
 import { faultText, noStateText } from "./messages";
 import { migrationFinder } from "./migrations";
-import { watchNewTargets } from "./new-targets";
 import type { DeclaredGroup, Sources } from "./observe";
 import { createRegistry, type Registered } from "./registry";
 import { createStateSources } from "./state-sources";
-import { createStops, type Stops } from "./stops";
+import { createWatchers } from "./watchers";
 
 /** A large state can take a minute to come from Pulumi Cloud, and the run stops without it. */
 const EXPORT_SECONDS = 300;
 
-export function createStackTransform(request: KeepRequest, plainEngine: Engine) {
+export function createStackTransform(request: KeepRequest, engine: Engine) {
   const run = runOf(request);
-  const stops = createStops(run, plainEngine);
-  const engine = { ...plainEngine, stopRun: (why: string) => stops.stopRun(why) };
-  const sources = sourcesOf(run, engine, stops);
+  const sources = sourcesOf(run, engine);
+  const watchers = createWatchers(run, engine);
+  const { stops, newTargets } = watchers;
   const registry = createRegistry(request.address);
   const stateFor = migrationFinder(run, registry);
   const exclusions = createExclusions(request.except, sources, engine);
-  const earlierGroups = createEarlierGroupCheck(sources, engine, registry, exclusions.includes);
+  const earlierGroups = createEarlierGroupCheck(sources, engine, stops, registry, exclusions.includes);
 
   // The end of a run also ends its exports.
   const stopWithoutState = once(async () => {
-    if (await engine.isRunning()) await engine.stopRun(noStateText(sources.state.whyNone()));
+    if (await engine.isRunning()) await stops.stopRun(noStateText(sources.state.whyNone()));
   });
 
   /** Undefined for a group that is left to the program, and once the run has been stopped. */
@@ -55,14 +54,14 @@ export function createStackTransform(request: KeepRequest, plainEngine: Engine) 
     const group = { ...declared, urn: storedUrn ?? declared.urn };
     // The record is there already if the program has asked for the transform twice.
     if (exclusions.includes(group) || hasRecord(group.options.ignoreChanges)) return undefined;
-    if (state) return keepGroup(sources, engine, group, wrappedProps, selves);
+    if (state) return keepGroup(sources, watchers, engine, group, wrappedProps, selves);
     if (sources.run.cli.flags().command !== "destroy") await stopWithoutState();
     return undefined;
   }
 
   /** The engine can delete a resource whose transform fails, so a fault stops the run in another way. */
   async function afterFault(declared: DeclaredGroup): Promise<undefined> {
-    await engine.stopRun(faultText(declared));
+    await stops.stopRun(faultText(declared));
   }
 
   const transform: Transform = async ({ name, type, parent, ...encoded }) => {
@@ -73,7 +72,7 @@ export function createStackTransform(request: KeepRequest, plainEngine: Engine) 
     if (type === scalableTarget.type) {
       const wrapped = decodeProps(encoded.props);
       const target = { urn, name, type, options, props: unwrapped(wrapped) as Props };
-      await sources.newTargets.noteTarget({ ...target, dependsOn: sourcesOfValue(wrapped.resourceId) });
+      await newTargets.noteTarget({ ...target, dependsOn: sourcesOfValue(wrapped.resourceId) });
     }
     const kind = transformKinds.get(type);
     if (!kind) return {};
@@ -117,7 +116,7 @@ function runOf({ address }: KeepRequest): Run {
   return createRun(host);
 }
 
-function sourcesOf(run: Run, engine: Engine, stops: Stops): Sources {
+function sourcesOf(run: Run, engine: Engine): Sources {
   const { cliProcess } = run;
   const isPreview = run.mode === "preview";
   // The last size of a deleted group holds whatever is edited, so even a run whose CLI cannot be seen may take it.
@@ -134,7 +133,5 @@ function sourcesOf(run: Run, engine: Engine, stops: Stops): Sources {
     aws: createLiveSizeReader(engine, isPreview),
     lastSizes,
     providers: new Map(),
-    stops,
-    newTargets: watchNewTargets(run, engine),
   };
 }

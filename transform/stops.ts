@@ -12,9 +12,9 @@ export function createStops(run: Run, engine: Engine) {
   let isStopping = false;
 
   /** Call this before the engine learns of a stop, since it prints nothing after that. */
-  async function nameStranded(): Promise<void> {
+  async function nameStranded(isWorthAnExport = true): Promise<void> {
     isStopping = true;
-    const stranded = (await deletions.stranded()).filter(({ group }) => !named.has(group.resource.urn));
+    const stranded = (await deletions.stranded(isWorthAnExport)).filter(({ group }) => !named.has(group.resource.urn));
     for (const { group } of stranded) named.add(group.resource.urn);
     if (stranded.length > 0) await engine.log("warning", strandedMessage(stranded));
   }
@@ -30,6 +30,12 @@ export function createStops(run: Run, engine: Engine) {
 
     async stopRun(why: string): Promise<void> {
       await nameStranded();
+      await engine.stopRun(why);
+    },
+
+    /** For a group that the transform cannot hold back. The engine could update it in the time that an export takes. */
+    async stopRunAtOnce(why: string): Promise<void> {
+      await nameStranded(false);
       await engine.stopRun(why);
     },
   };

@@ -1,4 +1,5 @@
 // The audit's last lines.
+import { isSameService } from "../../core/match/targets";
 import { counted } from "../../core/output/phrases";
 import type { Audit } from "../fleet";
 import type { AuditedGroup, Protection } from "../row";
@@ -44,7 +45,7 @@ function amountAtRisk(exposed: AuditedGroup[], unit: string): string {
   const worstFirst = [...own].sort((one, other) => (other.row.atRisk ?? 0) - (one.row.atRisk ?? 0));
   const distinct: AuditedGroup[] = [];
   for (const group of worstFirst) {
-    if (!distinct.some((other) => isSameService(group, other))) distinct.push(group);
+    if (!distinct.some((other) => holdSameTasks(group, other))) distinct.push(group);
   }
   const amount = counted(
     distinct.reduce((sum, { row }) => sum + (row.atRisk ?? 0), 0),
@@ -54,12 +55,9 @@ function amountAtRisk(exposed: AuditedGroup[], unit: string): string {
   return hasSecretLoss ? `more than ${amount}` : amount;
 }
 
-function isSameService({ place: one }: AuditedGroup, { place: other }: AuditedGroup): boolean {
-  if (one?.locator.service !== "ecs" || other?.locator.service !== "ecs") return false;
-  const hasSameName =
-    one.locator.clusterName === other.locator.clusterName && one.locator.serviceName === other.locator.serviceName;
-  // An old provider stores no ARN for a target, which then belongs to whichever service has that name.
-  const isTargetOfOther = one.locator.withTarget !== other.locator.withTarget;
-  const agree = (a?: string, b?: string) => (a && b ? a === b : isTargetOfOther);
-  return hasSameName && agree(one.account, other.account) && agree(one.region, other.region);
+function holdSameTasks({ place: one }: AuditedGroup, { place: other }: AuditedGroup): boolean {
+  if (!one || !other || !isSameService(one, other)) return false;
+  // An old provider stores no ARN for a target. Two such targets may be for namesakes in different accounts.
+  const hasService = [one, other].some(({ locator }) => locator.service === "ecs" && !locator.withTarget);
+  return hasService || (one.account !== undefined && other.account !== undefined);
 }

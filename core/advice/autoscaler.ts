@@ -2,9 +2,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Reader } from "../aws/reader";
 import type { Verdict } from "../check";
-import { ecsService, resourceIdOf } from "../kinds/ecs-service";
+import { ecsService } from "../kinds/ecs-service";
 import { scalableTarget } from "../kinds/scalable-target";
-import { storedTargetOf } from "../match/targets";
+import { isSameService, routeOf, serviceIn, storedService, storedTargetOf } from "../match/targets";
 import { hasMovedByItself } from "../model/fixes/candidates";
 import type { Step } from "../model/fixes/steps";
 import type { AwsPlace } from "../model/locator";
@@ -23,16 +23,14 @@ export type Autoscaler =
 export async function autoscalerOf(run: Run, verdict: Verdict, program: Resource[]): Promise<Autoscaler | undefined> {
   const { change, place } = verdict;
   const { kind, resource, stored } = change;
-  const resourceId = kind === ecsService && stored ? resourceIdOf(stored.outputs) : undefined;
-  if (!stored || !resourceId || !place || verdict.group.hasNoSize) return undefined;
+  if (kind !== ecsService || !stored || !place || verdict.group.hasNoSize) return undefined;
 
   const state = await run.state.get();
   const storedTarget = storedTargetOf(stored, state);
-  const isBesideService = (target: Resource) =>
-    target.provider?.urn === resource.provider?.urn && target.props.region === resource.props.region;
+  const service = { ...storedService(stored), route: routeOf(resource.provider?.urn, resource.props) };
   const isItsTarget = (target: Resource) =>
     (storedTarget !== undefined && storedSelf(state, target) === storedTarget) ||
-    (target.props.resourceId === resourceId && isBesideService(target));
+    isSameService(service, { ...serviceIn(target), route: routeOf(target.provider?.urn, target.props) });
   const declared = program.filter(({ type }) => type === scalableTarget.type).find(isItsTarget);
   if (declared) return { status: "in-stack", name: declared.name };
 

@@ -23,9 +23,6 @@ function referenceTo(locator: Locator | undefined): Reference | undefined {
   return { type: "aws:appautoscaling/target:Target", key: "resourceId", value };
 }
 
-/** What a scalable target's `resourceId` is for the service that has these props. */
-export const resourceIdOf = (service: Props): string | undefined => referenceTo(locate(service))?.value;
-
 function readGroup(props: Props) {
   const isDaemon = props.schedulingStrategy === "DAEMON";
   // The count is not computed, so one that is left out is 0.

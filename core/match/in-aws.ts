@@ -5,12 +5,13 @@ import { goneIfDeleted, type Live, MISSING } from "../model/live";
 import type { AwsPlace } from "../model/locator";
 import type { Plan } from "../model/plan";
 import type { PolicyName } from "../model/policy-names";
-import { hasDependencies, isAutoName, type Provider, type State, storedSelf } from "../model/resource";
+import { isAutoName, type Provider, type State, storedSelf } from "../model/resource";
 import { type Props, UNKNOWN } from "../model/values";
 import type { Run } from "../run";
+import { isDeletedByPulumi } from "./deleted";
 import { type ProgramGroup, quickStoredGroups, type StoredGroup } from "./groups";
 import { hadPreview } from "./in-preview";
-import { laterSelf, type Match } from "./in-state";
+import type { Match } from "./in-state";
 import { placeOf } from "./place";
 
 /** A "presumed-new" group is one that the state lacks. An "unstored" one may exist, though no state says where. */
@@ -91,21 +92,8 @@ async function readStored(run: Run, place: AwsPlace, stored: StoredGroup, plan: 
   const others = () => placesYetToJudge(run, state, place.provider, stored.kind.policy);
   const live = await run.aws.read(place, ageFor(run, plan), others);
   if (live.status === "missing") return live;
-  if (live.status !== "found") return goneIfDeleted(live, await isDeletedByPulumi(run, stored, plan, live));
+  if (live.status !== "found") return goneIfDeleted(live, await isDeletedByPulumi(run, stored.resource, plan, live));
   return plan.refresh === "no" ? live : run.aws.withReported(place, live, stored.sizes);
-}
-
-/** The engine deletes a group ahead of a dependency before it shows the group. To block that group would keep it gone. */
-async function isDeletedByPulumi(run: Run, { resource }: StoredGroup, plan: Plan, live: Live): Promise<boolean> {
-  if (resource.awaitsReplacement || run.mode !== "update") return resource.awaitsReplacement;
-  const { cascade } = plan.replacement;
-  const isNotInAws = live.status === "unconfirmed";
-  // A name's shape only hints at a cascade, and so does a preview of a program that may have been edited since.
-  const isSeenByOwnPreview = cascade?.origin !== undefined && run.cli.flags().command === "up";
-  if (isSeenByOwnPreview || (cascade && isNotInAws)) return true;
-  // Another export is slow, so it is made only where this very update is likely to have deleted the group.
-  const mayBeJustDeleted = hasDependencies(resource) && (isNotInAws || plan.action === "replace");
-  return mayBeJustDeleted && laterSelf(run, resource, await run.state.latest()).awaitsReplacement;
 }
 
 export function ageFor(run: Run, { action }: Plan): Age {

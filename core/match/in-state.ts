@@ -35,13 +35,6 @@ export async function decrypted(run: Run, stored: StoredResource): Promise<Store
   return plain && plain.id === stored.id ? plain : stored;
 }
 
-/** The same resource in a `later` export of this update. One that its refresh has dropped counts as deleted. */
-export function laterSelf(run: Run, stored: StoredResource, later: State | undefined): StoredResource {
-  if (!later) return stored;
-  const mayBeDropped = run.cli.flags().refresh !== "no";
-  return later.resources.get(stored.urn) ?? { ...stored, awaitsReplacement: mayBeDropped };
-}
-
 function isSwappedByImport(run: Run, { resource, planned }: Match, stored: StoredResource): boolean {
   if (planned.status === "in-place") return planned.id !== stored.id;
   return asPreviewed(run, { resource, stored }) === "swapped";

@@ -1,5 +1,5 @@
 // Which of a group's values must not be printed or written. Whatever is worked out from a secret is a secret too.
-import { ecsService, resourceIdOf } from "../kinds/ecs-service";
+import { ecsService } from "../kinds/ecs-service";
 import type { Kind, Memo } from "../kinds/kind";
 import { NO_PATH } from "../kinds/rules";
 import { hidesDesiredSize } from "../model/program-record";
@@ -8,6 +8,7 @@ import { holdsSecret, secretPathsOf, withSecretsHidden } from "../model/secret-p
 import { SIZES } from "../model/sizes";
 import type { Props } from "../model/values";
 import type { Run } from "../run";
+import { isSameService, serviceIn, storedService } from "./targets";
 
 export interface Secrecy {
   /** One secret size makes all secret, the live one too: AWS keeps the size within the bounds, and often at one. */
@@ -49,11 +50,11 @@ export function withSecretOfService(
   state: State | undefined,
 ): Secrecy {
   if (kind.ownsGroups || own.sizes) return own;
-  const resourceId = props[kind.nameKey];
+  const named = serviceIn({ type: kind.type, props });
   const isSecretService = (service: StoredResource) =>
-    resourceIdOf(service.outputs) === resourceId && secrecyOf(ecsService, run.memo, undefined, service).sizes;
+    isSameService(named, storedService(service)) && secrecyOf(ecsService, run.memo, undefined, service).sizes;
   const isStoredSecret = state?.byType.get(ecsService.type)?.some(isSecretService) ?? false;
-  return { ...own, sizes: isStoredSecret || run.secretServices.has(resourceId) };
+  return { ...own, sizes: isStoredSecret || run.secretServices.some((service) => isSameService(named, service)) };
 }
 
 function hasSecretSize(kind: Kind, memo: Memo, props: Props, paths: string[]): boolean {

@@ -35,3 +35,6 @@ export interface AwsPlace {
   /** Set when the state has no such group, which is then looked for only in case it is an import. */
   presumedNew?: PresumedNew;
 }
+
+/** An ECS service, as far as its place is known. See core/match/targets.ts. */
+export type ServicePlace = Partial<Pick<AwsPlace, "locator" | "region" | "account">> & { route?: string };

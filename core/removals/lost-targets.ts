@@ -2,8 +2,10 @@
 // alias, is registered again. The deletion of the old one then leaves the service with none.
 import { type ProgramGroup, type StoredGroup, storedGroups } from "../match/groups";
 import { placeOf, regionAndAccount } from "../match/place";
+import { isSameService, serviceIn, storedService } from "../match/targets";
 import { mayBeReplaced, type Plan } from "../model/plan";
 import { dependenciesOf, type Resource, type State, type StoredResource, storedSelf } from "../model/resource";
+import { textOf } from "../model/values";
 import { providerRegionOf } from "../plan/causes";
 import type { Change } from "../plan/change";
 import type { Run } from "../run";
@@ -20,18 +22,16 @@ export function isRegisteredTwice(change: Change, plan: Plan): boolean {
   if (kind.ownsGroups || !stored || !mayBeReplaced(plan)) return false;
   if (isRegisteredBesideLeftover(change)) return true;
   const changesRegion = causes.byProvider.includes("region") || causes.byEngine.includes("region");
-  const isForSameService = resource.props.resourceId === stored.id && !changesRegion;
+  const isForSameService = isSameService(serviceIn(resource), storedService(stored)) && !changesRegion;
   const isOldOneGoneByThen = resource.deleteBeforeReplace || stored.awaitsReplacement || plan.replacement.cascade;
   return isForSameService && !isOldOneGoneByThen && !stored.retainOnDelete;
 }
 
 /** A failed update has left the old target in the state, and a revert registers a new one for the old service. */
 export function isRegisteredBesideLeftover({ resource, stored }: Change): boolean {
-  const { resourceId, region } = resource.props;
+  const service = { ...serviceIn(resource), region: textOf(resource.props.region ?? resource.provider?.props.region) };
   const leftovers = stored ? [stored, ...stored.leftovers].filter(({ isLeftover }) => isLeftover) : [];
-  return leftovers.some(
-    ({ id, inputs, retainOnDelete }) => id === resourceId && inputs.region === region && !retainOnDelete,
-  );
+  return leftovers.some((old) => isSameService(service, storedService(old)) && !old.retainOnDelete);
 }
 
 /** The stored target for the same service as a new one. `declared` has those that stay, and `shown` the stack by URN. */
@@ -44,10 +44,9 @@ export async function movedTargetOf(
 ): Promise<MovedTarget | undefined> {
   const [pair] = pairs;
   if (kind.ownsGroups || !pair || storedSelf(state, resource)) return undefined;
-  const { resourceId } = resource.props;
-  const region = resource.props.region ?? providerRegionOf(run, resource.provider, state);
-  const isForSameService = ({ id, outputs }: StoredResource) =>
-    id === resourceId && (region === undefined || (regionAndAccount(outputs).region ?? region) === region);
+  const region = textOf(resource.props.region ?? providerRegionOf(run, resource.provider, state));
+  const service = { ...serviceIn(resource), region };
+  const isForSameService = (stored: StoredResource) => isSameService(service, storedService(stored));
   const isDeleted = (stored: StoredResource) =>
     !declared.has(stored) &&
     !stored.retainOnDelete &&

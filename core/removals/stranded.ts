@@ -1,7 +1,7 @@
 // Any error ends an update between two steps. A group that has been deleted ahead of its replacement then stays deleted.
 // This finds the groups that a block or a stop may strand in that way.
+import { deletionSoFar } from "../match/deleted";
 import { quickStoredGroups, type StoredGroup } from "../match/groups";
-import { wasCascadePreviewed } from "../match/in-preview";
 import { hasDependencies, type StoredResource } from "../model/resource";
 import type { Run } from "../run";
 
@@ -23,7 +23,7 @@ export interface DeletedFirst {
 export function watchDeletions(run: Run) {
   const deletedFirst = new Map<string, DeletedFirst>();
 
-  async function stranded(): Promise<Stranded[]> {
+  async function stranded(isWorthAnExport = true): Promise<Stranded[]> {
     const state = await run.state.get();
     if (!state || run.mode !== "update") return [];
     const mayBeDeleted = (stored: StoredResource) =>
@@ -32,19 +32,14 @@ export function watchDeletions(run: Run) {
       .filter(mayBeDeleted)
       .flatMap((stored) => quickStoredGroups(run, stored));
     const candidates = groups.filter(({ kind, isStandIn }) => kind.ownsGroups && !isStandIn);
-    // Pulumi Cloud need not show this update's steps. Then only this process and the preview know of them.
-    const later = candidates.length > 0 ? await run.state.latest() : undefined;
+    const later = isWorthAnExport && candidates.length > 0 ? await run.state.latest() : undefined;
 
     return candidates.flatMap((group) => {
-      const stored = group.resource;
-      const own = deletedFirst.get(stored.urn);
-      const now = later?.resources.get(own?.urn ?? stored.urn) ?? later?.resources.get(stored.urn) ?? stored;
-      const isDeleted = now.awaitsReplacement;
-      const isBack = !isDeleted && now.created !== stored.created;
-      const isUnderWay = own !== undefined || now.isBeingDeleted || wasCascadePreviewed(run, stored);
-      const isStillServed = now.isLeftover || now.leftovers.length > 0;
-      if (isBack || isStillServed || (!isDeleted && !isUnderWay)) return [];
-      return [{ group: own?.group ?? group, isDeleted, size: own?.size }];
+      const own = deletedFirst.get(group.resource.urn);
+      const deletion = deletionSoFar(run, group.resource, later, own?.urn);
+      return deletion === "runs"
+        ? []
+        : [{ group: own?.group ?? group, isDeleted: deletion === "deleted", size: own?.size }];
     });
   }
 

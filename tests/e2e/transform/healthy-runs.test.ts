@@ -25,10 +25,10 @@ describe("the transform, on a backend that is written after every step", () => {
   }
 
   /** Runs with a script in the way of each export, in which $n is the export's number. */
-  async function upWithExports(script, options) {
+  async function upWithExports(script, options, declare = program(options)) {
     bed.write("exports", "");
     const env = bed.interceptCli(`echo >> ${bed.dir}/exports; n=$(wc -l < ${bed.dir}/exports); ${script}`);
-    const run = await bed.up(program(options), { pack: null, env });
+    const run = await bed.up(declare, { pack: null, env });
     return { ...run, exports: bed.read("exports").length };
   }
 
@@ -48,6 +48,19 @@ describe("the transform, on a backend that is written after every step", () => {
   it("tries an export again that has met the update's own write", async () => {
     const run = await upWithExports('[ "$n" -le 3 ] && echo EOF >&2 && exit 1', { max: 40 });
     assert.deepEqual([succeeded(run).exports, bed.aws.lowest.get("stored-0")], [4, 23]);
+  });
+
+  it("stops for a group that comes before the call with no further export, in which time it could be updated", async () => {
+    const late = (isLate) => () => {
+      const dependsOn = resource("aws:s3/bucket:Bucket", "logs", {});
+      if (!isLate) keepLiveSize();
+      nodeGroup("early", { labels: { bucket: dependsOn.id } }, { dependsOn });
+      if (isLate) keepLiveSize();
+    };
+    await bed.deploy(late(false));
+    const run = await upWithExports("", undefined, late(true));
+    assert.match(run.output, /after the program has declared "early"/);
+    assert.deepEqual([run.code !== 0, run.exports], [true, 1]);
   });
 
   it("prints only the true stop, though that cancels the reads of other groups", async () => {
