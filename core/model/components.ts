@@ -11,14 +11,18 @@ const COMPONENTS = new Map([
   ["eks:index:NodeGroupV2", { title: "eks.NodeGroupV2", holds: IN_EKS }],
   ["eks:index:NodeGroup", { title: "eks.NodeGroup", holds: IN_EKS }],
   ["eks:index:Cluster", { title: "eks.Cluster", holds: IN_EKS }],
-  ["awsx:ecs:FargateService", { title: "awsx.ecs.FargateService", holds: IN_AWSX }],
-  ["awsx:ecs:EC2Service", { title: "awsx.ecs.EC2Service", holds: IN_AWSX }],
+  ["awsx:ecs:FargateService", { title: "awsx.ecs.FargateService", holds: IN_AWSX, invertsWait: true }],
+  ["awsx:ecs:EC2Service", { title: "awsx.ecs.EC2Service", holds: IN_AWSX, invertsWait: true }],
   ["awsx:x:ecs:FargateService", { title: "awsx.classic.ecs.FargateService", holds: IN_AWSX }],
   ["awsx:x:ecs:EC2Service", { title: "awsx.classic.ecs.EC2Service", holds: IN_AWSX }],
 ]);
 
 /** Such as "eks.Cluster". Undefined for a type that is none of these components. */
 export const componentTitle = (type: string): string | undefined => COMPONENTS.get(type)?.title;
+
+/** Whether the parent sets a service's waitForSteadyState to the opposite of its own continueBeforeSteadyState. */
+export const hasInvertedWait = ({ urn }: Child): boolean =>
+  COMPONENTS.get(typeChain(urn)[1] ?? "")?.invertsWait === true;
 
 /** `parent` is its parent's URN, which an old CLI does not always show. */
 interface Child {

@@ -2,7 +2,7 @@
 import type { PlainReference } from "../advice/gather";
 import type { Verdict } from "../check";
 import { scalableTarget } from "../kinds/scalable-target";
-import { componentOf } from "../model/components";
+import { componentOf, hasInvertedWait } from "../model/components";
 import type { Step } from "../model/fixes/steps";
 import type { Found } from "../model/live";
 import type { Cascade } from "../model/plan";
@@ -124,10 +124,8 @@ function awaitStartText({ group }: Subject, spell: Spelling): string {
   if (group.rules.type !== "service") {
     return `take ${spell.name("waitForCapacityTimeout")} out so that the provider waits for the new instances`;
   }
-  // awsx sets waitForSteadyState to the opposite of an input of its own. Its classic services pass it on.
-  const component = componentOf(group.resource);
-  return component?.startsWith("awsx.ecs.")
-    ? `set ${spell.setting("continueBeforeSteadyState", false)} on the ${component}`
+  return hasInvertedWait(group.resource)
+    ? `set ${spell.setting("continueBeforeSteadyState", false)} on the ${componentOf(group.resource)}`
     : `set ${spell.setting("waitForSteadyState", true)}`;
 }
 
