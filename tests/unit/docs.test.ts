@@ -40,6 +40,7 @@ describe("the docs and the metadata", () => {
     for (const page of [
       "README.md",
       "CONTRIBUTING.md",
+      "INTERNALS.md",
       "CHANGELOG.md",
       "tests/README.md",
       ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`),
@@ -50,6 +51,12 @@ describe("the docs and the metadata", () => {
         if (anchor) assert.ok(anchorsOf(path).includes(anchor), `${page}: ${link}#${anchor}`);
       }
     }
+  });
+
+  it("name only files and tests that exist in the page on internals", () => {
+    const paths = [...read("INTERNALS.md").matchAll(/`([\w/.-]+\.ts)`/g)].map(([, path]) => path);
+    assert.ok(paths.length > 0);
+    for (const path of paths) assert.ok(existsSync(join(root, path.endsWith(".test.ts") ? "tests" : "", path)), path);
   });
 
   it("pin every dependency to an exact version", () => {
