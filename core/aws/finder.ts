@@ -123,9 +123,10 @@ export function finderFor(connection: Connection) {
   async function findInstances(place: AwsPlace): Promise<Instance[] | undefined> {
     const named = await withInstances(place.locator.name);
     if (named && !hasOtherTags(named, identifyingTags(place.locator))) return named.instances;
-    const group = await withInstances((await find(place))?.name);
-    // A node group can be without an Auto Scaling group: its creation has failed, or someone has deleted that.
-    return group ? group.instances : [];
+    const found = await find(place);
+    // Only EKS shows a node group that has no Auto Scaling group: its creation has failed, or someone has deleted that.
+    if (found?.eksStatus !== undefined) return [];
+    return (await withInstances(found?.name))?.instances;
   }
 
   const hasTarget = async (resourceId: string) => (await targets(resourceId)).has(resourceId);

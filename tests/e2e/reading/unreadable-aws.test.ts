@@ -177,6 +177,6 @@ describe("a group and a service at a desired size of 0, which are removed", () =
     const { code, findings } = await bed.preview(() => undefined);
     assert.deepEqual([code !== 0, findings.length], [true, 2]);
     for (const { message } of findings)
-      assert.match(message, /could not verify[^]*did not say how much of it is running/);
+      assert.match(message, /could not verify[^]*has not said how much of it is running/);
   });
 });
