@@ -6,6 +6,7 @@ import { afterTransform } from "./keep/after-transform";
 import type { Live } from "./live";
 import { forecastReplacement } from "./new-group";
 import type { LimitingSize, Plan } from "./plan";
+import { awaitedInVain } from "./provider-wait";
 import { type Situation, withIgnored, withPlan, withSize } from "./situation";
 import { LOOSEST } from "./sizes";
 import { applyUpdate, type UpdateResult } from "./update";
@@ -39,9 +40,11 @@ export function lowestDrop(situation: Situation): Drop | undefined {
 
 /** Whether the next update goes through, and no later run lowers the group. */
 export function isSafeAtRest(situation: Situation): boolean {
-  // A replacement that AWS refuses takes no nodes, but it keeps a fix from being deployed.
-  const isDeployed = OUTCOMES[forecastTaint(situation).code] === "safe" && !updateIn(situation).isRefused;
-  return isDeployed && lowestDrop(situation) === undefined;
+  // An update that AWS refuses, or that waits in vain, takes no nodes. But it keeps a fix from being deployed.
+  const next = afterTransform(situation);
+  const update = updateIn(situation);
+  const goesThrough = !update.isRefused && awaitedInVain(next, baselineOf(next), update) === undefined;
+  return goesThrough && OUTCOMES[forecastTaint(situation).code] === "safe" && lowestDrop(situation) === undefined;
 }
 
 /** A refresh puts the live sizes into the state, and the update then sends those of the program that differ. */
