@@ -1,13 +1,13 @@
 // Where in AWS to look for a group, and with which provider's settings.
+import type { Kind } from "../kinds/kind";
 import type { AwsPlace, Locator } from "../model/locator";
 import { type Provider, type State, type StoredResource, storedSelf } from "../model/resource";
 import { secretPathsOf } from "../model/secret-paths";
 import { type Props, textOf } from "../model/values";
-import type { ProgramGroup } from "./groups";
 
 /** `props` are those of the group's resource, stored or planned. Undefined if they do not name the group. */
 export function placeOf(
-  group: Pick<ProgramGroup, "kind" | "locator">,
+  group: { kind: Kind; locator?: Locator },
   props: Props,
   provider: Provider | undefined,
   state: State | undefined,

@@ -230,8 +230,9 @@ for (const [subject, kinds, title, place] of STACKS) {
         entry.now = { ...entry.deployed, options: [language.option(option, language.yes)] };
         return undefined;
       }
+      // The transform would cure every other case too, so this user does without it.
+      const [sentence] = line.replace(/^.* Or, without that call, /, "").split(/\. (?=[A-Z])/);
       // Where several aliases are offered, each is for one type of resource.
-      const [sentence] = line.split(/\. (?=[A-Z])/);
       const choices = sentence.split(/, or (?=give|put)/);
       const isForComponent = !entry.now.type.startsWith("aws:");
       const fits = (choice) => (isForComponent ? choice.includes(`"${entry.now.type}"`) : choice.includes("that one"));

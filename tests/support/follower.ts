@@ -83,6 +83,7 @@ export function createFollower(aws, groups) {
   const sizeAt = (group, path) => Object.keys(PATHS[group.kind]).find((size) => PATHS[group.kind][size] === path);
 
   const steps = {
+    call: [/call keepLiveSize\(\) from the package \S+ \(see \S+\)/, (group) => (group.isKept = true)],
     refresh: [/run with --refresh/, () => (follower.flags = ["--refresh"])],
     ignore: [
       /add ("\S+"(?: and "\S+")?) to the resource's ignoreChanges option/,
@@ -128,9 +129,11 @@ export function createFollower(aws, groups) {
     }
   }
 
-  follower.followFix = (group, message) => {
+  /** Of two ways, a user who `avoidsTransform` takes the second. */
+  follower.followFix = (group, message, avoidsTransform = true) => {
     const line = message.split("\n")[2];
-    takeSteps(group, /^Fix: (.*?)\.(?: |$)/.exec(line)[1]);
+    const chosen = avoidsTransform ? line.replace(/^.* Or, without that call,/, "Fix:") : line;
+    takeSteps(group, /^Fix: (.*?)\.(?: |$)/.exec(chosen)[1]);
     mendOthers(line);
   };
 

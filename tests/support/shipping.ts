@@ -67,8 +67,10 @@ export async function assertAllPartsRun(bed, folder, pack) {
     "--no",
     "capacity-guard",
     "audit",
+    "--json",
     "--stack",
     `organization/${folder}/dev`,
   );
-  assert.match(audit.stdout, /pool +23 +23 +0 +none/);
+  const pool = JSON.parse(audit.stdout).groups.find(({ name }) => name === "pool");
+  assert.deepEqual([pool.stored, pool.live, pool.risk], [23, 23, "none"]);
 }

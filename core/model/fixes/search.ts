@@ -71,7 +71,9 @@ export function findFixWithTransform(situation: Situation, fix: Step[]): Step[] 
   if (!canManage || manages || isMistaken) return undefined;
   const call: Step = { action: "call-transform" };
   const others = fix.filter((step) => !isAboutDesiredSize(step));
-  return [[call], [call, ...others]].find((steps) => keepsSize(situation, steps));
+  // A call that takes the place of no step would only be more to do.
+  const candidates = others.length < fix.length ? [[call], [call, ...others]] : [[call]];
+  return candidates.find((steps) => keepsSize(situation, steps));
 }
 
 /** The desired size that would keep the live one, with no other step. */

@@ -19,7 +19,7 @@ const large = { instanceTypes: ["m5.large"] };
 const cases = {
   "node-group": {
     before: nodeGroup,
-    advice: /Fix: add "scalingConfig.desiredSize" to the resource's ignoreChanges option\.\s/,
+    advice: /without that call, add "scalingConfig.desiredSize" to the resource's ignoreChanges option\.\s/,
     fixed: (name) => nodeGroup(name, {}, ignoreSize),
   },
   group: {
@@ -36,7 +36,8 @@ const cases = {
   replaced: {
     before: nodeGroup,
     edit: (name) => nodeGroup(name, large),
-    advice: /replaced \(instanceTypes\), and the new group starts at 2.\nFix: set scalingConfig.desiredSize to 11/,
+    advice:
+      /replaced \(instanceTypes\), and the new group starts at 2.\nFix: .*that call, set scalingConfig.desiredSize to 11/,
     fixed: (name) => nodeGroup(name, { ...large, desired: 11 }),
   },
   "named-and-replaced": {
@@ -79,7 +80,7 @@ const cases = {
   "desired-under-min": {
     before: nodeGroup,
     edit: (name) => nodeGroup(name, { min: 12 }),
-    advice: /AWS would refuse[^]*Fix: set scalingConfig.desiredSize to 12\.\s/,
+    advice: /AWS would refuse[^]*that call, set scalingConfig.desiredSize to 12\.$/,
     fixed: (name) => nodeGroup(name, { min: 12, desired: 12 }),
   },
 };
@@ -103,7 +104,7 @@ const refreshCases = {
   "edited-and-not-ignored": {
     before: nodeGroup,
     edit: (name) => nodeGroup(name, { max: 30 }),
-    advice: /Fix: add "scalingConfig.desiredSize" to the resource's ignoreChanges option, and run with --refresh/,
+    advice: /that call, add "scalingConfig.desiredSize" to the resource's ignoreChanges option, and run with --refresh/,
     fixed: ignoring({ max: 30 }),
   },
   "stale-and-low-max": {

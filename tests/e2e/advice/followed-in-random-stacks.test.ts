@@ -1,6 +1,7 @@
 // In random stacks, a user follows each printed fix, and then from the same start each printed way through. What counts is
 // the size that each group ends with. ADVICE_SEED and ADVICE_STACKS make a longer run.
 import assert from "node:assert/strict";
+import { keepLiveSize } from "../../../transform";
 import { ONE_CHECKPOINT, succeeded, useBed } from "../../support/bed";
 import { createFollower, declare, editAtRandom, growInAws, randomGroup } from "../../support/follower";
 import { POLICY, SERVICE_POLICY } from "../../support/programs";
@@ -9,7 +10,11 @@ import { createDice } from "../../support/transform/random-histories";
 const FIRST_SEED = Number(process.env.ADVICE_SEED ?? 1);
 const STACKS = Number(process.env.ADVICE_STACKS ?? 3);
 const GROUPS = 14;
-const ROUTES = { "a plain up": "previewAndUp", "the Automation API": "previewThenUp" };
+const ROUTES = {
+  "a plain up": { route: "previewAndUp" },
+  "the Automation API": { route: "previewThenUp" },
+  "with the transform, where that comes first": { route: "previewAndUp", avoidsTransform: false },
+};
 
 /** Pulumi puts the policy's description above each message. */
 const findingsOf = ({ findings }) =>
@@ -55,7 +60,11 @@ describe("advice that is followed", () => {
 
       /** A message names only the first few groups that a refresh would harm, and sends the user to a preview for the rest. */
       async function deploy(groups, follower, route = "previewAndUp") {
-        const program = () => groups.forEach(declare);
+        const program = () => {
+          const except = groups.filter(({ isKept }) => !isKept).map(({ name }) => name);
+          if (except.length < groups.length) keepLiveSize({ except });
+          groups.forEach(declare);
+        };
         const settings = bed.read("Pulumi.dev.yaml").split("config:")[0];
         bed.write(
           "Pulumi.dev.yaml",
@@ -82,10 +91,10 @@ describe("advice that is followed", () => {
         for (const { message } of findings) assert.ok(message.split("\n").length <= 5, message);
       });
 
-      for (const [title, route] of Object.entries(ROUTES)) {
+      for (const [title, { route, avoidsTransform }] of Object.entries(ROUTES)) {
         it(`the fixes get the update through ${title}, and no group shrinks`, async () => {
           const { groups, messages, follower } = start();
-          for (const [group, message] of messages) follower.followFix(group, message);
+          for (const [group, message] of messages) follower.followFix(group, message, avoidsTransform);
           await deploy(groups, follower, route);
           for (const [name, size] of began) assert.ok(bed.aws.lowest.get(name) >= size, `${name} fell below ${size}`);
         });
@@ -111,7 +120,7 @@ describe("advice that is followed", () => {
 
   describe("over all those stacks", () => {
     it("has met every kind of step", () => {
-      for (const step of ["refresh", "ignore", "raise", "set", "mend", "waiver", "scale-down"])
+      for (const step of ["call", "refresh", "ignore", "raise", "set", "mend", "waiver", "scale-down"])
         assert.ok(seen.has(step), step);
     });
   });

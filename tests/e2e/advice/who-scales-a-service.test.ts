@@ -61,7 +61,7 @@ describe("the fix for a service of 40 tasks", () => {
     for (const name of ["by-hand", "loses-target"]) {
       assert.ok(
         about(run, name).includes(
-          `Fix: set desiredCount to 40. It has no scalable target. If something else scales it, ${IGNORE}`,
+          `Fix: set desiredCount to 40. It has no scalable target, but if something else scales it, ${IGNORE}`,
         ),
       );
     }

@@ -9,8 +9,10 @@ import { cliIsAtLeast, describeIf, root } from "../../support/tools";
 
 describeIf(cliIsAtLeast(229))("a stack that nothing is updating", () => {
   const bed = useBed();
-  const program = (isEdited) => () => {
-    keepLiveSize({ except: ["read-back", "ignored", "prefixed", "outgrown", "tainted"] });
+  const program = (isEdited, alsoKept) => () => {
+    keepLiveSize({
+      except: ["read-back", "ignored", "prefixed", "outgrown", "tainted"].filter((name) => name !== alsoKept),
+    });
     const first = nodeGroup("read-back", { labels: isEdited ? { a: "b" } : {} });
     nodeGroup("ignored", {}, ignoreSize);
     asg("prefixed", { namePrefix: "p-" });
@@ -77,9 +79,8 @@ describeIf(cliIsAtLeast(229))("a stack that nothing is updating", () => {
   });
 
   it("the audit's fix for a tainted group saves it", async () => {
-    assert.match(audited.find(({ name }) => name === "tainted").fix, /pulumi state untaint/);
-    succeeded(await bed.pulumi(["state", "untaint", "--yes", urnOf(ASG, "tainted")]));
-    await bed.deploy(program(true));
+    assert.match(audited.find(({ name }) => name === "tainted").fix, /^call keepLiveSize\(\)/);
+    await bed.deploy(program(true, "tainted"));
     assert.equal(bed.aws.size("tainted"), 10);
   });
 });

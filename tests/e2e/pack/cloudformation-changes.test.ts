@@ -125,6 +125,6 @@ describe("a group that leaves its template", () => {
 
   it("is not lost when the secret cannot be decrypted", () => {
     assert.match(locked.about("secret"), /could not verify[^]*could not be decrypted/);
-    assert.match(locked.warnings.join(), /"secret-pool" .*could not be decrypted/);
+    assert.match(locked.warnings.join(), /"secret-pool": .*could not be decrypted/);
   });
 });

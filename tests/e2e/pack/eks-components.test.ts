@@ -50,10 +50,12 @@ function adviceFor({ type, parents, ignoreChanges }) {
   if (ignoreChanges) return /Fix: raise \S*maxSize to at least 60/;
   if (type === STACK) return new RegExp(`Fix: set desiredCapacity to at least 50 on the ${parent} `);
   if (parent !== "eks.Cluster")
-    return new RegExp(`Fix: set ignoreScalingChanges: true on the ${parent} \\(eks 3.0 and later; .*in-a-component`);
+    return new RegExp(
+      `(Fix:|that call,) set ignoreScalingChanges: true on the ${parent} \\(eks 3.0 and later; .*in-a-component`,
+    );
   return type === ASG
     ? /Fix: set ignoreScalingChanges: true in the eks.Cluster's nodeGroupOptions/
-    : /Fix: ignore .* by giving the eks.Cluster the option `transforms/;
+    : /that call, ignore .* by giving the eks.Cluster the option `transforms/;
 }
 
 /** An edit that makes the provider act: an ignored size or an untouched template is rightly silent without one. */

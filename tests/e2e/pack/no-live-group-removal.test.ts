@@ -251,7 +251,7 @@ describe("groups that are renamed or let go", () => {
     await bed.deploy(managed({}));
     assert.match(
       messageOn(await bed.preview(lookedUp), "web"),
-      /Fix: .* a \.get\(\) of it, deploy it with the option retainOnDelete/,
+      /Fix: .* a \.get\(\), deploy it with the option retainOnDelete/,
     );
     succeeded(await bed.previewAndUp(managed({ retainOnDelete: true })));
     succeeded(await bed.previewAndUp(lookedUp));

@@ -107,10 +107,10 @@ describe("capacity-guard audit", () => {
     assert.match(output, /^STACK +GROUP +STORED +LIVE +AT RISK +RISK +FIX\n.*own-misspelt +2 +41 +39 +armed +\[1\]\n/);
     assert.match(
       output,
-      /\n\[2\] Call keepLiveSize[^]*\nTotal: more than 208 nodes at risk in 7 of 12 groups, in 1 stack\.\n$/,
+      /\n\[1\] Call keepLiveSize[^]*\nTotal: more than 208 nodes at risk in 7 of 12 groups, in 1 stack\.\n$/,
     );
     const rows = (await bed.audit(["--markdown"])).stdout.split("\n").filter((line) => line.startsWith("|"));
-    assert.deepEqual([rows.length, new Set(rows.map((row) => row.split("|").length)).size], [14, 1]);
+    assert.deepEqual([rows.length, new Set(rows.map((row) => row.split("|").length)).size], [9, 1]);
     assert.doesNotMatch(rows.join(), /[`<]/);
   });
 

@@ -117,7 +117,7 @@ describe("CloudFormation templates that the pack cannot read", () => {
   it("are said to be unchecked", () => {
     assert.match(run.about("conditional"), /unchecked, because the template's DesiredCapacity cannot be resolved/);
     assert.match(run.about("url"), /unchecked[^]*templateUrl/);
-    assert.match(run.warnings.join("\n"), /"url-without-groups" .*unchecked/);
+    assert.match(run.warnings.join("\n"), /"url-without-groups": .*unchecked/);
   });
 
   it("are refused when they are too large or explode", () => {

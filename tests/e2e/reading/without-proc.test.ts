@@ -41,7 +41,7 @@ describe("a preview without /proc", () => {
     bed.write("my projects/café/Pulumi.dev.yaml", bed.read("Pulumi.dev.yaml"));
     const flags = ["--cwd", folder, "--stack", "dev"];
     const run = await bed.preview(program(50), { flags, env: { ...NO_PROC, PULUMI_BACKEND_URL: "" } });
-    assert.match(run.about("grown"), /from 23 nodes to 2[^]*call keep_live_size\(\)\.$/m);
+    assert.match(run.about("grown"), /from 23 nodes to 2[^]*call keep_live_size\(\) from/);
     assert.deepEqual(run.warnings, []);
   });
 

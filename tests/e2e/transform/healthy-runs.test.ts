@@ -51,14 +51,10 @@ describe("the transform, on a backend that is written after every step", () => {
   });
 
   it("stops for a group that comes before the call with no further export, in which time it could be updated", async () => {
-    const late = (isLate) => () => {
-      const dependsOn = resource("aws:s3/bucket:Bucket", "logs", {});
-      if (!isLate) keepLiveSize();
-      nodeGroup("early", { labels: { bucket: dependsOn.id } }, { dependsOn });
-      if (isLate) keepLiveSize();
-    };
-    await bed.deploy(late(false));
-    const run = await upWithExports("", undefined, late(true));
+    // A stop would export again to see whether a group with a dependency has been deleted.
+    const early = () => nodeGroup("early", { labels: { bucket: resource("aws:s3/bucket:Bucket", "logs", {}).id } });
+    await bed.deploy(() => [program()(), early()]);
+    const run = await upWithExports("", undefined, () => [early(), program()()]);
     assert.match(run.output, /after the program has declared "early"/);
     assert.deepEqual([run.code !== 0, run.exports], [true, 1]);
   });
