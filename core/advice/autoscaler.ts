@@ -1,6 +1,5 @@
 // Finds out who scales an ECS service. Only a service that is about to get advice is worth the call to AWS.
 import { isDeepStrictEqual } from "node:util";
-import type { Reader } from "../aws/reader";
 import type { Verdict } from "../check";
 import { ecsService } from "../kinds/ecs-service";
 import { scalableTarget } from "../kinds/scalable-target";
@@ -42,7 +41,7 @@ export async function autoscalerOf(run: Run, verdict: Verdict, program: Resource
   return autoscalerInAws(run.aws, place);
 }
 
-export async function autoscalerInAws(aws: Reader, place: AwsPlace): Promise<Autoscaler> {
+export async function autoscalerInAws(aws: Run["aws"], place: AwsPlace): Promise<Autoscaler> {
   const resourceId = ecsService.referenceTo?.(place.locator)?.value ?? "";
   const hasTarget = await aws.hasTarget(place, resourceId);
   if (typeof hasTarget === "object") return { status: "unknown", cause: hasTarget.cause };

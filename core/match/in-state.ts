@@ -1,6 +1,6 @@
 // Matches a resource of the program to its stored self.
 import type { Kind, Planned } from "../kinds/kind";
-import { type Resource, type State, type StoredResource, storedSelf } from "../model/resource";
+import { type Resource, type StoredResource, storedSelf } from "../model/resource";
 import { hasUnknown } from "../model/values";
 import type { Run } from "../run";
 import { isForeignState, sightingsInUpdate } from "./foreign-state";
