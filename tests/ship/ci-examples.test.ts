@@ -94,7 +94,7 @@ if (existsSync(join(dirname(realpathSync(pulumiCli())), "pulumi-language-nodejs"
       succeeded(await shell(preview.script.join("\n"), { ...env, REFRESH: "yes" }));
     });
 
-    it("the nightly audit fails for an armed group, and passes once its advice is taken", async () => {
+    it("the nightly audit fails for an armed group, and passes once the size is ignored under refresh: always", async () => {
       const job = example("nightly-audit.yml").jobs.audit;
       const [account, otherAccount] = job.strategy.matrix.account;
       const audit = (ACCOUNT) =>
@@ -104,7 +104,7 @@ if (existsSync(join(dirname(realpathSync(pulumiCli())), "pulumi-language-nodejs"
       edit(50, {});
       succeeded(await shell("pulumi up --yes --stack dev"));
       assert.equal((await audit(account)).code, 1);
-      assert.match(bed.read("summary.md"), /\| pool \| 2 \| 40 \| 38 \| armed \|.*refresh&#58; always/);
+      assert.match(bed.read("summary.md"), /\| pool \| 2 \| 40 \| 38 \| armed \| Call keepLiveSize/);
 
       edit(50);
       bed.write("project/Pulumi.yaml", `${bed.read("Pulumi.yaml")}options: { refresh: always }\n`);
