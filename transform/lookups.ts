@@ -2,7 +2,7 @@
 import { autoScalingGroup } from "../core/kinds/auto-scaling-group";
 import { nodeGroup } from "../core/kinds/node-group";
 import { sizeOf, sizesAt } from "../core/kinds/props";
-import { haveNodesJoined } from "../core/model/load";
+import { areNodesInCluster } from "../core/model/load";
 import type { Locator } from "../core/model/locator";
 import { known, type PlannedSizes } from "../core/model/sizes";
 import { at, type Props, textOf } from "../core/model/values";
@@ -46,7 +46,7 @@ export function runningLookupFor(
     case "eks":
       return {
         ...nodeGroupLookup(locator.clusterName, locator.nodegroupName),
-        count: ({ status }) => (haveNodesJoined(status) ? undefined : 0),
+        count: ({ status }) => (areNodesInCluster(status) ? undefined : 0),
       };
     case "ecs":
       return {

@@ -2,7 +2,7 @@
 import type { Found, Live } from "../model/live";
 import type { Instance } from "./calls";
 
-const UNCOUNTED: Live = {
+export const UNCOUNTED: Live = {
   status: "unreadable",
   cause: "AWS has shown its desired size, but has not said how much of it is running",
   remedy: "run again",

@@ -1,7 +1,7 @@
 // Reads live sizes. Nothing here rejects, and the AWS SDK is loaded only when it is first needed.
 import type { Problem } from "../model/doubt";
 import { haveBoundsMoved, inOtherAccount, type Live, MISSING } from "../model/live";
-import { haveNodesJoined } from "../model/load";
+import { areNodesInCluster } from "../model/load";
 import type { AwsPlace } from "../model/locator";
 import { typeChain } from "../model/resource";
 import type { PlannedSizes } from "../model/sizes";
@@ -11,7 +11,7 @@ import { type Access, accessOf } from "./access";
 import type { Connection, Shared } from "./connection";
 import { unreadable } from "./faults";
 import { finderFor } from "./finder";
-import { withInstances, withTasks } from "./in-service";
+import { UNCOUNTED, withInstances, withTasks } from "./in-service";
 
 const FRESH_MILLISECONDS = 30_000;
 
@@ -31,7 +31,7 @@ export interface Reader {
   withReported(place: AwsPlace, live: Live, stored: PlannedSizes): Promise<Live>;
   /** Adds what a group has running, which matters where it is about to be deleted. */
   withInService(place: AwsPlace, live: Live): Promise<Live>;
-  /** Corrects that for a node group whose nodes have not joined. EKS takes one call for each node group. */
+  /** Corrects that for a node group whose nodes are not in the cluster. EKS takes one call for each node group. */
   withStatus(place: AwsPlace, live: Live): Promise<Live>;
   /** Whether the service at this place has a scalable target, in any stack or in none. */
   hasTarget(place: AwsPlace, resourceId: string): Promise<boolean | Problem>;
@@ -121,7 +121,8 @@ export function createReader(options: { env: Env; folder?: string; timeLimit: Ti
     const { connection } = await session({ locator, ...place });
     const { clusterName, nodegroupName } = locator;
     const status = (await connection.describeNodeGroup({ clusterName, nodegroupName }))?.eksStatus;
-    return haveNodesJoined(status) ? live : { ...live, running: 0, hasFailed: status === "CREATE_FAILED" };
+    if (status === undefined) return UNCOUNTED;
+    return areNodesInCluster(status) ? live : { ...live, running: 0, hasFailed: status === "CREATE_FAILED" };
   }
 
   return {

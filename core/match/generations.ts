@@ -1,7 +1,7 @@
 // Reads what is at stake when a stored group is deleted: the group itself, and any that failed replacements have left.
 import type { Age } from "../aws/reader";
 import { goneIfDeleted, type Live } from "../model/live";
-import { carrierOf, haveNodesJoined, isEmpty, runningInPlaceOf } from "../model/load";
+import { carrierOf, areNodesInCluster, isEmpty, runningInPlaceOf } from "../model/load";
 import type { AwsPlace } from "../model/locator";
 import type { Provider } from "../model/resource";
 import type { Run } from "../run";
@@ -64,7 +64,7 @@ async function withRunning(run: Run, generation: Generation): Promise<Generation
   const { failed, outputs, leftovers, isLeftover } = group.resource;
   if (!place) return generation;
   const inService = await run.aws.withInService(place, generation.live);
-  const mayHaveFailed = failed || isLeftover || leftovers.length > 0 || !haveNodesJoined(outputs.status);
+  const mayHaveFailed = failed || isLeftover || leftovers.length > 0 || !areNodesInCluster(outputs.status);
   const live = mayHaveFailed ? await run.aws.withStatus(place, inService) : inService;
   return { group, place, live: live.status === "found" ? { ...live, isLeftover } : live };
 }

@@ -3,8 +3,9 @@
 import type { Live } from "./live";
 import { forecastUnitChange } from "./units";
 
-/** A node group's instances are in service whether or not they have joined the cluster. Only its status tells. */
-export const haveNodesJoined = (status: unknown): boolean => status !== "CREATE_FAILED" && status !== "CREATING";
+/** A node group's instances are in service before they join the cluster, and while they leave it. Only its status tells. */
+export const areNodesInCluster = (status: unknown): boolean =>
+  status !== "CREATE_FAILED" && status !== "CREATING" && status !== "DELETING";
 
 /** The group that runs most, and of two that run the same, the larger or else the older. */
 export function carrierOf<Reading extends { live: Live }>(newest: Reading, older: Reading[]): Reading {

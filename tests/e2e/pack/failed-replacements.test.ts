@@ -154,6 +154,21 @@ describe("after a failed replacement under the transform", () => {
     assert.match(messageOn(run, "workers"), /could not verify[^]*Fix: allow eks:DescribeNodegroup/);
   });
 
+  const replies = {
+    "is deleting it": ["DELETING", /from 12 nodes to 0/],
+    "gives no status": [undefined, /could not verify[^]*has not said how much of it is running/],
+  };
+  for (const [what, [status, says]] of Object.entries(replies)) {
+    it(`a node group's instances in service take over nothing while EKS ${what}`, async () => {
+      for (const name of names) bed.aws.comeUp(name);
+      const nodegroup = { status, scalingConfig: { minSize: 1, maxSize: 20, desiredSize: LOAD } };
+      bed.aws.fault = ({ action }) =>
+        action === "DescribeNodegroup" && ((response) => response.end(JSON.stringify({ nodegroup })));
+      const run = await fails(() => bed.up(programOf(failed))).finally(() => (bed.aws.fault = undefined));
+      assert.match(messageOn(run, "workers"), says);
+    });
+  }
+
   const ways = { flag: { flags: ["--continue-on-error"] }, variable: { env: { PULUMI_CONTINUE_ON_ERROR: "true" } } };
   for (const [way, options] of Object.entries(ways)) {
     it(`the first update is blocked under the ${way} to continue on an error, where it would delete the old group`, async () => {
