@@ -1,6 +1,5 @@
 // What the two policies that ask for ignoreChanges share.
 import { kinds, transformKinds } from "../core/catalog";
-import { deletedSelf } from "../core/match/deleted";
 import { declaredGroups, type UnmatchedGroup } from "../core/match/groups";
 import { secrecyOf } from "../core/match/secrecy";
 import type { PolicyName } from "../core/model/policy-names";
@@ -49,8 +48,7 @@ export const ignorePolicy = (
       ignoringFix(group, wantsIgnoring, session.run().cli.language()),
     ].join("\n");
     // To block such a group saves no node, and could keep a deleted one from coming back.
-    const isDeleted = stored && (await deletedSelf(run, stored, false));
-    const isOutOfHarmsWay = isDeleted || run.cli.flags().leavesOut(resource.urn);
+    const isOutOfHarmsWay = stored?.awaitsReplacement || run.cli.flags().leavesOut(resource.urn);
     const status = isOutOfHarmsWay || isScalingDown(session, group, config.waiverSet) ? "warning" : "violation";
     return [{ about: resource, message, status, link: `${name}.md#how-to-fix` }];
   },
