@@ -133,5 +133,23 @@ for (const [language, makeProject] of Object.entries(projects)) {
       assert.notEqual(bed.aws.of("workers").name, name);
       assert.deepEqual([bed.aws.size("workers"), bed.aws.lowest.get("workers")], [28, 28]);
     });
+
+    if (language === "Python") {
+      it("survive a new instance type whose nodes never join, its retry and its revert", async () => {
+        const failing = { config, env: { ...program, TYPE: "m6g.large" } };
+        bed.aws.failingStarts.set("workers", 0);
+        assert.match((await bed.up(IN_FOLDER, failing)).output, /timeout while waiting/);
+        bed.aws.failingStarts.clear();
+        const retry = await bed.up(IN_FOLDER, failing);
+        assert.match(retry.about("workers", "no-live-group-removal"), /would shrink from 28 nodes to 0/);
+
+        bed.aws.allOf("workers")[0].desired = 35;
+        await deploy({});
+        assert.deepEqual(
+          [bed.aws.allOf("workers").map(({ desired }) => desired), bed.aws.lowest.get("workers")],
+          [[35], 28],
+        );
+      });
+    }
   });
 }
