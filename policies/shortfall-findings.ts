@@ -18,9 +18,9 @@ export async function shortfallFindings(session: Session, changes: Change[], pre
 
 function findingOf(session: Session, verdict: Verdict): Finding | undefined {
   const { group, shortfall } = verdict;
-  const old = shortfall?.carrier.live;
+  const old = shortfall?.old.live;
   if (!shortfall || !old || old.status === "missing") return undefined;
-  const { newest, left } = shortfall;
+  const { left } = shortfall;
   const isSecret = group.secrecy.sizes;
   const claim = { about: aboutGroup(group), size: left, isSizeSecret: isSecret, isLiveSecret: isSecret };
   const link = "runbooks.md#a-replacement-has-failed";
@@ -30,7 +30,7 @@ function findingOf(session: Session, verdict: Verdict): Finding | undefined {
     return { ...claim, status, message, link, waiverAccepts: acceptedDrop(group, "0", old) };
   }
   const run = session.run();
-  const fix = shortfallFixFor(run, verdict, old, newest.live, left);
+  const fix = shortfallFixFor(run, verdict, shortfall, old);
   const message = shortfallMessage(verdict, shortfall, old, fix, run.cli.language());
   return { ...claim, live: old.sizes.desired, status: "violation", message, link };
 }

@@ -70,7 +70,7 @@ async function recordVerdict(session: Session, verdict: Verdict): Promise<Findin
 
 function figuresOf(verdict: Verdict): Figures {
   const { code, size, stored, group, shortfall } = verdict;
-  const live = shortfall?.carrier.live ?? verdict.live;
+  const live = shortfall?.old.live ?? verdict.live;
   const sizes = storedAndLive(stored?.sizes, live, group.secrecy);
   if (shortfall) {
     if (live.status !== "found") return { outcome: "unverified", forecast: null, ...sizes };

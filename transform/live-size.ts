@@ -5,7 +5,7 @@ import { regionAndAccount } from "../core/match/place";
 import { type Live, MISSING } from "../core/model/live";
 import { type Props, remember, textOf } from "../core/model/values";
 import { DEADLINE_SECONDS, type Engine, type ProviderChoice, Timeout } from "./engine/client";
-import { type Lookup, lookupFor, runningLookupFor } from "./lookups";
+import { type Lookup, lookupFor, type RunningLookup, runningLookupFor } from "./lookups";
 
 /** The autoscaler shares the account's rate limit. */
 const MOST_CALLS_AT_ONCE = 16;
@@ -59,7 +59,7 @@ interface Answer {
 /** `props` are those of the group, stored or planned. Neither function rejects. */
 export interface LiveSizeReader {
   read(kind: Kind, props: Props, choice: ProviderChoice): Promise<Live>;
-  /** How many of its nodes or tasks run. Undefined if the provider cannot tell. */
+  /** How many of its instances or tasks run. Undefined if the provider cannot tell. */
   running(kind: Kind, props: Props, choice: ProviderChoice): Promise<number | undefined>;
 }
 
@@ -119,6 +119,12 @@ export function createLiveSizeReader(engine: Engine, isPreview: boolean): LiveSi
     return better.status === "found" && reading.status === "found" ? { ...better, reported: reading.sizes } : better;
   }
 
+  async function count(lookup: RunningLookup, props: Props, choice: ProviderChoice): Promise<number | undefined> {
+    const args = { ...lookup.args, region: textOf(props.region) };
+    const answer = lookup.count(await limit(() => engine.invoke(lookup.token, args, choice)));
+    return typeof answer === "object" ? count(answer, props, choice) : answer;
+  }
+
   return {
     async read(kind, props, choice) {
       const locator = kind.locate(props);
@@ -128,10 +134,7 @@ export function createLiveSizeReader(engine: Engine, isPreview: boolean): LiveSi
 
     async running(kind, props, choice) {
       const locator = kind.locate(props);
-      if (!locator) return undefined;
-      const lookup = runningLookupFor(locator);
-      const args = { ...lookup.args, region: textOf(props.region) };
-      return lookup.count(await limit(() => engine.invoke(lookup.token, args, choice)).catch(() => ({})));
+      return locator && count(runningLookupFor(locator), props, choice).catch(() => undefined);
     },
   };
 }

@@ -2,7 +2,6 @@
 import { autoScalingGroup } from "../core/kinds/auto-scaling-group";
 import { nodeGroup } from "../core/kinds/node-group";
 import { sizeOf, sizesAt } from "../core/kinds/props";
-import { areNodesInCluster } from "../core/model/load";
 import type { Locator } from "../core/model/locator";
 import { known, type PlannedSizes } from "../core/model/sizes";
 import { at, type Props, textOf } from "../core/model/values";
@@ -32,21 +31,23 @@ export function lookupFor(locator: Locator): Lookup | undefined {
   }
 }
 
-/** A look-up of how much of a group runs. `count` gives undefined where the reply does not tell. */
-export function runningLookupFor(
-  locator: Locator,
-): Pick<Lookup, "token" | "args"> & { count(reply: Props): number | undefined } {
+/** A look-up of how much of a group runs. */
+export interface RunningLookup extends Pick<Lookup, "token" | "args"> {
+  /** Gives the number, or the look-up that will. Undefined where the reply does not tell. */
+  count(reply: Props): number | RunningLookup | undefined;
+}
+
+export function runningLookupFor(locator: Locator): RunningLookup {
   switch (locator.service) {
     case "autoscaling":
-      return {
-        token: "aws:ec2/getInstances:getInstances",
-        args: { filters: [{ name: "tag:aws:autoscaling:groupName", values: [locator.name] }] },
-        count: ({ ids }) => (Array.isArray(ids) ? ids.length : undefined),
-      };
+      return instancesLookup(locator.name);
     case "eks":
       return {
         ...nodeGroupLookup(locator.clusterName, locator.nodegroupName),
-        count: ({ status }) => (areNodesInCluster(status) ? undefined : 0),
+        count(reply) {
+          const name = autoScalingGroupIn(reply);
+          return name ? instancesLookup(name) : 0;
+        },
       };
     case "ecs":
       return {
@@ -55,6 +56,14 @@ export function runningLookupFor(
       };
   }
 }
+
+const autoScalingGroupIn = (reply: Props) => textOf(at(reply, "resources.0.autoscalingGroups.0.name"));
+
+const instancesLookup = (groupName: string | undefined): RunningLookup => ({
+  token: "aws:ec2/getInstances:getInstances",
+  args: { filters: [{ name: "tag:aws:autoscaling:groupName", values: [groupName] }] },
+  count: ({ ids }) => (Array.isArray(ids) ? ids.length : undefined),
+});
 
 const autoScalingGroupLookup = (name: string): Lookup => ({
   token: "aws:autoscaling/getGroup:getGroup",
@@ -69,7 +78,7 @@ const nodeGroupLookup = (clusterName: string, nodeGroupName: string): Lookup => 
   action: "eks:DescribeNodegroup",
   read: (reply) => ({ sizes: sizesAt({ scalingConfig: at(reply, "scalingConfigs.0") }, nodeGroup.rules.paths) }),
   next(reply) {
-    const name = textOf(at(reply, "resources.0.autoscalingGroups.0.name"));
+    const name = autoScalingGroupIn(reply);
     return name ? autoScalingGroupLookup(name) : undefined;
   },
 });

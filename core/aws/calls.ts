@@ -10,6 +10,7 @@ export interface Calls {
 export interface Instance {
   /** How much of its group's size it counts for. */
   weight: number;
+  isInService: boolean;
   isHealthy: boolean;
   isProtected: boolean;
 }
@@ -17,9 +18,7 @@ export interface Instance {
 export interface LiveGroup extends Found {
   name?: string;
   account?: string;
-  /** The instances that are in service, if the call has asked for those. */
+  /** Left out unless the call has asked for them. */
   instances?: Instance[];
-  /** A node group's status in EKS. */
-  eksStatus?: string;
   tags: Record<string, string | undefined>;
 }

@@ -98,14 +98,14 @@ export async function connect(access: Access, groupRegion: string | undefined, c
           if (!page.AutoScalingGroups) throw notTheApi(action);
           for (const group of page.AutoScalingGroups) {
             const overrides = group.MixedInstancesPolicy?.LaunchTemplate?.Overrides ?? [];
-            const inService = group.Instances?.filter(({ LifecycleState }) => LifecycleState === "InService");
             groups.push({
               ...found(action, group.AutoScalingGroupARN, group.MinSize, group.MaxSize, group.DesiredCapacity),
               name: group.AutoScalingGroupName,
-              instances: inService?.map(({ WeightedCapacity, HealthStatus, ProtectedFromScaleIn }) => ({
-                weight: Number(WeightedCapacity ?? 1),
-                isHealthy: HealthStatus?.toLowerCase() !== "unhealthy",
-                isProtected: ProtectedFromScaleIn === true,
+              instances: group.Instances?.map((instance) => ({
+                weight: Number(instance.WeightedCapacity ?? 1),
+                isInService: instance.LifecycleState === "InService",
+                isHealthy: instance.HealthStatus?.toLowerCase() !== "unhealthy",
+                isProtected: instance.ProtectedFromScaleIn === true,
               })),
               unit: group.DesiredCapacityType || undefined,
               weights: weightsOf(overrides.map((override) => [override.InstanceType, override.WeightedCapacity])),

@@ -21,7 +21,7 @@ export const ecsCalls = ({ read, config }: Calls) => ({
         throw new Fault(`${action} failed for a service`, `check that ${action} works from here`);
       }
       return (reply.services ?? []).flatMap(
-        ({ status, serviceName: name, serviceArn, desiredCount: desired, runningCount }) => {
+        ({ status, serviceName: name, serviceArn, desiredCount: desired, runningCount, pendingCount }) => {
           if (status === "INACTIVE" || status === "DRAINING") return [];
           if (desired === undefined) throw notTheApi(action);
           return {
@@ -29,6 +29,7 @@ export const ecsCalls = ({ read, config }: Calls) => ({
             name,
             sizes: { min: 0, max: Infinity, desired },
             running: runningCount,
+            hasUnready: Boolean(pendingCount),
             unit: "tasks",
             account: serviceArn?.split(":")[4],
             tags: {},

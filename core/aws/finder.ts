@@ -119,7 +119,7 @@ export function finderFor(connection: Connection) {
     return (await byName(inEks?.name)) ?? inEks;
   }
 
-  /** The instances that a group has in service. Undefined if AWS's reply leaves them out. */
+  /** Undefined if AWS's reply leaves the instances out. */
   async function findInstances(place: AwsPlace): Promise<Instance[] | undefined> {
     const named = await withInstances(place.locator.name);
     if (named && !hasOtherTags(named, identifyingTags(place.locator))) return named.instances;

@@ -18,13 +18,15 @@ export function withTasks(live: Found): Live {
 
 export function withInstances(live: Found, instances: Instance[] | undefined): Live {
   if (!instances) return UNCOUNTED;
-  const running = capacityOf(instances.filter(({ isHealthy }) => isHealthy));
+  const inService = instances.filter(({ isInService }) => isInService);
+  const ready = inService.filter(({ isHealthy }) => isHealthy);
+  const counted = { ...live, running: capacityOf(ready), hasUnready: ready.length < instances.length };
   // Above a desired size of 0, an instance that is not protected may be one that a refresh or a scale-in is about to end.
-  const staying = live.sizes.desired === 0 ? instances : instances.filter(({ isProtected }) => isProtected);
+  const staying = live.sizes.desired === 0 ? inService : inService.filter(({ isProtected }) => isProtected);
   // AWS meets a size with whole instances. If it could spare none of them, their weights only overshoot the size.
   const lightest = Math.min(...staying.map(({ weight }) => weight));
   const hasSpare = capacityOf(staying) - lightest >= live.sizes.desired;
-  return withStaying({ ...live, running }, hasSpare ? capacityOf(staying) : 0);
+  return withStaying(counted, hasSpare ? capacityOf(staying) : 0);
 }
 
 function withStaying(live: Found, desired: number): Found {

@@ -1,7 +1,6 @@
 // Reads live sizes. Nothing here rejects, and the AWS SDK is loaded only when it is first needed.
 import type { Problem } from "../model/doubt";
-import { haveBoundsMoved, inOtherAccount, type Live, MISSING } from "../model/live";
-import { areNodesInCluster } from "../model/load";
+import { type Found, haveBoundsMoved, inOtherAccount, type Live, MISSING } from "../model/live";
 import type { AwsPlace } from "../model/locator";
 import { typeChain } from "../model/resource";
 import type { PlannedSizes } from "../model/sizes";
@@ -31,7 +30,7 @@ export interface Reader {
   withReported(place: AwsPlace, live: Live, stored: PlannedSizes): Promise<Live>;
   /** Adds what a group has running, which matters where it is about to be deleted. */
   withInService(place: AwsPlace, live: Live): Promise<Live>;
-  /** Corrects that for a node group whose nodes are not in the cluster. EKS takes one call for each node group. */
+  /** Adds a node group's status, which takes one call to EKS for each. */
   withStatus(place: AwsPlace, live: Live): Promise<Live>;
   /** Whether the service at this place has a scalable target, in any stack or in none. */
   hasTarget(place: AwsPlace, resourceId: string): Promise<boolean | Problem>;
@@ -75,9 +74,7 @@ export function createReader(options: { env: Env; folder?: string; timeLimit: Ti
   async function look(place: AwsPlace): Promise<Live> {
     const { access, connection, find } = await session(place);
     const group = await find(place);
-    const live: Live = group
-      ? { status: "found", sizes: group.sizes, unit: group.unit, weights: group.weights, running: group.running }
-      : MISSING;
+    const live = group ? figuresOf(group) : MISSING;
     if (!place.account) return live;
 
     // In the wrong account every group looks gone, or worse, is a stranger with the same name.
@@ -120,9 +117,8 @@ export function createReader(options: { env: Env; folder?: string; timeLimit: Ti
     if (locator.service !== "eks" || live.status !== "found") return live;
     const { connection } = await session({ locator, ...place });
     const { clusterName, nodegroupName } = locator;
-    const status = (await connection.describeNodeGroup({ clusterName, nodegroupName }))?.eksStatus;
-    if (status === undefined) return UNCOUNTED;
-    return areNodesInCluster(status) ? live : { ...live, running: 0, hasFailed: status === "CREATE_FAILED" };
+    const eksStatus = (await connection.describeNodeGroup({ clusterName, nodegroupName }))?.eksStatus;
+    return eksStatus === undefined ? UNCOUNTED : { ...live, eksStatus };
   }
 
   return {
@@ -137,6 +133,10 @@ export function createReader(options: { env: Env; folder?: string; timeLimit: Ti
     // After the current hook has answered, so that the engine need not wait for it.
     warmUp: () => void setTimeout(() => void import("./connection").catch(() => undefined)),
   };
+}
+
+function figuresOf({ sizes, unit, weights, running, hasUnready }: Found): Live {
+  return { status: "found", sizes, unit, weights, running, hasUnready };
 }
 
 /** Undefined if the provider's settings forbid asking, and name no role whose ARN would tell. */

@@ -1,7 +1,7 @@
 // Reads what is at stake when a stored group is deleted: the group itself, and any that failed replacements have left.
 import type { Age } from "../aws/reader";
-import { goneIfDeleted, type Live } from "../model/live";
-import { carrierOf, areNodesInCluster, isEmpty, runningInPlaceOf } from "../model/load";
+import { type Found, goneIfDeleted, type Live } from "../model/live";
+import { carrierOf, isEmpty, isTakenOver, mayNotHaveJoined, runningInPlaceOf } from "../model/load";
 import type { AwsPlace } from "../model/locator";
 import type { Provider } from "../model/resource";
 import type { Run } from "../run";
@@ -17,13 +17,16 @@ export interface Generation {
 
 export interface Generations {
   newest: Generation;
+  /** Here and in `carrier`, a group that has nothing to lose is given a size of 0. */
   older: Generation[];
-  /** The one that carries the load. If it has never started, its size is given as 0. */
+  /** The one that carries the load. */
   carrier: Generation;
 }
 
 /** An old group that an update deletes while the new one runs less. */
 export interface Shortfall extends Generations {
+  /** The older group that runs most, or any group that cannot be read. The `carrier` may be a failed node group instead. */
+  old: Generation;
   /** What the new group runs. */
   left: number;
 }
@@ -52,11 +55,12 @@ export async function readGenerations(
   age?: Age,
 ): Promise<Generations> {
   const readLeftover = async (group: StoredGroup) => withRunning(run, await readGeneration(run, group, providers, age));
-  const [newest, ...older] = await Promise.all([
+  const [newest, ...leftovers] = await Promise.all([
     withRunning(run, own),
     ...leftoversOf(run, own.group).map(readLeftover),
   ]);
-  return { newest, older, carrier: emptyIfNeverStarted(run, carrierOf(newest, older)) };
+  const older = leftovers.map((leftover) => emptyIfNothingToLose(run, leftover));
+  return { newest, older, carrier: carrierOf(emptyIfNothingToLose(run, newest), older) };
 }
 
 async function withRunning(run: Run, generation: Generation): Promise<Generation> {
@@ -64,26 +68,34 @@ async function withRunning(run: Run, generation: Generation): Promise<Generation
   const { failed, outputs, leftovers, isLeftover } = group.resource;
   if (!place) return generation;
   const inService = await run.aws.withInService(place, generation.live);
-  const mayHaveFailed = failed || isLeftover || leftovers.length > 0 || !areNodesInCluster(outputs.status);
+  const mayHaveFailed = failed || isLeftover || leftovers.length > 0 || mayNotHaveJoined(outputs.status);
   const live = mayHaveFailed ? await run.aws.withStatus(place, inService) : inService;
   return { group, place, live: live.status === "found" ? { ...live, isLeftover } : live };
 }
 
-/** A group that runs nothing has nothing to lose, unless an autoscaler has asked for its size and it is about to start. */
-function emptyIfNeverStarted(run: Run, generation: Generation): Generation {
+function emptyIfNothingToLose(run: Run, generation: Generation): Generation {
   const { group, live } = generation;
-  if (live.status !== "found" || live.running !== 0 || live.desiredInAws !== undefined) return generation;
+  if (live.status !== "found") return generation;
+  const hasNothingToLose = live.eksStatus === "DELETING" || hasNeverStarted(run, group, live);
+  if (!hasNothingToLose) return generation;
+  return { ...generation, live: { ...live, running: 0, sizes: { ...live.sizes, desired: 0 } } };
+}
+
+/** A group may also run nothing because its only instance or task is being replaced, or an autoscaler has just woken it. */
+function hasNeverStarted(run: Run, group: StoredGroup, live: Found): boolean {
+  if (live.running !== 0 || live.desiredInAws !== undefined) return false;
+  if (group.resource.failed || live.eksStatus === "CREATE_FAILED") return true;
   const { min, desired = min } = asLastDeclared(run, group).sizes;
-  const hasNeverStarted = group.resource.failed || live.hasFailed || desired === live.sizes.desired;
-  return hasNeverStarted ? { ...generation, live: { ...live, sizes: { ...live.sizes, desired: 0 } } } : generation;
+  return desired === live.sizes.desired && !live.hasUnready;
 }
 
 /** For an update that creates no new group. Undefined if it loses nothing by deleting the older ones. */
 export function shortfallOf(generations: Generations): Shortfall | undefined {
-  const { newest, older, carrier } = generations;
-  const hasNothingToLose = older.every(({ live }) => isEmpty(live)) || isEmpty(carrier.live);
-  if (hasNothingToLose) return undefined;
-  const left = runningInPlaceOf(carrier.live, newest.live);
-  const isTakenOver = carrier.live.status === "found" && (carrier === newest || left >= carrier.live.sizes.desired);
-  return isTakenOver ? undefined : { ...generations, left };
+  const { newest, older } = generations;
+  const [first, ...others] = older.filter(({ live }) => !isEmpty(live));
+  if (!first) return undefined;
+  const isNewestRead = newest.live.status === "found" || newest.live.status === "missing";
+  const old = isNewestRead ? carrierOf(first, others) : newest;
+  const left = runningInPlaceOf(old.live, newest.live);
+  return old.live.status === "found" && isTakenOver(old.live, left) ? undefined : { ...generations, old, left };
 }

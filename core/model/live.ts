@@ -12,8 +12,10 @@ export interface Found {
   reported?: Sizes;
   /** How much of it runs, counted as its size is. This is read only where a group is about to be deleted. */
   running?: number;
-  /** It is a node group whose creation EKS reports as failed. */
-  hasFailed?: boolean;
+  /** It also has instances or tasks that do not count as running, such as those that are starting or unhealthy. */
+  hasUnready?: boolean;
+  /** A node group's status in EKS, where that has been asked for. */
+  eksStatus?: string;
   /** It is the old group of an unfinished replacement, which an update deletes last of all. */
   isLeftover?: boolean;
   /** Set where more instances or tasks stay in service than AWS desires. `sizes.desired` then counts those. */

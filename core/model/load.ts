@@ -1,11 +1,15 @@
 // After a failed replacement one resource has several groups in AWS. A failed one has its full desired size all the while,
 // so only what runs tells which of them carries the load.
-import type { Live } from "./live";
+import type { Found, Live } from "./live";
 import { forecastUnitChange } from "./units";
 
-/** A node group's instances are in service before they join the cluster, and while they leave it. Only its status tells. */
-export const areNodesInCluster = (status: unknown): boolean =>
-  status !== "CREATE_FAILED" && status !== "CREATING" && status !== "DELETING";
+/**
+ * A node group's instances are in service before they join the cluster, and while they leave it. With these statuses EKS
+ * does not show which have joined. It may be all of them: CREATE_FAILED stays, even if every node joins afterwards.
+ * So such a group takes over nothing from another, but all its instances are at stake when it is deleted.
+ */
+export const mayNotHaveJoined = (eksStatus: unknown): boolean =>
+  ["CREATING", "CREATE_FAILED", "DELETING", "DELETE_FAILED"].some((status) => status === eksStatus);
 
 /** The group that runs most, and of two that run the same, the larger or else the older. */
 export function carrierOf<Reading extends { live: Live }>(newest: Reading, older: Reading[]): Reading {
@@ -24,9 +28,17 @@ function outweighs(one: Live, other: Live): boolean {
 export const isEmpty = (live: Live): boolean =>
   live.status === "missing" || (live.status === "found" && live.sizes.desired === 0);
 
+/** What a group is known to run. */
+export const surelyRunning = ({ eksStatus, running = 0 }: Found): number => (mayNotHaveJoined(eksStatus) ? 0 : running);
+
 /** How much of an old group's load the new group runs. Sizes that are counted in two ways cannot be compared. */
 export function runningInPlaceOf(old: Live, successor: Live): number {
   if (old.status !== "found" || successor.status !== "found") return 0;
   const isIncomparable = forecastUnitChange(successor.unit ?? "units", successor.weights, old) !== undefined;
-  return isIncomparable ? 0 : (successor.running ?? 0);
+  return isIncomparable ? 0 : surelyRunning(successor);
+}
+
+/** `left` is what the new group runs. An old group that runs nothing just now may be about to run again. */
+export function isTakenOver({ sizes, running }: Found, left: number): boolean {
+  return left > 0 && left >= Math.min(sizes.desired, running ?? Infinity);
 }

@@ -2,6 +2,7 @@
 import { aboutGroup, type ProgramGroup, type StoredGroup } from "../match/groups";
 import type { Problem } from "../model/doubt";
 import type { Found, Live } from "../model/live";
+import { mayNotHaveJoined } from "../model/load";
 import { shown } from "../model/text";
 import { unitName } from "../model/units";
 import { titleFor } from "./group-wording";
@@ -26,11 +27,14 @@ export function amountText({ secrecy }: HasSecrecy, count: number, unit: string)
 export const amountOf = (group: HasSecrecy, live: Found): string =>
   amountText(group, live.sizes.desired, unitName(live));
 
-/** A sentence on why a group runs more than AWS desires. Undefined if it does not. */
-export function undrainedText(
+/** Explains a live size that differs from what the reader will find in AWS. Undefined if it needs no explaining. */
+export function liveSizeNote(
   group: HasSecrecy & Pick<StoredGroup, "rules">,
-  { desiredInAws }: Found,
+  { desiredInAws, eksStatus }: Found,
 ): string | undefined {
+  if (mayNotHaveJoined(eksStatus)) {
+    return `The pack cannot tell whether these nodes serve: EKS gives their group's status as ${eksStatus}, but they may have joined the cluster anyway.`;
+  }
   if (desiredInAws === undefined) return undefined;
   const what = group.rules.type === "service" ? "Tasks" : "Instances";
   return `It runs more than the ${sizeText(group, desiredInAws)} that AWS desires. ${what} that are protected from scale-in stay until you lift that protection.`;

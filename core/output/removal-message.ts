@@ -2,6 +2,7 @@
 import { componentOf } from "../model/components";
 import { changedSincePreview, PREVIEW_FIRST, withoutState } from "../model/doubt";
 import type { Found, Live } from "../model/live";
+import { mayNotHaveJoined } from "../model/load";
 import type { About } from "../model/resource";
 import { quote } from "../model/text";
 import type { Removal } from "../removals/removals";
@@ -10,7 +11,7 @@ import type { Language } from "../stack/project";
 import { aliasText } from "./alias-text";
 import { resizeCommand } from "./aws-command";
 import { nounFor } from "./group-wording";
-import { amountOf, problemMessage, sizeText, titleOf, undrainedText } from "./phrases";
+import { amountOf, liveSizeNote, problemMessage, sizeText, titleOf } from "./phrases";
 import { type Spelling, spellingFor } from "./spelling";
 
 /** Undefined for a group that AWS no longer has. */
@@ -25,7 +26,7 @@ export function removalMessage(removal: Removal, language?: Language): string | 
     return problemMessage(`${subject}, and the pack could not verify that it is empty.`, live);
 
   const deleted = `${subject}, and would be deleted with its ${amountOf(group, live)}.`;
-  const causes = [rename && renameLine(removal, rename), undrainedText(group, live)];
+  const causes = [rename && renameLine(removal, rename), liveSizeNote(group, live)];
   // The step that destroys something comes last, for a reader who takes the first one.
   const fixes = [
     `Fix: ${aliasFix(removal, language) ?? howToKeep}.`,
@@ -39,6 +40,9 @@ export function removalMessage(removal: Removal, language?: Language): string | 
 /** Undefined where draining would not let the change through. A daemon cannot be drained. */
 function drainText(removal: Removal, live: Found): string | undefined {
   if (removal.group.hasNoSize || removal.rename?.takesItsName) return undefined;
+  // EKS does not resize a node group that has never become active.
+  if (mayNotHaveJoined(live.eksStatus))
+    return "If it is meant to be deleted, first check that no pod runs on its nodes.";
   const command = resizeCommand(removal, live.sizes, "drain");
   const how = command ? `with ${command}` : "by setting its size to 0 in AWS";
   // This block also keeps any new group of the same change from being created.

@@ -4,12 +4,13 @@ import type { Verdict } from "../check";
 import type { Shortfall } from "../match/generations";
 import type { Problem } from "../model/doubt";
 import type { Found } from "../model/live";
+import { mayNotHaveJoined } from "../model/load";
 import type { Language } from "../stack/project";
 import { nounFor } from "./group-wording";
 import { amountOf, sizeText, titleOf, unverifiedMessage } from "./phrases";
 import { stepsText } from "./step-text";
 
-/** `old` is the group that carries the load. */
+/** `old` is the reading of the old group. */
 export function shortfallMessage(
   verdict: Verdict,
   shortfall: Shortfall,
@@ -30,10 +31,13 @@ export function unverifiedShortfallMessage({ group }: Verdict, problem: Problem)
   return unverifiedMessage(titleOf(group), problem, risk);
 }
 
+const hasFailed = ({ eksStatus }: Found) => eksStatus === "CREATE_FAILED";
+
 function newGroupText({ group }: Verdict, { newest: { live }, left }: Shortfall): string {
   const noun = nounFor(group.rules);
   if (live.status !== "found") return `AWS no longer has the new ${noun}`;
-  if (live.hasFailed) return "EKS reports that the new group has failed";
+  if (hasFailed(live)) return "EKS reports that the new group has failed";
+  if (mayNotHaveJoined(live.eksStatus)) return `EKS gives the new group's status as ${live.eksStatus}`;
   if (live.running !== left) return "The new group counts its size in another way, so the two cannot be compared";
   if (left >= live.sizes.desired) return `The new ${noun} has a size of only ${sizeText(group, live.sizes.desired)}`;
   return `The new ${noun} runs ${sizeText(group, left)} of its ${amountOf(group, live)}`;
@@ -51,8 +55,8 @@ function fixText(verdict: Verdict, { newest }: Shortfall, old: Found, fix: Short
     return `to grow the new ${noun}, ${resize}, and wait until it runs that many${besides}`;
   }
   const sentences = [`create the new ${noun} again: correct or revert the edit, or pass its URN to --replace`];
-  if (fix.steps.length > 0) sentences.push(`Also ${stepsText(fix.steps, { ...ofNewGroup, live: old })}`);
+  if (fix.steps.length > 0) sentences.push(`Also ${stepsText(fix.steps, { ...ofNewGroup, live: fix.toKeep })}`);
   if (fix.needsPreview) sentences.push("Without --replace, that update needs a preview of its own");
-  if (found && !found.hasFailed) sentences.push(`If the new ${noun} is only slow, run again once it has come up`);
+  if (found && !hasFailed(found)) sentences.push(`If the new ${noun} is only slow, run again once it has come up`);
   return sentences.join(". ");
 }

@@ -10,7 +10,7 @@ import { quote, shown } from "../model/text";
 import type { Language } from "../stack/project";
 import { fixLine } from "./advice-text";
 import { nearMissLines, nounFor, senderOf } from "./group-wording";
-import { amountOf, sizeText, titleOf, undrainedText, unverifiedMessage } from "./phrases";
+import { amountOf, liveSizeNote, sizeText, titleOf, unverifiedMessage } from "./phrases";
 import { spellingFor } from "./spelling";
 import { referenceNoun, referenceText } from "./step-text";
 
@@ -48,7 +48,7 @@ function harmMessage(verdict: Verdict & Harm, live: Found, advice: Advice): stri
     changes.length > 0 ? [`Its preview does not count, since ${changedSincePreview(changes)}.`] : [];
   return [
     `${titleOf(group)} ${whatHappens(verdict, live)}.`,
-    [`${whyItHappens(verdict, live)}.`, undrainedText(group, live), ...nearMisses, ...droppedPreview]
+    [`${whyItHappens(verdict, live)}.`, liveSizeNote(group, live), ...nearMisses, ...droppedPreview]
       .filter(Boolean)
       .join(" "),
     fixLine(verdict, advice),

@@ -135,8 +135,13 @@ export const PACK_CASES = {
 
   "a retry, after a node group has failed": afterFailure(nodeGroup({ ignores: true }), {
     ...found(12),
-    running: 0,
-    hasFailed: true,
+    running: 12,
+    eksStatus: "CREATE_FAILED",
+  }),
+  "a retry, while a node group is still being created": afterFailure(nodeGroup({ ignores: true }), {
+    ...found(12),
+    running: 12,
+    eksStatus: "CREATING",
   }),
   "a retry without a preview, while a service runs partly": {
     ...afterFailure(
@@ -152,6 +157,10 @@ export const PACK_CASES = {
 
   "a removal": { groups: [removed(asg())] },
   "a removal of protected instances": { groups: [removed(asg())], live: { "*": { ...found(11), desiredInAws: 6 } } },
+  "a removal of a node group that has failed": {
+    groups: [removed(nodeGroup())],
+    live: { "*": { ...found(3), running: 3, eksStatus: "CREATE_FAILED" } },
+  },
   "a removal, beside a replacement": { groups: [removed(nodeGroup()), replacedAsg()] },
   "a removal, while AWS cannot be read": { groups: [removed(asg())], live: { "*": DENIED } },
   "a removal without a preview": { groups: [removed(asg()), nodeGroup({ ignores: true })], ...withoutPreview },

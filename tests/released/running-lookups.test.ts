@@ -3,31 +3,38 @@ import * as pulumi from "@pulumi/pulumi";
 import assert from "node:assert/strict";
 import { runningLookupFor } from "../../transform/lookups";
 import { useBed } from "../support/bed";
-import { asg, PROVIDER_VERSION, service } from "../support/programs";
+import { asg, nodeGroup, PROVIDER_VERSION, service } from "../support/programs";
+
+async function follow({ token, args, count }) {
+  const answer = count(await pulumi.runtime.invoke(token, args, { version: PROVIDER_VERSION }));
+  return typeof answer === "object" ? follow(answer) : answer;
+}
 
 describe("the look-up of what runs", () => {
   const bed = useBed();
   const program = () => {
     asg("three", { name: "three", desired: 3 });
     asg("one", { name: "one", desired: 1 });
+    nodeGroup("workers", { nodeGroupName: "workers" });
     service("api", { name: "api", count: 6 });
   };
 
-  it("counts an Auto Scaling group's own instances, and a service's running tasks", async () => {
+  it("counts the instances of an Auto Scaling group and of a node group, and a service's running tasks", async () => {
     bed.aws.launchesInstances = true;
     await bed.deploy(program);
     bed.aws.of("api").runsAtMost = 2;
+    // moto launches no instances for a node group, so EKS names an Auto Scaling group that has some.
+    bed.aws.of("workers").name = "three";
     const locators = [
       ...["three", "one", "none"].map((name) => ({ service: "autoscaling", name })),
+      { service: "eks", clusterName: "main", nodegroupName: "workers" },
       { service: "ecs", clusterName: "main", serviceName: "api" },
     ];
     const counts = [];
     await bed.deploy(async () => {
       program();
-      for (const { token, args, count } of locators.map(runningLookupFor)) {
-        counts.push(count(await pulumi.runtime.invoke(token, args, { version: PROVIDER_VERSION })));
-      }
+      for (const locator of locators) counts.push(await follow(runningLookupFor(locator)));
     });
-    assert.deepEqual(counts, [3, 1, 0, 2]);
+    assert.deepEqual(counts, [3, 1, 0, 3, 2]);
   });
 });

@@ -73,6 +73,13 @@ export class CloudModel {
     for (const group of this.allOf(owner)) group.runsAtMost = undefined;
   }
 
+  /** The nodes of a failed node group join after all. EKS goes on saying that it has failed. */
+  joinLate(owner) {
+    for (const group of this.allOf(owner)) {
+      if (group.runsAtMost !== undefined) Object.assign(group, { runsAtMost: undefined, staysFailed: true });
+    }
+  }
+
   size(owner) {
     return this.of(owner)?.desired;
   }
@@ -92,19 +99,25 @@ export class CloudModel {
 export const running = ({ desired, isStarting, protectedCount = 0, runsAtMost = Infinity }) =>
   isStarting ? 0 : Math.min(Math.max(desired, protectedCount), runsAtMost);
 
-export const nodeGroupStatus = ({ runsAtMost }) => (runsAtMost === undefined ? "ACTIVE" : "CREATE_FAILED");
+export const nodeGroupStatus = ({ runsAtMost, staysFailed }) =>
+  runsAtMost === undefined && !staysFailed ? "ACTIVE" : "CREATE_FAILED";
 
-/** What its instances add up to. With `weights`, each has the first weight, so that the sum can overshoot the size. */
+/**
+ * With `weights`, each instance has the first weight, so that the sum can overshoot the size. `instanceState` overrides
+ * what AWS says of each.
+ */
 export function instancesOf(group) {
   const [weight = 1] = Object.values(group.weights ?? {});
-  // A node group's instances are in service whether or not they have joined the cluster.
-  const inService = running(group.tags?.["eks:nodegroup-name"] ? { ...group, runsAtMost: undefined } : group);
+  // A node group's instances are in service whether or not they have joined the cluster, unless EC2 cannot launch them.
+  const launchesAll = group.tags?.["eks:nodegroup-name"] && !group.failsToLaunch;
+  const inService = running(launchesAll ? { ...group, runsAtMost: undefined } : group);
   return Array.from({ length: Math.ceil(inService / weight) }, (_, index) => ({
     InstanceId: `i-${index}`,
     HealthStatus: "Healthy",
     LifecycleState: "InService",
     ProtectedFromScaleIn: index < (group.protectedCount ?? 0),
     WeightedCapacity: group.weights && weight,
+    ...group.instanceState,
   }));
 }
 

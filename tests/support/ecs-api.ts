@@ -21,6 +21,7 @@ export const ecsActions = {
               status: found[i].status ?? "ACTIVE",
               desiredCount: found[i].desired,
               runningCount: running(found[i]),
+              pendingCount: found[i].pending ?? 0,
             }
           : [],
       ),

@@ -15,7 +15,7 @@ import {
   watchLosses,
 } from "../../support/failed-writes";
 import { blockIn, sectionsOf } from "../../support/pages";
-import { asg, ignoreCapacity, resource } from "../../support/programs";
+import { asg, ignoreCapacity, resource, service, under } from "../../support/programs";
 import { template } from "../../support/eks-fixtures";
 import { cliIsAtLeast, describeIf, itIf } from "../../support/tools";
 
@@ -101,12 +101,28 @@ describe("after a failed replacement under the transform", () => {
     itIf(cliIsAtLeast(249))(
       `a revert starts at the ${size} that the old group now runs, and not at the failed one's size`,
       async () => {
+        bed.aws.of("workers").failsToLaunch = true;
         for (const name of names) bed.aws.allOf(name)[0].desired = size;
         await passes(() => bed.up(programOf(first)));
         assert.deepEqual(sizes(), each(size));
       },
     );
   }
+
+  itIf(cliIsAtLeast(249))("a revert keeps the nodes that have joined late, of which EKS says nothing", async () => {
+    bed.aws.joinLate("workers");
+    bed.aws.allOf("workers")[0].desired = 5;
+    await passes(() => bed.up(programOf(first), { pack: null }));
+    assert.equal(bed.aws.runs("workers"), LOAD);
+  });
+
+  it("a larger new group that runs nothing does not take over from an old one whose instances are starting", async () => {
+    const [old, newest] = bed.aws.allOf("spot");
+    old.instanceState = { LifecycleState: "Pending" };
+    newest.desired = LOAD + 1;
+    const run = await fails(() => bed.up(programOf(failed), { flags: ["--target", urnOfGroup(failed[1])] }));
+    assert.match(messageOn(run, "spot"), /would shrink from 12 nodes to 0/);
+  });
 
   it("a new group that has come up is too small once the old one has grown, and the printed command grows it", async () => {
     for (const name of names) {
@@ -156,14 +172,16 @@ describe("after a failed replacement under the transform", () => {
 
   const replies = {
     "is deleting it": ["DELETING", /from 12 nodes to 0/],
+    "has failed to delete it": ["DELETE_FAILED", /from 12 nodes to 0/],
     "gives no status": [undefined, /could not verify[^]*has not said how much of it is running/],
   };
   for (const [what, [status, says]] of Object.entries(replies)) {
     it(`a node group's instances in service take over nothing while EKS ${what}`, async () => {
       for (const name of names) bed.aws.comeUp(name);
       const nodegroup = { status, scalingConfig: { minSize: 1, maxSize: 20, desiredSize: LOAD } };
-      bed.aws.fault = ({ action }) =>
-        action === "DescribeNodegroup" && ((response) => response.end(JSON.stringify({ nodegroup })));
+      const newest = bed.aws.of("workers").tags["eks:nodegroup-name"];
+      bed.aws.fault = ({ request }) =>
+        request.url.endsWith(`/node-groups/${newest}`) && ((response) => response.end(JSON.stringify({ nodegroup })));
       const run = await fails(() => bed.up(programOf(failed))).finally(() => (bed.aws.fault = undefined));
       assert.match(messageOn(run, "workers"), says);
     });
@@ -231,29 +249,88 @@ describeIf(cliIsAtLeast(249))("after the failed replacement of a group with an e
 describe("a replacement that fails", () => {
   const bed = useBed();
 
-  it("is found under an alias and in a CloudFormation stack, and gives no secret size away", async () => {
+  it("is found under an alias, in awsx and in a CloudFormation stack, and gives no secret size away", async () => {
     const program = (isEdited) => () => {
       const hook = { name: `hook-${isEdited}`, lifecycleTransition: "autoscaling:EC2_INSTANCE_LAUNCHING" };
       const props = { max: 40, desired: 37, initialLifecycleHooks: [hook] };
       asg(isEdited ? "new-name" : "old-name", props, { ...ignoreCapacity, aliases: [{ name: "old-name" }] });
       asg("secret", { ...props, max: isEdited ? 40 : pulumi.secret(40) }, ignoreCapacity);
+      const inAwsx = under("awsx:ecs:FargateService", "api");
+      service("api", { count: 6, iamRole: `role-${isEdited}`, waitForSteadyState: true }, inAwsx);
       const stack = { name: `stack-${isEdited}`, templateBody: template() };
       resource("aws:cloudformation/stack:Stack", "stack", stack, { deleteBeforeReplace: false });
     };
     await bed.deploy(program(false));
-    const owners = ["new-name", "secret", "stack"];
+    const owners = ["new-name", "secret", "api", "stack"];
     for (const owner of owners) bed.aws.failingStarts.set(owner, 0);
     await failingUpdate(bed, program(true), owners);
 
     const run = await bed.preview(program(true));
     assert.match(messageOn(run, "new-name"), /would shrink from 37 nodes to 0/);
+    assert.match(messageOn(run, "api"), /would shrink from 6 tasks to 0/);
     assert.match(messageOn(run, "stack"), /would shrink from \d+ nodes? to 0/);
     assert.match(messageOn(run, "secret"), /would shrink from \[secret\] nodes/);
     assert.doesNotMatch(messageOn(run, "secret"), /\b(37|40)\b/);
     await bed.deploy(program(true));
     assert.deepEqual(
       ["old-name", ...owners].map((owner) => bed.aws.runs(owner)),
-      [0, 0, 0, 0],
+      [0, 0, 0, 0, 0],
     );
+  });
+});
+
+describe("a group that seems to run nothing, and has the size that its program gives it", () => {
+  const bed = useBed();
+  const kinds = {
+    joined: "ng",
+    unlaunched: "ng",
+    unhealthy: "asg",
+    pending: "asg",
+    restarting: "service",
+    idle: "service",
+  };
+  const groups = Object.entries(kinds).map(([name, kind]) => ({
+    ...firstProgramOf(name, kind, "ignored"),
+    awsName: name,
+  }));
+  const mayRun = ["joined", "pending", "restarting", "unhealthy"];
+  const blockedIn = (run) =>
+    Object.keys(kinds)
+      .filter((name) => run.output.includes(`"${name}" `))
+      .sort();
+
+  before(async () => {
+    await bed.deploy(programOf(groups.filter(({ kind }) => kind !== "ng")));
+    for (const name of ["joined", "unlaunched"]) bed.aws.failingStarts.set(name, 0);
+    await failingUpdate(bed, programOf(groups), ["joined", "unlaunched"]);
+    bed.aws.joinLate("joined");
+    bed.aws.of("unlaunched").failsToLaunch = true;
+    // Pulumi takes the failed node groups for done, and their errors leave the state.
+    succeeded(await bed.previewAndUp(programOf(groups)));
+
+    bed.aws.of("unhealthy").instanceState = { HealthStatus: "Unhealthy" };
+    bed.aws.of("pending").instanceState = { LifecycleState: "Pending" };
+    Object.assign(bed.aws.of("restarting"), { runsAtMost: 0, pending: 2 });
+    bed.aws.of("idle").runsAtMost = 0;
+  });
+
+  it("may be removed only if it has no instance or task at all", async () => {
+    const run = await bed.preview(programOf([]));
+    assert.notEqual(run.code, 0);
+    assert.deepEqual(blockedIn(run), mayRun);
+    assert.match(run.output, /cannot tell whether these nodes serve.*CREATE_FAILED/);
+    assert.doesNotMatch(run.output, /update-nodegroup-config/);
+  });
+
+  it("is not deleted ahead of its replacement either, which loses the nodes that have joined late", async () => {
+    const program = programOf(groups.map((group) => ({ ...group, model: group.model + 1 })));
+    assert.deepEqual(blockedIn(await bed.preview(program)), mayRun);
+
+    const losses = watchLosses(bed.aws, groups);
+    const onlyJoined = { flags: ["--target", urnOfGroup(groups[0])] };
+    assert.match(messageOn(await bed.up(program, onlyJoined), "joined"), /would shrink from 2 nodes to 0/);
+    assert.deepEqual(losses(), []);
+    await bed.deploy(program, onlyJoined);
+    assert.deepEqual(losses(), ["joined"]);
   });
 });

@@ -20,20 +20,26 @@ import { cliIsAtLeast, describeIf } from "../../support/tools";
 const TRIES_ALL = Boolean(process.env.FAILURES_ALL);
 
 const neverRuns = (aws, name) => aws.failingStarts.set(name, 0);
+const runsPartly = (aws, name) => aws.failingStarts.set(name, 3);
 const refusesCreate = (aws, name) => aws.failingCreates.add(name);
 const added = (group) => ({ ...group, isAbsent: false });
 
-/** `edit` is the edit whose write fails, and `fail` makes it fail. `stage` says in which update of the set-up that is. */
+/**
+ * `edit` is the edit whose write fails, and `fail` makes it fail. `stage` says in which update of the set-up that is.
+ * With `mayJoinLate`, a node group has a twin whose nodes all join afterwards. AWS shows the same of both.
+ */
 const FAILURES = {
   "create-refused": { edit: replaced, fail: refusesCreate },
-  "never-runs": { edit: replaced, fail: neverRuns },
-  "runs-partly": { edit: replaced, fail: (aws, name) => aws.failingStarts.set(name, 3) },
+  "never-runs": { edit: replaced, fail: neverRuns, mayJoinLate: true },
+  "runs-partly": { edit: replaced, fail: runsPartly, mayJoinLate: true },
   "runs-late": { edit: replaced, fail: neverRuns, comesUp: true },
-  "never-runs-twice": { edit: replaced, fail: neverRuns, stage: "twice" },
+  "never-runs-twice": { edit: replaced, fail: neverRuns, stage: "twice", mayJoinLate: true },
   "delete-refused": { edit: replaced, fail: (aws, name) => aws.failingDeletes.add(name), stage: "deletion" },
   "update-refused": { edit: (group) => ({ ...group, max: 40 }), fail: (aws, name) => aws.failingUpdates.add(name) },
   "first-create-refused": { isNew: true, edit: added, fail: refusesCreate },
-  "first-never-runs": { isNew: true, edit: added, fail: neverRuns },
+  "first-never-runs": { isNew: true, edit: added, fail: neverRuns, mayJoinLate: true },
+  "launches-partly": { onlyKind: "ng", edit: replaced, fail: runsPartly, failsToLaunch: true },
+  "first-never-launches": { onlyKind: "ng", isNew: true, edit: added, fail: neverRuns, failsToLaunch: true },
 };
 const KILLED = {
   killed: { edit: replaced, fail: neverRuns, stage: "killed" },
@@ -60,11 +66,15 @@ function casesOf(failures) {
   for (const [row, [title, failure]] of Object.entries(failures).entries()) {
     const columns = Object.entries(SIZINGS).flatMap(([kind, sizings]) => sizings.map((sizing) => ({ kind, sizing })));
     for (const [column, { kind, sizing }] of columns.entries()) {
+      if (failure.onlyKind && failure.onlyKind !== kind) continue;
       const someMoves = TRIES_ALL ? MOVES : [MOVES[(row + column) % MOVES.length]];
       for (const move of sizing === "fixed" ? [LOAD] : someMoves) {
         const name = `${title}-${kind}-${sizing}-${move}`;
-        const first = { ...firstProgramOf(name, kind, sizing), isAbsent: failure.isNew };
-        cases.push({ ...failure, name, move, first, failed: first });
+        const names = kind === "ng" && failure.mayJoinLate ? [name, `${name}-joined`] : [name];
+        for (const own of names) {
+          const first = { ...firstProgramOf(own, kind, sizing), isAbsent: failure.isNew };
+          cases.push({ ...failure, name: own, lookAlikes: names, joinsLate: own !== name, move, first, failed: first });
+        }
       }
     }
   }
@@ -81,7 +91,15 @@ function recoveriesAfter(title, failures) {
   describeIf(cliIsAtLeast(249))(title, () => {
     const bed = useBed();
     const cases = casesOf(failures);
-    const tally = { cases: cases.length, losses: 0, safe: 0, unseenWithoutPreview: 0, fixesFollowed: 0 };
+    const tally = {
+      cases: cases.length,
+      losses: 0,
+      removedWithoutPreview: 0,
+      likeALoss: 0,
+      safe: 0,
+      unseenWithoutPreview: 0,
+      fixesFollowed: 0,
+    };
     const programs = () => cases.map(({ failed }) => failed);
     let restore;
 
@@ -113,7 +131,11 @@ function recoveriesAfter(title, failures) {
       await failWrites();
       assert.deepEqual(losses(), []);
 
-      for (const { name, comesUp } of cases) if (comesUp) bed.aws.comeUp(name);
+      for (const { name, comesUp, joinsLate, failsToLaunch } of cases) {
+        if (comesUp) bed.aws.comeUp(name);
+        if (joinsLate) bed.aws.joinLate(name);
+        if (failsToLaunch) bed.aws.of(name).failsToLaunch = true;
+      }
       for (const { name, move } of deployed) bed.aws.allOf(name)[0].desired = move;
       restore = bed.snapshot();
     });
@@ -127,6 +149,7 @@ function recoveriesAfter(title, failures) {
       if (fix.includes("run with --refresh")) flags.add("--refresh");
       if (fix.includes("`aws ")) obey(bed.aws, group.name, fix);
       tally.fixesFollowed++;
+      if (fix.includes("put the group back")) return added(group);
       return { ...group, desired: Number(size ?? group.desired), model: group.model + (corrects ? 10 : 0) };
     }
 
@@ -149,15 +172,22 @@ function recoveriesAfter(title, failures) {
         const update = succeeded(await bed.up(programOf(groups), { ...options, config: ADVISORY }));
         const losses = lossesSoFar();
 
+        const namedAsDeleted = update.output.match(/The update has deleted: .*/g)?.join() ?? "";
         const wrong = [];
-        for (const { name } of groups) {
-          const isLoss = losses.includes(name);
+        for (const { name, lookAlikes } of cases) {
+          const mayLose = lookAlikes.some((lookAlike) => losses.includes(lookAlike));
+          const inPreview = messageIn(preview, name);
           const inUpdate = messageIn(update, name);
-          if (Boolean(messageIn(preview, name)) !== isLoss)
-            wrong.push(`preview of ${name}: ${messageIn(preview, name)}`);
-          if (Boolean(inUpdate) !== isLoss && !isUnseenStart(inUpdate)) wrong.push(`update of ${name}: ${inUpdate}`);
-          tally[isLoss ? "losses" : "safe"]++;
-          tally.unseenWithoutPreview += Number(!isLoss && isUnseenStart(inUpdate));
+          if (Boolean(inPreview) !== mayLose) wrong.push(`preview of ${name}: ${inPreview}`);
+          // The engine shows an update no removal, so the pack can only name the group afterwards.
+          const isNamedTooLate = mayLose && namedAsDeleted.includes(`"${name}"`);
+          const isRight = Boolean(inUpdate) === mayLose || isUnseenStart(inUpdate) || isNamedTooLate;
+          if (!isRight) wrong.push(`update of ${name}: ${inUpdate}`);
+
+          if (losses.includes(name)) tally.losses++;
+          else tally[mayLose ? "likeALoss" : "safe"]++;
+          tally.removedWithoutPreview += Number(isNamedTooLate && losses.includes(name));
+          tally.unseenWithoutPreview += Number(!mayLose && isUnseenStart(inUpdate));
         }
         assert.deepEqual(wrong, []);
 
@@ -166,8 +196,8 @@ function recoveriesAfter(title, failures) {
           const moreFlags = new Set();
           const fixed = groups.map((group) => {
             // The fix for an unseen start is a preview, and that gives any step which is left.
-            const seesStart = !/only a preview shows/.test(messageIn(blocked, group.name));
-            const message = messageIn(seesStart ? blocked : preview, group.name);
+            const needsPreview = group.isAbsent || /only a preview shows/.test(messageIn(blocked, group.name));
+            const message = messageIn(needsPreview ? preview : blocked, group.name);
             return message ? follow(group, message, moreFlags) : group;
           });
           const lossesAfterFix = watchLosses(bed.aws, groups);
