@@ -22,7 +22,7 @@ export async function readCarrier(
     // The provider gives only the number of instances, and not what each counts for.
     const isCountable = !weights && (unit === "units" || unit === "tasks");
     if (live.status !== "found" || !isCountable) return { live };
-    return { live: { ...live, running: await reader.running(kind, resource.outputs, choice) } };
+    return { live: { ...live, ...(await reader.running(kind, resource.outputs, choice)) } };
   }
   async function readLeftover(group: StoredGroup) {
     return withRunning(group, await reader.read(group.kind, group.resource.outputs, choice));

@@ -5,7 +5,7 @@ import { regionAndAccount } from "../core/match/place";
 import { type Live, MISSING } from "../core/model/live";
 import { type Props, remember, textOf } from "../core/model/values";
 import { DEADLINE_SECONDS, type Engine, type ProviderChoice, Timeout } from "./engine/client";
-import { type Lookup, lookupFor, type RunningLookup, runningLookupFor } from "./lookups";
+import { type Lookup, lookupFor, type Running, type RunningLookup, runningLookupFor } from "./lookups";
 
 /** The autoscaler shares the account's rate limit. */
 const MOST_CALLS_AT_ONCE = 16;
@@ -59,8 +59,8 @@ interface Answer {
 /** `props` are those of the group, stored or planned. Neither function rejects. */
 export interface LiveSizeReader {
   read(kind: Kind, props: Props, choice: ProviderChoice): Promise<Live>;
-  /** How many of its instances or tasks run. Undefined if the provider cannot tell. */
-  running(kind: Kind, props: Props, choice: ProviderChoice): Promise<number | undefined>;
+  /** How many of its instances or tasks run. Empty if the provider cannot tell. */
+  running(kind: Kind, props: Props, choice: ProviderChoice): Promise<Running>;
 }
 
 export function createLiveSizeReader(engine: Engine, isPreview: boolean): LiveSizeReader {
@@ -119,10 +119,11 @@ export function createLiveSizeReader(engine: Engine, isPreview: boolean): LiveSi
     return better.status === "found" && reading.status === "found" ? { ...better, reported: reading.sizes } : better;
   }
 
-  async function count(lookup: RunningLookup, props: Props, choice: ProviderChoice): Promise<number | undefined> {
+  async function count(lookup: RunningLookup, props: Props, choice: ProviderChoice): Promise<Running> {
     const args = { ...lookup.args, region: textOf(props.region) };
-    const answer = lookup.count(await limit(() => engine.invoke(lookup.token, args, choice)));
-    return typeof answer === "object" ? count(answer, props, choice) : answer;
+    const reply = await limit(() => engine.invoke(lookup.token, args, choice));
+    const next = lookup.next?.(reply);
+    return { ...lookup.read(reply), ...(next && (await count(next, props, choice))) };
   }
 
   return {
@@ -134,7 +135,7 @@ export function createLiveSizeReader(engine: Engine, isPreview: boolean): LiveSi
 
     async running(kind, props, choice) {
       const locator = kind.locate(props);
-      return locator && count(runningLookupFor(locator), props, choice).catch(() => undefined);
+      return locator ? count(runningLookupFor(locator), props, choice).catch(() => ({})) : {};
     },
   };
 }

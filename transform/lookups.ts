@@ -2,6 +2,7 @@
 import { autoScalingGroup } from "../core/kinds/auto-scaling-group";
 import { nodeGroup } from "../core/kinds/node-group";
 import { sizeOf, sizesAt } from "../core/kinds/props";
+import type { Found } from "../core/model/live";
 import type { Locator } from "../core/model/locator";
 import { known, type PlannedSizes } from "../core/model/sizes";
 import { at, type Props, textOf } from "../core/model/values";
@@ -31,10 +32,12 @@ export function lookupFor(locator: Locator): Lookup | undefined {
   }
 }
 
-/** A look-up of how much of a group runs. */
+export type Running = Pick<Found, "running" | "eksStatus">;
+
+/** A look-up of how much of a group runs. `read` leaves out what the reply does not tell, and `next` adds to it. */
 export interface RunningLookup extends Pick<Lookup, "token" | "args"> {
-  /** Gives the number, or the look-up that will. Undefined where the reply does not tell. */
-  count(reply: Props): number | RunningLookup | undefined;
+  read(reply: Props): Running;
+  next?(reply: Props): RunningLookup | undefined;
 }
 
 export function runningLookupFor(locator: Locator): RunningLookup {
@@ -43,26 +46,30 @@ export function runningLookupFor(locator: Locator): RunningLookup {
       return instancesLookup(locator.name);
     case "eks":
       return {
-        ...nodeGroupLookup(locator.clusterName, locator.nodegroupName),
-        count(reply) {
+        ...requestOf(nodeGroupLookup(locator.clusterName, locator.nodegroupName)),
+        // It runs nothing, unless it has an Auto Scaling group.
+        read: ({ status }) => ({ running: 0, eksStatus: textOf(status) }),
+        next(reply) {
           const name = autoScalingGroupIn(reply);
-          return name ? instancesLookup(name) : 0;
+          return name ? instancesLookup(name) : undefined;
         },
       };
     case "ecs":
       return {
-        ...serviceLookup(locator.clusterName, locator.serviceName),
-        count: ({ runningCount }) => known(sizeOf(runningCount)),
+        ...requestOf(serviceLookup(locator.clusterName, locator.serviceName)),
+        read: ({ runningCount }) => ({ running: known(sizeOf(runningCount)) }),
       };
   }
 }
+
+const requestOf = ({ token, args }: Lookup) => ({ token, args });
 
 const autoScalingGroupIn = (reply: Props) => textOf(at(reply, "resources.0.autoscalingGroups.0.name"));
 
 const instancesLookup = (groupName: string | undefined): RunningLookup => ({
   token: "aws:ec2/getInstances:getInstances",
   args: { filters: [{ name: "tag:aws:autoscaling:groupName", values: [groupName] }] },
-  count: ({ ids }) => (Array.isArray(ids) ? ids.length : undefined),
+  read: ({ ids }) => ({ running: Array.isArray(ids) ? ids.length : undefined }),
 });
 
 const autoScalingGroupLookup = (name: string): Lookup => ({

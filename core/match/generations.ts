@@ -25,7 +25,7 @@ export interface Generations {
 
 /** An old group that an update deletes while the new one runs less. */
 export interface Shortfall extends Generations {
-  /** The older group that runs most, or any group that cannot be read. The `carrier` may be a failed node group instead. */
+  /** The older group that would be lost, or a group that cannot be read. The `carrier` can differ, as it may be the newest. */
   old: Generation;
   /** What the new group runs. */
   left: number;
@@ -92,10 +92,9 @@ function hasNeverStarted(run: Run, group: StoredGroup, live: Found): boolean {
 /** For an update that creates no new group. Undefined if it loses nothing by deleting the older ones. */
 export function shortfallOf(generations: Generations): Shortfall | undefined {
   const { newest, older } = generations;
-  const [first, ...others] = older.filter(({ live }) => !isEmpty(live));
+  const [first, ...others] = older.filter(({ live }) => !isEmpty(live) && !isTakenOver(live, newest.live));
   if (!first) return undefined;
   const isNewestRead = newest.live.status === "found" || newest.live.status === "missing";
   const old = isNewestRead ? carrierOf(first, others) : newest;
-  const left = runningInPlaceOf(old.live, newest.live);
-  return old.live.status === "found" && isTakenOver(old.live, left) ? undefined : { ...generations, old, left };
+  return { ...generations, old, left: runningInPlaceOf(old.live, newest.live) };
 }

@@ -5,9 +5,10 @@ import { runningLookupFor } from "../../transform/lookups";
 import { useBed } from "../support/bed";
 import { asg, nodeGroup, PROVIDER_VERSION, service } from "../support/programs";
 
-async function follow({ token, args, count }) {
-  const answer = count(await pulumi.runtime.invoke(token, args, { version: PROVIDER_VERSION }));
-  return typeof answer === "object" ? follow(answer) : answer;
+async function follow({ token, args, read, next }) {
+  const reply = await pulumi.runtime.invoke(token, args, { version: PROVIDER_VERSION });
+  const further = next?.(reply);
+  return further ? follow(further) : read(reply).running;
 }
 
 describe("the look-up of what runs", () => {

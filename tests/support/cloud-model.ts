@@ -76,7 +76,7 @@ export class CloudModel {
   /** The nodes of a failed node group join after all. EKS goes on saying that it has failed. */
   joinLate(owner) {
     for (const group of this.allOf(owner)) {
-      if (group.runsAtMost !== undefined) Object.assign(group, { runsAtMost: undefined, staysFailed: true });
+      if (group.runsAtMost !== undefined) Object.assign(group, { runsAtMost: undefined, eksStatus: "CREATE_FAILED" });
     }
   }
 
@@ -99,8 +99,8 @@ export class CloudModel {
 export const running = ({ desired, isStarting, protectedCount = 0, runsAtMost = Infinity }) =>
   isStarting ? 0 : Math.min(Math.max(desired, protectedCount), runsAtMost);
 
-export const nodeGroupStatus = ({ runsAtMost, staysFailed }) =>
-  runsAtMost === undefined && !staysFailed ? "ACTIVE" : "CREATE_FAILED";
+export const nodeGroupStatus = ({ runsAtMost, eksStatus }) =>
+  eksStatus ?? (runsAtMost === undefined ? "ACTIVE" : "CREATE_FAILED");
 
 /**
  * With `weights`, each instance has the first weight, so that the sum can overshoot the size. `instanceState` overrides

@@ -116,6 +116,18 @@ describe("after a failed replacement under the transform", () => {
     assert.equal(bed.aws.runs("workers"), LOAD);
   });
 
+  itIf(cliIsAtLeast(249))(
+    "a failed node group's instances do not lower the size to which the old one is growing",
+    async () => {
+      const growing = { desired: 20, runsAtMost: 10, failsToLaunch: true, eksStatus: "ACTIVE" };
+      Object.assign(bed.aws.allOf("workers")[0], growing);
+      const withoutTransform = corrected.map((group) => ({ ...group, sizing: "ignored", desired: LOAD }));
+      assert.match(messageOn(await bed.preview(programOf(withoutTransform)), "workers"), /from 20 nodes to 12/);
+      await passes(() => bed.up(programOf(corrected)));
+      assert.deepEqual(sizes(), [[20], [LOAD], [LOAD]]);
+    },
+  );
+
   it("a larger new group that runs nothing does not take over from an old one whose instances are starting", async () => {
     const [old, newest] = bed.aws.allOf("spot");
     old.instanceState = { LifecycleState: "Pending" };
