@@ -310,6 +310,7 @@ describe("a group that seems to run nothing, and has the size that its program g
     Object.keys(kinds)
       .filter((name) => run.output.includes(`"${name}" `))
       .sort();
+  let toStart;
 
   before(async () => {
     await bed.deploy(programOf(groups.filter(({ kind }) => kind !== "ng")));
@@ -324,6 +325,7 @@ describe("a group that seems to run nothing, and has the size that its program g
     bed.aws.of("pending").instanceState = { LifecycleState: "Pending" };
     Object.assign(bed.aws.of("restarting"), { runsAtMost: 0, pending: 2 });
     bed.aws.of("idle").runsAtMost = 0;
+    toStart = bed.snapshot();
   });
 
   it("may be removed only if it has no instance or task at all", async () => {
@@ -344,5 +346,19 @@ describe("a group that seems to run nothing, and has the size that its program g
     assert.deepEqual(losses(), []);
     await bed.deploy(program, onlyJoined);
     assert.deepEqual(losses(), ["joined"]);
+  });
+
+  it("is removed with the printed waiver, if it is a failed node group, and no other group is touched", async () => {
+    toStart();
+    const others = groups.filter(({ name }) => name !== "joined");
+    const blocked = await bed.preview(programOf(others));
+    const waiver = { ...JSON.parse(/\{"policy".*\}/.exec(blocked.output)[0]), reason: "No pod runs on its nodes" };
+    const losses = watchLosses(bed.aws, others);
+    succeeded(await bed.pulumi(["config", "set", "capacity-guard:waivers", JSON.stringify([waiver])]));
+    succeeded(await bed.previewAndUp(programOf(others)));
+    assert.deepEqual([bed.aws.allOf("joined"), losses()], [[], []]);
+
+    succeeded(await bed.pulumi(["config", "rm", "capacity-guard:waivers"]));
+    succeeded(await bed.previewAndUp(programOf(others)));
   });
 });
