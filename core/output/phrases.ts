@@ -27,7 +27,7 @@ export function amountText({ secrecy }: HasSecrecy, count: number, unit: string)
 export const amountOf = (group: HasSecrecy, live: Found): string =>
   amountText(group, live.sizes.desired, unitName(live));
 
-/** Explains a live size that differs from what the reader will find in AWS. Undefined if it needs no explaining. */
+/** Says why the pack counts nodes or tasks that the reader may not expect. Undefined for an ordinary group. */
 export function liveSizeNote(
   group: HasSecrecy & Pick<StoredGroup, "rules">,
   { desiredInAws, eksStatus }: Found,

@@ -10,7 +10,7 @@ import { nounFor } from "./group-wording";
 import { amountOf, sizeText, titleOf, unverifiedMessage } from "./phrases";
 import { stepsText } from "./step-text";
 
-/** `old` is the reading of the old group. */
+/** `old` is what AWS shows of `shortfall.old`, which the caller has found to be readable. */
 export function shortfallMessage(
   verdict: Verdict,
   shortfall: Shortfall,

@@ -26,7 +26,7 @@ const added = (group) => ({ ...group, isAbsent: false });
 
 /**
  * `edit` is the edit whose write fails, and `fail` makes it fail. `stage` says in which update of the set-up that is.
- * With `mayJoinLate`, a node group has a twin whose nodes all join afterwards. AWS shows the same of both.
+ * With `mayJoinLate`, a node group has a look-alike whose nodes all join afterwards. AWS shows the same of both.
  */
 const FAILURES = {
   "create-refused": { edit: replaced, fail: refusesCreate },
